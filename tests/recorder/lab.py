@@ -1,0 +1,235 @@
+"""A real Kubernetes control plane on loopback, with nodes that exist only as API objects."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import requests
+
+Object = dict[str, Any]
+
+# kind -> (API prefix, plural, namespaced), in the order objects must be created.
+KINDS: dict[str, tuple[str, str, bool]] = {
+    "Namespace": ("api/v1", "namespaces", False),
+    "PriorityClass": ("apis/scheduling.k8s.io/v1", "priorityclasses", False),
+    "RuntimeClass": ("apis/node.k8s.io/v1", "runtimeclasses", False),
+    "StorageClass": ("apis/storage.k8s.io/v1", "storageclasses", False),
+    "LimitRange": ("api/v1", "limitranges", True),
+    "ResourceQuota": ("api/v1", "resourcequotas", True),
+    "Node": ("api/v1", "nodes", False),
+    "PersistentVolume": ("api/v1", "persistentvolumes", False),
+    "PersistentVolumeClaim": ("api/v1", "persistentvolumeclaims", True),
+    "Service": ("api/v1", "services", True),
+    "Pod": ("api/v1", "pods", True),
+    "ControllerRevision": ("apis/apps/v1", "controllerrevisions", True),
+    "ReplicaSet": ("apis/apps/v1", "replicasets", True),
+    "ReplicationController": ("api/v1", "replicationcontrollers", True),
+    "Deployment": ("apis/apps/v1", "deployments", True),
+    "StatefulSet": ("apis/apps/v1", "statefulsets", True),
+    "DaemonSet": ("apis/apps/v1", "daemonsets", True),
+    "Job": ("apis/batch/v1", "jobs", True),
+    "PodDisruptionBudget": ("apis/policy/v1", "poddisruptionbudgets", True),
+}
+NOT_API_OBJECTS = {"Scenario", "KubeSchedulerConfiguration", "DeschedulerPolicy"}
+NAMESPACES = ("default", "team-a", "team-b")
+WORKLOAD_CONTROLLERS = (
+    "deployment,replicaset,replicationcontroller,daemonset,statefulset,job,garbagecollector,"
+    "podgc,resourcequota,taint-eviction-controller,"
+)
+STATUS_CONTROLLERS = "disruption,nodelifecycle,persistentvolume-binder"
+
+
+def program(name: str) -> str:
+    """Finds a program in $KUBE_BIN, then on PATH."""
+    search = os.pathsep.join([os.environ.get("KUBE_BIN", ""), os.environ["PATH"]])
+    found = shutil.which(name, path=search)
+    if found is None:
+        raise SystemExit(f"{name} is not in $KUBE_BIN or on PATH: see docs/recording.md")
+    return found
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for(what: str, ready: Callable[[], Any], seconds: float = 120) -> Any:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        if value := ready():
+            return value
+        time.sleep(0.05)
+    raise TimeoutError(what)
+
+
+class Lab:
+    """etcd and kube-apiserver; the scheduler and the controllers run on request."""
+
+    def __init__(self, folder: Path, port: int, token: str) -> None:
+        self.folder = folder
+        self.server = f"https://127.0.0.1:{port}"
+        self.authority = folder / "certs" / "apiserver.crt"
+        self.token = token
+        self.http = self.session()
+        self.kubeconfig = self.write("kubeconfig", {
+            "apiVersion": "v1", "kind": "Config", "current-context": "lab",
+            "clusters": [{"name": "lab", "cluster": {
+                "server": self.server, "certificate-authority": str(self.authority)}}],
+            "users": [{"name": "lab", "user": {"token": token}}],
+            "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": "lab"}}],
+        })
+
+    def session(self) -> requests.Session:
+        http = requests.Session()
+        http.trust_env = False
+        http.verify = str(self.authority)
+        http.headers["Authorization"] = f"Bearer {self.token}"
+        return http
+
+    def write(self, name: str, content: Object) -> Path:
+        path = self.folder / name
+        path.write_text(json.dumps(content))
+        return path
+
+    @contextmanager
+    def running(self, name: str, *flags: str) -> Iterator[Path]:
+        """Runs a component for the length of the block and yields its log."""
+        log = self.folder / f"{name}.log"
+        with log.open("w") as sink:
+            process = subprocess.Popen([program(name), *flags], stdout=sink, stderr=sink)
+        try:
+            yield log
+        finally:
+            process.kill()
+            process.wait()
+
+    @contextmanager
+    def scheduler(self, config: Object | None, *flags: str) -> Iterator[Path]:
+        path = self.write("scheduler.json", {
+            "apiVersion": "kubescheduler.config.k8s.io/v1",
+            "kind": "KubeSchedulerConfiguration",
+            **(config or {}),
+            "leaderElection": {"leaderElect": False},
+            "clientConnection": {"kubeconfig": str(self.kubeconfig), "qps": 5000, "burst": 5000},
+        })
+        with self.running("kube-scheduler", f"--config={path}", "--secure-port=0", *flags) as log:
+            yield log
+
+    @contextmanager
+    def controllers(self, names: str) -> Iterator[Path]:
+        with self.running(
+            "kube-controller-manager", f"--kubeconfig={self.kubeconfig}", "--secure-port=0",
+            "--leader-elect=false", f"--controllers={names}", "--node-monitor-grace-period=24h",
+            f"--flex-volume-plugin-dir={self.folder}/flex",
+        ) as log:
+            wait_for("controllers", lambda: "Caches are synced" in log.read_text())
+            time.sleep(3)
+            yield log
+
+    def url(self, kind: str, namespace: str | None = None, name: str | None = None) -> str:
+        prefix, plural, namespaced = KINDS[kind]
+        scope = f"namespaces/{namespace}/" if namespaced and namespace else ""
+        return f"{self.server}/{prefix}/{scope}{plural}" + (f"/{name}" if name else "")
+
+    def call(self, method: str, url: str, body: Object | None = None) -> Object:
+        media = "merge-patch+json" if method == "PATCH" else "json"
+        reply = self.http.request(
+            method, url, json=body, headers={"Content-Type": f"application/{media}"})
+        if not reply.ok:
+            raise RuntimeError(f"{method} {url}: {reply.text}")
+        return dict(reply.json())
+
+    def all(self, kind: str) -> list[Object]:
+        return [{"kind": kind, **item} for item in self.call("GET", self.url(kind))["items"]]
+
+    def load(self, objects: list[Object]) -> None:
+        """Creates the API objects among `objects`, with the status that a pod declares."""
+        if unknown := {o["kind"] for o in objects} - KINDS.keys() - NOT_API_OBJECTS:
+            raise ValueError(f"add {sorted(unknown)} to KINDS")
+        for kind in KINDS:
+            for item in (o for o in objects if o["kind"] == kind):
+                meta = item["metadata"]
+                namespace = meta.get("namespace", "default")
+                if kind == "Namespace":
+                    self.call("PUT", self.url(kind, name=meta["name"]), item)
+                    continue
+                self.call("POST", self.url(kind, namespace), item)
+                if kind == "Pod" and "status" in item:
+                    url = self.url(kind, namespace, meta["name"]) + "/status"
+                    self.call("PATCH", url, {"status": item["status"]})
+
+    def reset(self) -> None:
+        """Empties the cluster, owners before what they own."""
+        now = {"gracePeriodSeconds": 0, "propagationPolicy": "Background"}
+        for kind in reversed(KINDS):
+            for item in self.all(kind):
+                name, namespace = item["metadata"]["name"], item["metadata"].get("namespace")
+                url = self.url(kind, namespace, name)
+                if kind == "Namespace":
+                    if name in NAMESPACES:
+                        self.call("PUT", url, {"metadata": {"name": name}})
+                elif name != "kubernetes" and not name.startswith("system-"):
+                    self.http.delete(url, json=now)
+                    if item["metadata"].get("finalizers"):
+                        self.http.patch(url, json={"metadata": {"finalizers": None}},
+                                        headers={"Content-Type": "application/merge-patch+json"})
+
+    def settle(self, quiet: float, limit: float = 60) -> None:
+        """Returns once nothing was written for `quiet` seconds, or after `limit`."""
+        started = changed = time.monotonic()
+        last = None
+        while time.monotonic() - changed < quiet and time.monotonic() - started < limit:
+            revision = self.call("GET", self.url("RuntimeClass"))["metadata"]["resourceVersion"]
+            if revision != last:
+                last, changed = revision, time.monotonic()
+            time.sleep(0.1)
+
+
+@contextmanager
+def control_plane() -> Iterator[Lab]:
+    memory = "/dev/shm" if os.path.isdir("/dev/shm") else None
+    with tempfile.TemporaryDirectory(dir=memory) as name:
+        folder, port, token = Path(name), free_port(), secrets.token_hex(16)
+        (folder / "tokens").write_text(f'{token},lab,lab,"system:masters"\n')
+        key = folder / "accounts.key"
+        subprocess.run(["openssl", "genrsa", "-out", key, "2048"], check=True, capture_output=True)
+        store, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+        lab = Lab(folder, port, token)
+
+        def is_ready() -> bool:
+            try:
+                return lab.http.get(f"{lab.server}/readyz").ok
+            except OSError:
+                return False
+
+        with lab.running(
+            "etcd", f"--data-dir={folder}/etcd", f"--listen-client-urls={store}",
+            f"--advertise-client-urls={store}", f"--listen-peer-urls={peer}",
+            f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}",
+        ), lab.running(
+            "kube-apiserver", f"--etcd-servers={store}", f"--cert-dir={folder}/certs",
+            "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", f"--secure-port={port}",
+            "--endpoint-reconciler-type=none", "--service-cluster-ip-range=127.1.0.0/16",
+            f"--token-auth-file={folder}/tokens", "--authorization-mode=RBAC",
+            f"--service-account-key-file={key}", f"--service-account-signing-key-file={key}",
+            "--service-account-issuer=https://127.0.0.1", "--enable-priority-and-fairness=false",
+            "--enable-admission-plugins=PodNodeSelector", "--allow-privileged",
+            "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,"
+            "StorageObjectInUseProtection",
+        ):
+            wait_for("kube-apiserver", is_ready)
+            for namespace in NAMESPACES[1:]:
+                lab.call("POST", lab.url("Namespace"), {"metadata": {"name": namespace}})
+            yield lab
