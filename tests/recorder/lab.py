@@ -28,6 +28,7 @@ KINDS: dict[str, tuple[str, str, bool]] = {
     "LimitRange": ("api/v1", "limitranges", True),
     "ResourceQuota": ("api/v1", "resourcequotas", True),
     "Node": ("api/v1", "nodes", False),
+    "CSINode": ("apis/storage.k8s.io/v1", "csinodes", False),
     "PersistentVolume": ("api/v1", "persistentvolumes", False),
     "PersistentVolumeClaim": ("api/v1", "persistentvolumeclaims", True),
     "Service": ("api/v1", "services", True),
@@ -39,6 +40,7 @@ KINDS: dict[str, tuple[str, str, bool]] = {
     "StatefulSet": ("apis/apps/v1", "statefulsets", True),
     "DaemonSet": ("apis/apps/v1", "daemonsets", True),
     "Job": ("apis/batch/v1", "jobs", True),
+    "CronJob": ("apis/batch/v1", "cronjobs", True),
     "PodDisruptionBudget": ("apis/policy/v1", "poddisruptionbudgets", True),
 }
 NOT_API_OBJECTS = {"Scenario", "KubeSchedulerConfiguration", "DeschedulerPolicy"}
@@ -132,11 +134,17 @@ class Lab:
         with self.running(
             "kube-controller-manager", f"--kubeconfig={self.kubeconfig}", "--secure-port=0",
             "--leader-elect=false", f"--controllers={names}", "--node-monitor-grace-period=24h",
-            f"--flex-volume-plugin-dir={self.folder}/flex",
+            f"--flex-volume-plugin-dir={self.folder}/flex", "--pvclaimbinder-sync-period=1s",
         ) as log:
             wait_for("controllers", lambda: "Caches are synced" in log.read_text())
             time.sleep(3)
             yield log
+
+    def kubectl(self, args: list[str], stdin: str = "") -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [program("kubectl"), *args], input=stdin, text=True, capture_output=True, timeout=120,
+            check=False, cwd=self.folder, env={
+                "KUBECONFIG": str(self.kubeconfig), "HOME": str(self.folder), "TZ": "UTC"})
 
     def url(self, kind: str, namespace: str | None = None, name: str | None = None) -> str:
         prefix, plural, namespaced = KINDS[kind]
@@ -155,20 +163,22 @@ class Lab:
         return [{"kind": kind, **item} for item in self.call("GET", self.url(kind))["items"]]
 
     def load(self, objects: list[Object]) -> None:
-        """Creates the API objects among `objects`, with the status that a pod declares."""
+        """Creates the API objects among `objects`, with the status and deletion that a pod declares."""
         if unknown := {o["kind"] for o in objects} - KINDS.keys() - NOT_API_OBJECTS:
             raise ValueError(f"add {sorted(unknown)} to KINDS")
         for kind in KINDS:
             for item in (o for o in objects if o["kind"] == kind):
                 meta = item["metadata"]
                 namespace = meta.get("namespace", "default")
-                if kind == "Namespace":
+                if kind == "Namespace" and meta["name"] in NAMESPACES:
                     self.call("PUT", self.url(kind, name=meta["name"]), item)
                     continue
                 self.call("POST", self.url(kind, namespace), item)
                 if kind == "Pod" and "status" in item:
                     url = self.url(kind, namespace, meta["name"]) + "/status"
                     self.call("PATCH", url, {"status": item["status"]})
+                if "deletionTimestamp" in meta:
+                    self.call("DELETE", self.url(kind, namespace, meta["name"]))
 
     def reset(self) -> None:
         """Empties the cluster, owners before what they own."""

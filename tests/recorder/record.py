@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Records what the real components do, one case a line, to standard output."""
+"""Records what the real components do, to standard output. docs/recording.md has the details."""
 
 from __future__ import annotations
 
@@ -8,6 +8,11 @@ import json
 from pathlib import Path
 from random import Random
 
+import decisions
+import evictions
+import schema
+import sessions
+import stories
 from lab import STATUS_CONTROLLERS, WORKLOAD_CONTROLLERS, control_plane
 from objects import Object
 
@@ -17,60 +22,74 @@ def emit(name: str, objects: list[Object], expect: Object) -> None:
     print(json.dumps(case, separators=(",", ":")), flush=True)
 
 
-def record_decisions(seeds: range) -> None:
-    import decisions
+def draws(args: argparse.Namespace) -> list[tuple[str, int, Random]]:
+    return [(family, seed, Random(f"{family}{seed}"))
+            for family in args.families for seed in range(args.first, args.first + args.count)]
 
+
+def record_decisions(args: argparse.Namespace) -> None:
     with control_plane() as lab, lab.controllers(STATUS_CONTROLLERS):
-        for family in decisions.FAMILIES:
-            for seed in seeds:
-                objects = decisions.generate(family, Random(f"{family}{seed}"))
-                emit(f"decisions/{family}/{seed}", objects, decisions.record(lab, objects))
+        for family, seed, rng in draws(args):
+            objects = decisions.generate(family, rng)
+            emit(f"decisions/{family}/{seed}", objects, decisions.record(lab, objects))
 
 
-def record_evictions(seeds: range) -> None:
-    import evictions
-
+def record_evictions(args: argparse.Namespace) -> None:
     with control_plane() as lab:
-        for family in evictions.FAMILIES:
-            for seed in seeds:
-                objects = evictions.generate(family, Random(f"{family}{seed}"))
-                if expect := evictions.record(lab, objects):
-                    emit(f"evictions/{family}/{seed}", objects, expect)
+        for family, seed, rng in draws(args):
+            objects = evictions.generate(family, rng)
+            if expect := evictions.record(lab, objects):
+                emit(f"evictions/{family}/{seed}", objects, expect)
 
 
-def record_stories(files: list[Path]) -> None:
-    import stories
-
+def record_stories(args: argparse.Namespace) -> None:
     with control_plane() as lab, lab.controllers(WORKLOAD_CONTROLLERS + STATUS_CONTROLLERS):
-        for path in files:
+        for path in args.files:
             objects = stories.read(path)
             emit(f"stories/{path.parent.name}/{path.stem}", objects, stories.record(lab, objects))
 
 
-def record_schema() -> None:
-    import schema
+def record_kubectl(args: argparse.Namespace) -> None:
+    with control_plane() as lab:
+        for line in sessions.record(lab, args.file):
+            print(json.dumps(line, separators=(",", ":")), flush=True)
 
+
+def record_dump(args: argparse.Namespace) -> None:
+    with control_plane() as lab:
+        print(sessions.dump(lab, args.file), end="")
+
+
+def record_schema(_: argparse.Namespace) -> None:
     with control_plane() as lab:
         print(*schema.schema_lines(lab), sep="\n")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    suites = parser.add_subparsers(dest="suite", required=True)
-    for name in ("decisions", "evictions"):
-        random_suite = suites.add_parser(name)
-        random_suite.add_argument("first", type=int, help="first seed")
-        random_suite.add_argument("count", type=int, help="cases a family")
-    suites.add_parser("stories").add_argument("files", type=Path, nargs="+")
-    suites.add_parser("schema")
+    parser = argparse.ArgumentParser(prog="scripts/record", description=__doc__)
+    suites = parser.add_subparsers(required=True)
+    for name, about, families, recorder in (
+        ("decisions", "the scheduler's verdicts", list(decisions.FAMILIES), record_decisions),
+        ("evictions", "the descheduler's evictions", list(evictions.FAMILIES), record_evictions),
+    ):
+        suite = suites.add_parser(name, help=f"{about} on random clusters")
+        suite.add_argument("first", type=int, help="first seed")
+        suite.add_argument("count", type=int, help="cases a family")
+        suite.add_argument("--families", nargs="+", choices=families, default=families)
+        suite.set_defaults(recorder=recorder)
+    suite = suites.add_parser("stories", help="the end state of scenarios")
+    suite.add_argument("files", type=Path, nargs="+")
+    suite.set_defaults(recorder=record_stories)
+    for name, about, recorder in (
+        ("kubectl", "kubectl's output for each step of a scenario", record_kubectl),
+        ("dump", "`kubectl get -A -o yaml` after a scenario", record_dump),
+    ):
+        suite = suites.add_parser(name, help=about)
+        suite.add_argument("file", type=Path)
+        suite.set_defaults(recorder=recorder)
+    suites.add_parser("schema", help="field names and types").set_defaults(recorder=record_schema)
     args = parser.parse_args()
-    if args.suite == "schema":
-        record_schema()
-    elif args.suite == "stories":
-        record_stories(args.files)
-    else:
-        recorder = record_decisions if args.suite == "decisions" else record_evictions
-        recorder(range(args.first, args.first + args.count))
+    args.recorder(args)
 
 
 if __name__ == "__main__":

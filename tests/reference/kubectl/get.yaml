@@ -1,0 +1,171 @@
+apiVersion: podyard/v1
+kind: Scenario
+metadata:
+  name: get
+  annotations:
+    reference/frozen: cluster.yaml
+spec:
+  steps:
+  - kubectl get po
+  - kubectl get po -o wide
+  - kubectl get po -o name
+  - kubectl get no
+  - kubectl get no -o wide
+  - kubectl get no -o name
+  - kubectl get ns/team-a
+  - kubectl get ns/team-a -o wide
+  - kubectl get ns/team-a -o name
+  - kubectl get svc/web
+  - kubectl get svc/web -o wide
+  - kubectl get svc/web -o name
+  - kubectl get rc -n team-a
+  - kubectl get rc -n team-a -o wide
+  - kubectl get rc -n team-a -o name
+  - kubectl get rs
+  - kubectl get rs -o wide
+  - kubectl get rs -o name
+  - kubectl get deploy
+  - kubectl get deploy -o wide
+  - kubectl get deploy -o name
+  - kubectl get ds
+  - kubectl get ds -o wide
+  - kubectl get ds -o name
+  - kubectl get sts
+  - kubectl get sts -o wide
+  - kubectl get sts -o name
+  - kubectl get controllerrevisions
+  - kubectl get controllerrevisions -o wide
+  - kubectl get controllerrevisions -o name
+  - kubectl get jobs
+  - kubectl get jobs -o wide
+  - kubectl get jobs -o name
+  - kubectl get cj
+  - kubectl get cj -o wide
+  - kubectl get cj -o name
+  - kubectl get pdb
+  - kubectl get pdb -o wide
+  - kubectl get pdb -o name
+  - kubectl get pc
+  - kubectl get pc -o wide
+  - kubectl get pc -o name
+  - kubectl get runtimeclass
+  - kubectl get runtimeclass -o wide
+  - kubectl get runtimeclass -o name
+  - kubectl get limits -n team-a
+  - kubectl get limits -n team-a -o wide
+  - kubectl get limits -n team-a -o name
+  - kubectl get quota -n team-a
+  - kubectl get quota -n team-a -o wide
+  - kubectl get quota -n team-a -o name
+  - kubectl get pv
+  - kubectl get pv -o wide
+  - kubectl get pv -o name
+  - kubectl get pvc
+  - kubectl get pvc -o wide
+  - kubectl get pvc -o name
+  - kubectl get sc
+  - kubectl get sc -o wide
+  - kubectl get sc -o name
+  - kubectl get csinodes
+  - kubectl get csinodes -o wide
+  - kubectl get csinodes -o name
+  - kubectl get pods -A
+  - kubectl get pods --all-namespaces -o wide --show-labels
+  - kubectl get pods --no-headers
+  - kubectl get pods -l app=web
+  - kubectl get pods -l 'app in (web,db),!missing'
+  - kubectl get pods -l app!=web -L app,example.com/tier
+  - kubectl get pods -lapp=db -owide
+  - kubectl get pods --selector=app=nothing
+  - kubectl get pods -A -l app=nothing
+  - kubectl get pods -l app=nothing -o name
+  - kubectl get pods -l app=nothing -o json
+  - kubectl get pods -l app=nothing -o yaml
+  - kubectl get pods -n team-b
+  - kubectl get pods -n absent
+  - kubectl get nodes -l a=b
+  - kubectl get nodes --show-labels
+  - kubectl get nodes -L topology.kubernetes.io/zone
+  - kubectl get nodes node-2 node-1
+  - kubectl get node/node-1 pod/tool
+  - kubectl get Pod tool
+  - kubectl get deployments.apps web
+  - kubectl get deployment.v1.apps/web
+  - kubectl get deploy,rs,ds
+  - kubectl get deploy,svc web
+  - kubectl get pods,nodes -A
+  - kubectl get all -l app=web
+  - kubectl get all -n team-a
+  - kubectl get pods --show-kind
+  - kubectl get pods --field-selector status.phase=Pending
+  - kubectl get pods --field-selector spec.nodeName=node-1,status.phase!=Failed -A
+  - kubectl get pods --field-selector spec.nodeName=
+  - kubectl get nodes --field-selector spec.unschedulable=true
+  - kubectl get deploy --field-selector metadata.name=web
+  - kubectl get pods --field-selector spec.priority=0
+  - kubectl get deploy --field-selector spec.replicas=3
+  - kubectl get pods --field-selector nonsense
+  - kubectl get pods --sort-by=.spec.nodeName -l app=db
+  - kubectl get pods --sort-by '{.metadata.labels.app}' -l 'app in (tool,huge,gated)'
+  - kubectl get nodes --sort-by=.status.allocatable.cpu
+  - kubectl get pv --sort-by=.spec.capacity.storage -o name
+  - kubectl get pc --sort-by=.value
+  - kubectl get pods --sort-by=.nothing
+  - kubectl get pods -o jsonpath='{.items[*].metadata.name}'
+  - kubectl get pods -o jsonpath='{range .items[*]}{.metadata.name}{"\t"}{.spec.nodeName}{"\n"}{end}'
+  - kubectl get nodes -o jsonpath='{.items[?(@.spec.unschedulable==true)].metadata.name}'
+  - kubectl get nodes -o jsonpath='{.items[*].status.conditions[?(@.type=="Ready")].status}'
+  - kubectl get pods -o jsonpath='{.items[?(@.spec.priority>10)].metadata.name}'
+  - kubectl get nodes -o jsonpath='{.items[?(@.spec.taints)].metadata.name}'
+  - kubectl get node node-1 -o jsonpath='{.metadata.labels}'
+  - kubectl get node node-1 -o jsonpath='{.metadata.labels.kubernetes\.io/hostname}'
+  - kubectl get node node-1 -o jsonpath="{.metadata.labels['disk']}"
+  - kubectl get nodes -o jsonpath="{.items[*]['metadata.name','status.capacity.cpu']}"
+  - kubectl get nodes -o jsonpath='{.items[-1:].metadata.name} {.items[0:2].metadata.name} {.items[0,2].metadata.name}'
+  - kubectl get pod huge -o jsonpath='{.spec.containers..image}'
+  - kubectl get pod huge -o jsonpath='{.spec.missing}'
+  - kubectl get pod huge -o jsonpath='{.spec.containers[0].resources.requests.*}'
+  - kubectl get pod huge -o jsonpath='{.spec'
+  - kubectl get pod huge -o jsonpath
+  - kubectl get deploy web -o jsonpath-as-json='{.spec.selector}'
+  - kubectl get pods -o custom-columns=NAME:.metadata.name,NODE:.spec.nodeName,CPU:.spec.containers[*].resources.requests.cpu
+  - kubectl get nodes -o custom-columns=NAME:metadata.name,TAINTS:.spec.taints[*].key --no-headers
+  - kubectl get nodes -o custom-columns=NAME:.metadata.name,LABELS:.metadata.labels
+  - kubectl get pods -n team-a -o custom-columns=IMAGES:.spec.containers[*].image
+  - kubectl get pods -o custom-columns=NAME
+  - kubectl get pods -o bogus
+  - kubectl get pc high -o yaml
+  - kubectl get pc high -o json
+  - kubectl get pdb -o yaml
+  - kubectl get pod tool -o yaml
+  - kubectl get pod huge -o json
+  - kubectl get node node-3 -o yaml
+  - kubectl get deploy web -o yaml
+  - kubectl get ds agent -o yaml
+  - kubectl get sts db -o yaml
+  - kubectl get job done -o yaml
+  - kubectl get pod absent
+  - kubectl get pod absent --ignore-not-found
+  - kubectl get pod tool absent
+  - kubectl get deploy absent
+  - kubectl get pod tool -A
+  - kubectl get pod tool -l app=tool
+  - kubectl get pod pod/tool
+  - kubectl get pod/tool huge
+  - kubectl get pod/
+  - kubectl get widgets
+  - kubectl get
+  - kubectl get pods --bogus
+  - kubectl get pods -z
+  - kubectl get pods -n
+  - kubectl get pods -l 'app in'
+  - kubectl get events
+  - kubectl -n team-a get pods
+  - kubectl --namespace=team-a get rc router
+  - kubectl rollout history deployment/web
+  - kubectl rollout history deployment/web --revision=2
+  - kubectl rollout history ds/agent
+  - kubectl rollout history sts db
+  - kubectl rollout status deployment/web
+  - kubectl rollout status ds/agent
+  - kubectl rollout status sts/db
