@@ -1,0 +1,73 @@
+//! Timestamps and durations as Kubernetes writes them.
+
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+
+/// A duration, or a moment counted from the start of a simulation or from 1970.
+pub type Millis = i64;
+
+pub const SECOND: Millis = 1000;
+pub const MINUTE: Millis = 60 * SECOND;
+/// Far past any run, and still safe to add to a moment.
+pub const FOREVER: Millis = 1 << 52;
+
+pub fn seconds(count: i64) -> Millis {
+    count.saturating_mul(SECOND).clamp(-FOREVER, FOREVER)
+}
+
+pub fn from_seconds(seconds: f64) -> Millis {
+    ((seconds * 1000.0).round() as Millis).clamp(-FOREVER, FOREVER)
+}
+
+pub fn to_seconds(millis: Millis) -> f64 {
+    millis as f64 / 1000.0
+}
+
+/// Milliseconds since 1970.
+pub fn parse_timestamp(text: &str) -> Option<Millis> {
+    OffsetDateTime::parse(text, &Rfc3339).ok().map(|moment| moment.unix_timestamp() * SECOND)
+}
+
+/// The UTC date and time of milliseconds since 1970.
+pub fn calendar(unix: Millis) -> OffsetDateTime {
+    OffsetDateTime::from_unix_timestamp(unix.div_euclid(SECOND))
+        .unwrap_or(OffsetDateTime::UNIX_EPOCH)
+}
+
+pub fn format_timestamp(unix: Millis) -> String {
+    let at = calendar(unix);
+    let (year, month, day) = (at.year(), at.month() as u8, at.day());
+    let (hour, minute, second) = at.to_hms();
+    format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z")
+}
+
+/// Reads Go's form: `90s`, `1.5h`, `2m30s`, `0`.
+pub fn parse_duration(text: &str) -> Option<Millis> {
+    let is_number = |c: char| c.is_ascii_digit() || c == '.';
+    let mut rest = text.trim();
+    if rest == "0" {
+        return Some(0);
+    }
+    let mut total = 0.0;
+    loop {
+        let (number, tail) = rest.split_at(rest.find(|c| !is_number(c))?);
+        let (unit, tail) = tail.split_at(tail.find(is_number).unwrap_or(tail.len()));
+        let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0)];
+        total += number.parse::<f64>().ok()? * units.iter().find(|(name, _)| *name == unit)?.1;
+        rest = tail;
+        if rest.is_empty() {
+            return Some(from_seconds(total));
+        }
+    }
+}
+
+/// Writes Go's form: `1m30s`, `5m0s`.
+pub fn format_duration(millis: Millis) -> String {
+    let (hours, minutes) = (millis / (60 * MINUTE), millis / MINUTE % 60);
+    let seconds = to_seconds(millis % MINUTE);
+    match (hours, minutes) {
+        (0, 0) => format!("{seconds}s"),
+        (0, _) => format!("{minutes}m{seconds}s"),
+        _ => format!("{hours}h{minutes}m{seconds}s"),
+    }
+}

@@ -1,0 +1,12 @@
+//! The sizes past which input is refused. `docs/scenarios.md` lists them for users.
+
+pub const INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 64 << 20 } else { 256 << 20 };
+pub const LINK_BYTES: usize = 8 << 20;
+pub const NESTING: usize = 64;
+/// What YAML aliases may add to a text, counted in bytes of the values that they repeat.
+pub const ALIAS_BYTES: usize = 64 << 20;
+pub const NODES: usize = 10_000;
+pub const LIVE_PODS: usize = 300_000;
+pub const TERMINATED_PODS: usize = 12_500;
+pub const STEPS: usize = 10_000;
+pub const SIMULATED_TIME: crate::Millis = 7 * 24 * 3600 * 1000;

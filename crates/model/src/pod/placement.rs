@@ -1,0 +1,176 @@
+//! A pod's rules about other pods: host ports, pod affinity and topology spread.
+
+use std::fmt;
+
+use super::{PREFERRED, REQUIRED, is_sidecar};
+use crate::names::check_label_key;
+use crate::node_rule::weight;
+use crate::{Invalid, Json, Labels, Name, Parsed, Requirement, Segment, Selector};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostPort {
+    pub port: i64,
+    pub protocol: &'static str,
+    /// `None` for every address.
+    pub address: Option<Name>,
+}
+
+impl HostPort {
+    pub(super) fn parse_all(spec: &Json) -> Parsed<Vec<HostPort>> {
+        let on_host_network = spec["hostNetwork"].is_true();
+        let read =
+            |container: &Json| container.each("ports", |p| HostPort::parse(p, on_host_network));
+        let mut lists = spec.each("containers", read)?;
+        lists.extend(
+            spec.each("initContainers", |c| if is_sidecar(c) { read(c) } else { Ok(vec![]) })?,
+        );
+        Ok(lists.into_iter().flatten().flatten().collect())
+    }
+
+    fn parse(json: &Json, on_host_network: bool) -> Parsed<Option<HostPort>> {
+        let protocols = ["TCP", "UDP", "SCTP"];
+        let protocol = protocols[json.choice("protocol", &protocols)?];
+        let inside = json.int_between("containerPort", 1, 65535)?;
+        let outside = json.int_between("hostPort", 0, 65535)?.filter(|port| *port != 0);
+        if on_host_network && outside.is_some() && outside != inside {
+            return json
+                .invalid("hostPort", "must match `containerPort` when `hostNetwork` is true");
+        }
+        let address = json["hostIP"].some_name().filter(|address| address != "0.0.0.0");
+        let port = if on_host_network { inside } else { outside };
+        Ok(port.map(|port| HostPort { port, protocol, address }))
+    }
+
+    pub fn conflicts_with(&self, other: &HostPort) -> bool {
+        let shares_address =
+            self.address.is_none() || other.address.is_none() || self.address == other.address;
+        self.port == other.port && self.protocol == other.protocol && shares_address
+    }
+}
+
+impl fmt::Display for HostPort {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(address) = &self.address {
+            write!(f, "{address}:")?;
+        }
+        write!(f, "{}/{}", self.port, self.protocol)
+    }
+}
+
+/// One term of pod affinity or anti-affinity.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PodTerm {
+    pub repels: bool,
+    /// `None` for a required term.
+    pub weight: Option<i64>,
+    pub selector: Selector,
+    pub namespaces: Vec<Name>,
+    pub namespace_selector: Selector,
+    pub topology_key: Name,
+}
+
+impl PodTerm {
+    pub(super) fn parse_all(affinity: &Json) -> Parsed<Vec<PodTerm>> {
+        let mut terms = Vec::new();
+        for (side, repels) in [("podAffinity", false), ("podAntiAffinity", true)] {
+            affinity.optional(side, |rules| {
+                terms.extend(rules.each(REQUIRED, |term| PodTerm::parse(term, repels, None))?);
+                terms.extend(rules.each(PREFERRED, |item| {
+                    let weight = Some(weight(item)?);
+                    item.field("podAffinityTerm", |term| PodTerm::parse(term, repels, weight))
+                })?);
+                Ok(())
+            })?;
+        }
+        Ok(terms)
+    }
+
+    fn parse(json: &Json, repels: bool, weight: Option<i64>) -> Parsed<PodTerm> {
+        let topology_key = json.required_name("topologyKey")?;
+        check_label_key(&topology_key).map_err(|error| error.within("topologyKey"))?;
+        Ok(PodTerm {
+            repels,
+            weight,
+            selector: json.field("labelSelector", Selector::parse)?,
+            namespaces: json["namespaces"].names(),
+            namespace_selector: json.field("namespaceSelector", Selector::parse)?,
+            topology_key,
+        })
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.weight.is_none()
+    }
+
+    /// Whether the term, on a pod in `home`, looks at the pods of a namespace with these labels.
+    pub fn covers(&self, home: &Name, namespace: &Name, labels: &Labels) -> bool {
+        if self.namespaces.is_empty() && self.namespace_selector == Selector::Nothing {
+            home == namespace
+        } else {
+            self.namespaces.contains(namespace) || self.namespace_selector.matches(labels)
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spread {
+    pub max_skew: i64,
+    pub topology_key: Name,
+    /// `DoNotSchedule`, as against `ScheduleAnyway`.
+    pub is_hard: bool,
+    pub selector: Selector,
+    pub match_label_keys: Vec<Name>,
+    pub min_domains: i64,
+    pub honors_affinity: bool,
+    pub honors_taints: bool,
+}
+
+impl Spread {
+    pub fn parse_all(list: &Json) -> Parsed<Vec<Spread>> {
+        let all = list.read_items(Spread::parse)?;
+        for (index, one) in all.iter().enumerate() {
+            let is_twin =
+                |o: &Spread| o.topology_key == one.topology_key && o.is_hard == one.is_hard;
+            if all[..index].iter().any(is_twin) {
+                let when = list.items()[index]["whenUnsatisfiable"].text();
+                let message = format!("Duplicate value: \"{{{}, {when}}}\"", one.topology_key);
+                return Err(Invalid::new(message).under(Segment::Index(index)));
+            }
+        }
+        Ok(all)
+    }
+
+    fn parse(json: &Json) -> Parsed<Spread> {
+        let max_skew = json["maxSkew"].int().unwrap_or(0);
+        if max_skew < 1 {
+            return Err(
+                Invalid::value(&max_skew.into(), "must be greater than zero").within("maxSkew")
+            );
+        }
+        let actions = ["DoNotSchedule", "ScheduleAnyway"];
+        let is_hard = json.required_choice("whenUnsatisfiable", &actions)? == 0;
+        if !is_hard && json.has("minDomains") {
+            let why =
+                "can only use minDomains if whenUnsatisfiable=DoNotSchedule, not ScheduleAnyway";
+            return json.invalid("minDomains", why);
+        }
+        Ok(Spread {
+            max_skew,
+            topology_key: json.required_name("topologyKey")?,
+            is_hard,
+            selector: json.field("labelSelector", Selector::parse)?,
+            match_label_keys: json["matchLabelKeys"].names(),
+            min_domains: json.int_between("minDomains", 1, i64::MAX)?.unwrap_or(1),
+            honors_affinity: json.choice("nodeAffinityPolicy", &["Honor", "Ignore"])? == 0,
+            honors_taints: json.choice("nodeTaintsPolicy", &["Ignore", "Honor"])? == 1,
+        })
+    }
+
+    /// The constraint as it holds for a pod with these labels: `matchLabelKeys` filled in.
+    pub fn for_pod(&self, labels: &Labels) -> Spread {
+        let keys = self.match_label_keys.iter();
+        let own: Vec<_> =
+            keys.filter_map(|k| Some(Requirement::equals(k, labels.get(k)?))).collect();
+        Spread { selector: self.selector.clone().and(&own), ..self.clone() }
+    }
+}

@@ -1,0 +1,204 @@
+//! The fields and types of every modelled kind, for catching typos and for strategic merges.
+//!
+//! `schema.txt` is recorded from the API server; `config-schema.txt` adds the kinds that are not
+//! its own. A line is a type's name and its `field:type` pairs. A type is `s` (string), `i` and
+//! `l` (32- and 64-bit integers), `n` (number), `b`, `q` (quantity), `x` (integer or string), `t`
+//! (time), `*` (anything), a type's name, `[type` (list) or `{type` (map). A list may end in
+//! `/mergeKey`, and `!` marks a field whose patches retain keys.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use crate::clock::parse_timestamp;
+use crate::{Invalid, Json, Parsed, Path, Quantity, Segment, nearest};
+
+type Fields = Vec<(&'static str, Type)>;
+
+static TYPES: LazyLock<BTreeMap<&'static str, Fields>> = LazyLock::new(|| {
+    let lines = include_str!("schema.txt").lines().chain(include_str!("config-schema.txt").lines());
+    let types = lines.filter_map(|line| {
+        let mut words = line.split_whitespace();
+        let name = words.next()?;
+        Some((
+            name,
+            words.filter_map(|word| word.split_once(':')).map(|(f, t)| (f, Type(t))).collect(),
+        ))
+    });
+    types.collect()
+});
+
+/// A wrong value below one of these fields cannot change placement, so it is only a notice.
+const HARMLESS: &[&str] = &[
+    "annotations",
+    "args",
+    "command",
+    "data",
+    "env",
+    "envFrom",
+    "lifecycle",
+    "livenessProbe",
+    "readinessProbe",
+    "securityContext",
+    "startupProbe",
+    "volumeMounts",
+    "creationTimestamp",
+    "resourceVersion",
+    "nodeInfo",
+    "targetPort",
+    "defaultMode",
+];
+
+/// Fields that Kubernetes added after 1.34.
+const NEWER: &[&str] = &["workloadRef", "schedulingGroup", "declaredFeatures"];
+
+/// Fields that old servers wrote and that mean nothing now.
+const OBSOLETE: &[&str] = &["clusterName", "rollbackTo", "templateGeneration", "initializers"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type(&'static str);
+
+impl Type {
+    pub const ANY: Type = Type("*");
+
+    pub fn named(name: &'static str) -> Type {
+        Type(name)
+    }
+
+    /// The type of a field or of a map's value; [`Type::ANY`] where it is unknown.
+    pub fn field(self, name: &str) -> Type {
+        let declared = || TYPES.get(self.bare())?.iter().find(|(field, _)| *field == name);
+        let of_map = self.bare().strip_prefix('{').map(Type);
+        of_map.or_else(|| declared().map(|(_, found)| *found)).unwrap_or(Type::ANY)
+    }
+
+    /// The type of a list's items.
+    pub fn item(self) -> Type {
+        self.bare().strip_prefix('[').map_or(Type::ANY, Type)
+    }
+
+    /// The field by which a strategic merge pairs the items of this list.
+    pub fn merge_key(self) -> Option<&'static str> {
+        self.0.trim_end_matches('!').split_once('/').map(|(_, key)| key)
+    }
+
+    pub fn retains_keys(self) -> bool {
+        self.0.ends_with('!')
+    }
+
+    fn bare(self) -> &'static str {
+        &self.0[..self.0.find(['/', '!']).unwrap_or(self.0.len())]
+    }
+
+    /// Checks a value as the API server's decoder does, and puts it in its stored form: without
+    /// nulls and unknown fields, with canonical quantities. Returns what it dropped.
+    pub fn conform(self, json: &mut Json) -> Parsed<Vec<Invalid>> {
+        let mut walk = Walk::default();
+        walk.value(self, json)?;
+        Ok(walk.dropped)
+    }
+}
+
+#[derive(Default)]
+struct Walk {
+    path: Vec<Segment>,
+    dropped: Vec<Invalid>,
+}
+
+impl Walk {
+    fn here(&self, remark: Invalid) -> Invalid {
+        Invalid { path: Path(self.path.clone()), ..remark }
+    }
+
+    fn value(&mut self, expected: Type, json: &mut Json) -> Parsed<()> {
+        let shape = expected.bare();
+        match (shape.as_bytes()[0], &*json) {
+            (b'*', _) => Ok(()),
+            (b'[', Json::List(_)) => {
+                json.items_mut().retain(|item| !item.is_null());
+                for (index, item) in json.items_mut().iter_mut().enumerate() {
+                    self.path.push(Segment::Index(index));
+                    self.value(expected.item(), item)?;
+                    self.path.pop();
+                }
+                Ok(())
+            }
+            (b'{' | b'A'..=b'Z', Json::Map(_)) => self.map(shape, json),
+            _ => scalar(shape, json).map_err(|error| self.here(error)),
+        }
+    }
+
+    fn map(&mut self, shape: &'static str, json: &mut Json) -> Parsed<()> {
+        let fields = TYPES.get(shape).map_or(&[][..], Vec::as_slice);
+        let of_values = shape.strip_prefix('{').map(Type);
+        for (key, value) in json.entries_mut() {
+            let depth = self.path.len();
+            self.path.push(Segment::Key(key.clone()));
+            let declared = || fields.iter().find(|(name, _)| name == key).map(|(_, found)| *found);
+            match of_values.or_else(declared) {
+                // The decoder reads `label:` with no value as an empty string.
+                Some(Type("s")) if value.is_null() && of_values.is_some() => *value = "".into(),
+                _ if value.is_null() => {}
+                Some(expected) => match self.value(expected, value) {
+                    Err(error) if HARMLESS.contains(&key.as_str()) => {
+                        let message = format!("{}. A cluster would refuse it", error.message);
+                        self.dropped.push(Invalid { message, ..error });
+                    }
+                    other => other?,
+                },
+                None => {
+                    if !OBSOLETE.contains(&key.as_str()) {
+                        self.dropped.push(self.here(unknown(key, fields)));
+                    }
+                    *value = Json::Null;
+                }
+            }
+            self.path.truncate(depth);
+        }
+        json.entries_mut().retain(|(_, value)| !value.is_null());
+        Ok(())
+    }
+}
+
+fn unknown(key: &str, fields: &[(&'static str, Type)]) -> Invalid {
+    Invalid::new(match nearest(key, fields.iter().map(|(name, _)| *name)) {
+        _ if NEWER.contains(&key) => {
+            format!("the field \"{key}\" is newer than 1.34 and is ignored")
+        }
+        Some(near) => format!("unknown field \"{key}\" is ignored; did you mean \"{near}\"?"),
+        None => format!("unknown field \"{key}\" is ignored"),
+    })
+}
+
+fn scalar(shape: &str, json: &mut Json) -> Parsed<()> {
+    let whole = json.int().or(json.number().filter(|n| n.fract() == 0.0).map(|n| n as i64));
+    let small = whole.filter(|number| i32::try_from(*number).is_ok());
+    let expected = match (shape, &*json) {
+        ("s" | "x", Json::Str(_)) | ("b", Json::Bool(_)) | ("n", Json::Int(_) | Json::Float(_)) => {
+            return Ok(());
+        }
+        ("t", Json::Str(text)) if parse_timestamp(text).is_some() => return Ok(()),
+        ("i" | "x" | "l", _) if small.is_some() || (shape == "l" && whole.is_some()) => {
+            *json = whole.into();
+            return Ok(());
+        }
+        ("q", _) => {
+            *json = Quantity::parse(json)?.to_string().into();
+            return Ok(());
+        }
+        ("s", Json::Bool(_)) => {
+            "text: put quotes around it, since YAML reads yes, no, on and off as true or false"
+        }
+        ("s", Json::Int(_) | Json::Float(_)) => "text: put quotes around it",
+        ("s", _) => "text",
+        ("i" | "l", Json::Str(_)) | ("n", Json::Str(_)) => "a number, without quotes",
+        ("i", _) => "a whole number that fits in 32 bits",
+        ("l", _) => "a whole number",
+        ("n", _) => "a number",
+        ("x", _) => "a whole number or text",
+        ("b", _) => "true or false, without quotes",
+        ("t", _) => "a time such as 2025-01-01T12:00:00Z",
+        _ if shape.starts_with('[') => "a list: start each item with \"- \"",
+        _ => "a map of fields",
+    };
+    Err(Invalid::value(json, &format!("must be {expected}")))
+}

@@ -1,0 +1,33 @@
+use crate::Json;
+
+/// What an unquoted scalar means to kubectl: `yes` is true and `0644` is octal.
+pub(super) fn resolve(text: &str) -> Json {
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Json::Null,
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            true.into()
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            false.into()
+        }
+        _ => number(text).unwrap_or_else(|| text.into()),
+    }
+}
+
+fn number(text: &str) -> Option<Json> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        return None;
+    }
+    let digits = unsigned.replace('_', "");
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    let radixes = [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8), ("", 10)];
+    let whole = radixes.iter().find_map(|(prefix, radix)| {
+        let rest = digits.strip_prefix(prefix).filter(|rest| !rest.starts_with(['+', '-']))?;
+        i64::from_str_radix(rest, *radix).ok()
+    });
+    let fraction = || digits.parse::<f64>().ok().filter(|value| value.is_finite());
+    whole
+        .map(|value| Json::Int(sign * value))
+        .or_else(|| Some(Json::Float(sign as f64 * fraction()?)))
+}
