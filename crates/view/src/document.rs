@@ -1,0 +1,104 @@
+//! Explanations, panels and stories as a small tree. It has no place for markup, so a stranger's
+//! text can only ever be text.
+
+use crate::{FormId, Millis, Panel, Request, Subject};
+
+pub type Document = Vec<Block>;
+pub type Line = Vec<Span>;
+
+plain_data! {
+    pub enum Block {
+        Heading(String),
+        Paragraph(Line),
+        /// Quiet text: a hint, or what an empty place is for.
+        Hint(Line),
+        List { ordered: bool, items: Vec<Document> },
+        Code(String),
+        /// Words that are not ours, and whose they are.
+        Quote { source: String, text: String },
+        Callout { tone: Tone, title: Line, body: Document },
+        Details { summary: Line, open: bool, body: Document },
+        /// Lines with something at each end: a name and its value, or a thing and its buttons.
+        Rows(Vec<(Line, Line)>),
+        Stats(Vec<Stat>),
+        Table { head: Vec<String>, rows: Vec<Vec<Line>> },
+        Bars { legend: Vec<String>, bars: Vec<Bar> },
+        Chart(Chart),
+        Actions(Vec<Action>),
+        /// Side by side where there is room.
+        Columns(Vec<Document>),
+        /// Where the page puts the proven fixes for a subject, once it has asked for them.
+        Fixes(Subject),
+    }
+
+    pub enum Span {
+        Text(String),
+        Strong(String),
+        Emphasis(String),
+        Quiet(String),
+        Code(String),
+        /// An `http` or `https` address.
+        Link { text: String, url: String },
+        Badge(Tone, String),
+        /// A workload's colour.
+        Swatch(u8),
+        /// Reads as a link.
+        Jump(Action),
+        Button(Action),
+        /// A label or a taint, with the action that removes it.
+        Tag(String, Action),
+        Switch(bool, Action),
+    }
+
+    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
+    pub enum Tone {
+        #[default]
+        Plain,
+        Good,
+        Info,
+        Warning,
+        Bad,
+    }
+
+    pub struct Action {
+        pub label: String,
+        /// A fuller name, for a label such as `+`.
+        pub title: Option<String>,
+        pub intent: Intent,
+    }
+
+    pub enum Intent {
+        Request(Box<Request>),
+        Select(Subject),
+        /// Pauses at a moment, with something selected.
+        Visit(Millis, Option<Subject>),
+        Show(Panel),
+        Edit(FormId),
+    }
+
+    pub struct Stat {
+        pub label: String,
+        pub value: String,
+        pub tone: Tone,
+    }
+
+    /// A stacked bar; `parts` follows the legend.
+    pub struct Bar {
+        pub label: Line,
+        pub parts: Vec<i64>,
+        pub text: String,
+    }
+
+    pub struct Chart {
+        pub title: String,
+        pub unit: String,
+        pub times: Vec<Millis>,
+        pub series: Vec<Series>,
+    }
+
+    pub struct Series {
+        pub name: String,
+        pub tone: Tone,
+        pub values: Vec<u64>,
+    }
+}

@@ -1,0 +1,66 @@
+//! Forms. The page fills one in and sends it back whole; it does not know what a field means.
+
+use crate::Subject;
+
+plain_data! {
+    pub enum FormId {
+        /// A new object of this kind.
+        Create(String),
+        Edit(Subject),
+        /// The object as text, as `kubectl edit` opens it.
+        Yaml(Subject),
+        Label(Subject),
+        Taint(String),
+        Scheduler,
+        LegacyPolicy,
+        Descheduler,
+        Quirks,
+        Step(usize),
+        Story,
+    }
+
+    pub struct Form {
+        pub id: FormId,
+        pub title: String,
+        pub intro: String,
+        pub fields: Vec<Field>,
+    }
+
+    pub struct Field {
+        /// Where the value goes in the object.
+        pub key: String,
+        pub label: String,
+        pub help: String,
+        pub input: Input,
+    }
+
+    pub enum Input {
+        Text { value: String, format: Format, example: String, suggestions: Vec<String> },
+        Toggle(bool),
+        Choice { value: String, options: Vec<String> },
+        /// Fields that fold away. With a switch, the group as a whole is there or not.
+        Group { switch: Option<bool>, open: bool, fields: Vec<Field> },
+        List { noun: String, blank: Vec<Field>, items: Vec<Item> },
+    }
+
+    #[derive(Copy)]
+    pub enum Format {
+        Plain,
+        Integer,
+        /// A count or a percentage.
+        IntegerOrText,
+        /// `a, b, c`
+        Words,
+        /// `key=value, key=value`
+        Pairs,
+        /// Several lines.
+        Prose,
+        Yaml,
+    }
+
+    pub struct Item {
+        /// The entry of the object's list that this began as. It keeps what the form does not show.
+        pub origin: Option<usize>,
+        pub fields: Vec<Field>,
+    }
+}

@@ -1,0 +1,125 @@
+//! One picture of the whole page.
+
+use crate::{Cluster, Command, Document, Millis, Subject, Tone};
+
+plain_data! {
+    pub struct Frame {
+        pub story: Story,
+        pub timeline: Timeline,
+        pub cluster: Cluster,
+        pub comparison: Option<Comparison>,
+        /// The selection, or an overview when nothing is selected.
+        pub inspector: Inspector,
+        /// The panels that have something to show.
+        pub tabs: Vec<Tab>,
+        /// The panel in focus.
+        pub panel: Document,
+        pub transcript: Vec<Exchange>,
+        pub can_undo: bool,
+        pub can_redo: bool,
+    }
+
+    pub struct Story {
+        pub title: String,
+        pub description: Document,
+        pub variants: Vec<String>,
+        pub variant: Option<String>,
+        /// The steps around the present one.
+        pub steps: Vec<Step>,
+        pub step_count: usize,
+    }
+
+    pub struct Step {
+        pub index: usize,
+        pub run: String,
+        pub note: Document,
+        /// When it starts, where that is known.
+        pub at: Option<Millis>,
+        pub state: StepState,
+    }
+
+    #[derive(Copy)]
+    pub enum StepState {
+        Ahead,
+        Running,
+        Done,
+        Failed,
+    }
+
+    pub struct Timeline {
+        pub now: Millis,
+        /// Where the story ends. The clock may run on past it.
+        pub story_end: Millis,
+        /// The furthest moment that has been simulated.
+        pub end: Millis,
+        pub marks: Vec<Mark>,
+        /// How far, in percent, a long seek has come. The page keeps asking until it is done.
+        pub seeking: Option<u8>,
+        /// Why the clock cannot go on.
+        pub stopped: Option<String>,
+    }
+
+    pub struct Mark {
+        pub at: Millis,
+        pub kind: MarkKind,
+        pub label: String,
+    }
+
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub enum MarkKind {
+        Step,
+        Eviction,
+        Finding,
+        Round,
+    }
+
+    pub struct Comparison {
+        pub variant: String,
+        pub cluster: Cluster,
+        pub differences: Document,
+    }
+
+    pub struct Inspector {
+        pub subject: Option<Subject>,
+        pub body: Document,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Panel {
+        Decisions,
+        Storms,
+        DaemonSets,
+        Descheduler,
+        Events,
+        Charts,
+        Terminal,
+    }
+
+    pub struct Tab {
+        pub panel: Panel,
+        pub count: u64,
+        pub tone: Tone,
+    }
+
+    /// A command and what it printed.
+    pub struct Exchange {
+        pub command: Command,
+        pub stdout: String,
+        pub stderr: String,
+    }
+}
+
+impl Panel {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Decisions => "Decisions",
+            Self::Storms => "Retry storms",
+            Self::DaemonSets => "DaemonSets",
+            Self::Descheduler => "Descheduler",
+            Self::Events => "Events",
+            Self::Charts => "Charts",
+            Self::Terminal => "Terminal",
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The conversation between the page and the worker: one [`Reply`] for each [`Message`].
+
+use crate::{Document, Form, FormId, Frame, Millis, Panel};
+
+/// The most text that the page takes.
+pub const INPUT_LIMIT_BYTES: usize = 64 << 20;
+
+plain_data! {
+    pub struct Message {
+        pub request: Request,
+        pub focus: Focus,
+    }
+
+    /// What is on screen. It decides which views a frame carries and never changes the simulation.
+    #[derive(Default)]
+    pub struct Focus {
+        pub selection: Option<Subject>,
+        pub panel: Option<Panel>,
+        /// The node label that groups the cards.
+        pub group_by: Option<String>,
+        pub search: String,
+        pub namespace: Option<String>,
+        /// Which screenful of a large cluster's nodes is shown.
+        pub page: usize,
+        /// The variant that runs beside the current one.
+        pub compare: Option<String>,
+    }
+
+    /// An object of the cluster. The namespace is empty for kinds that have none.
+    #[derive(Eq, PartialOrd, Ord)]
+    pub struct Subject {
+        pub kind: String,
+        pub namespace: String,
+        pub name: String,
+    }
+
+    pub enum Request {
+        Examples,
+        Open { source: Source, variant: Option<String>, at: Option<Moment> },
+        /// Adds objects to the open scenario and starts it again.
+        Include(Vec<File>),
+        /// Changes nothing; the focus has changed, or a long seek goes on.
+        Look,
+        Advance(Millis),
+        Seek(Moment),
+        /// Goes to the next or the previous mark on the timeline.
+        Skip { forward: bool },
+        Variant(String),
+        /// Keeps the present steps and quirks as a variant, so that they can be compared.
+        Fork,
+        Seed(u64),
+        /// Runs commands now, as steps. They are undone together, and refused together if one fails.
+        Run(Vec<Command>),
+        /// A line from the terminal. One that fails stays in the transcript.
+        Type(String),
+        Complete(String),
+        ChangeStep { index: usize, change: StepChange },
+        Undo,
+        Redo,
+        OpenForm(FormId),
+        /// Asks which commands the form would run.
+        Preview(Form),
+        Submit(Form),
+        /// Asks for the scenario's text.
+        Text,
+        /// Replaces the scenario by edited text.
+        Rewrite(String),
+        Share { anonymise: bool },
+        Fixes(Subject),
+        Odds,
+    }
+
+    pub enum Source {
+        /// What a first visit shows.
+        Welcome,
+        /// A few empty nodes to build on.
+        Starter,
+        Example(String),
+        /// A link's fragment, without the `#`.
+        Link(String),
+        Text(String),
+        Files(Vec<File>),
+    }
+
+    pub struct File {
+        pub name: String,
+        #[serde(with = "serde_bytes")]
+        pub bytes: Vec<u8>,
+    }
+
+    #[derive(Copy)]
+    pub enum Moment {
+        At(Millis),
+        End,
+    }
+
+    pub struct Command {
+        pub run: String,
+        pub stdin: Option<String>,
+    }
+
+    #[derive(Copy)]
+    pub enum StepChange {
+        Remove,
+        Earlier,
+        Later,
+    }
+
+    #[derive(Default)]
+    pub struct Reply {
+        /// Absent until a scenario has loaded.
+        pub frame: Option<Frame>,
+        pub answer: Option<Answer>,
+        /// The scenario, whenever the request changed it.
+        pub saved: Option<Saved>,
+    }
+
+    /// Enough to bring the work back after a reload or a crash.
+    pub struct Saved {
+        pub title: String,
+        pub text: String,
+        pub variant: Option<String>,
+    }
+
+    pub enum Answer {
+        /// The request was refused and nothing changed.
+        Problem(Problem),
+        Examples(Vec<Example>),
+        Opened(Opened),
+        /// An edit was made; says what it was.
+        Done(String),
+        Form(Form),
+        Preview(Vec<Command>),
+        Text(String),
+        Completions(Vec<String>),
+        Share(Share),
+        Fixes(Subject, Document),
+        Odds(Document),
+    }
+
+    pub struct Problem {
+        pub message: String,
+        /// Counted from 1.
+        pub line: Option<usize>,
+    }
+
+    /// How a scenario wants to be shown at first.
+    pub struct Opened {
+        pub focus: Focus,
+        pub paused: bool,
+    }
+
+    pub struct Share {
+        /// The link's fragment, without the `#`.
+        pub fragment: String,
+        /// All that the link holds.
+        pub text: String,
+        /// What was left out of it.
+        pub removed: Vec<String>,
+        pub variant: Option<String>,
+    }
+
+    pub struct Example {
+        pub name: String,
+        pub title: String,
+    }
+}
+
+impl Subject {
+    pub fn new(kind: &str, namespace: &str, name: &str) -> Self {
+        Self { kind: kind.into(), namespace: namespace.into(), name: name.into() }
+    }
+
+    pub fn node(name: &str) -> Self {
+        Self::new("Node", "", name)
+    }
+
+    pub fn pod(namespace: &str, name: &str) -> Self {
+        Self::new("Pod", namespace, name)
+    }
+
+    /// `Kind/namespace/name` or `Kind/name`, as it rides in an address.
+    pub fn path(&self) -> String {
+        match self.namespace.as_str() {
+            "" => format!("{}/{}", self.kind, self.name),
+            namespace => format!("{}/{namespace}/{}", self.kind, self.name),
+        }
+    }
+
+    pub fn from_path(path: &str) -> Option<Self> {
+        let (kind, rest) = path.split_once('/')?;
+        let (namespace, name) = rest.split_once('/').unwrap_or(("", rest));
+        Some(Self::new(kind, namespace, name))
+    }
+}
+
+impl From<String> for Problem {
+    fn from(message: String) -> Self {
+        Self { message, line: None }
+    }
+}

@@ -1,0 +1,90 @@
+// The YAML editor. It stands in for a text box, which stays the page's source of the text.
+import { autocompletion, completeFromList } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { Annotation } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { snippets } from "./snippets.js";
+
+const colours = HighlightStyle.define([
+  { tag: tags.propertyName, color: "var(--accent-text)" },
+  { tag: tags.string, color: "var(--good)" },
+  { tag: [tags.comment, tags.meta], color: "var(--quiet)" },
+]);
+
+const look = EditorView.theme({
+  "&": { height: "100%", color: "var(--text)" },
+  ".cm-scroller": { fontFamily: "var(--mono)", fontSize: "0.8rem", lineHeight: "1.55" },
+  ".cm-content": { caretColor: "var(--text)" },
+  ".cm-gutters": { background: "var(--sunken)", color: "var(--quiet)", border: "none" },
+  ".cm-tooltip": { background: "var(--surface)", border: "1px solid var(--line-strong)" },
+});
+
+/** @type {import("@codemirror/state").AnnotationType<boolean>} */
+const fromPage = Annotation.define();
+
+/** @type {WeakMap<HTMLTextAreaElement, {view: EditorView, marked: string}>} */
+const editors = new WeakMap();
+
+/** @param {HTMLTextAreaElement} box */
+function mount(box) {
+  // In a shadow root CodeMirror's styles need no inline style sheet, which the page forbids.
+  const root = /** @type {HTMLElement} */ (box.nextElementSibling).attachShadow({ mode: "open" });
+  const submit = () => {
+    box.form?.requestSubmit();
+    return true;
+  };
+  const view = new EditorView({
+    doc: box.value,
+    root,
+    parent: root,
+    extensions: [
+      lineNumbers(),
+      lintGutter(),
+      history(),
+      yaml(),
+      syntaxHighlighting(colours),
+      autocompletion({ override: [completeFromList(snippets)] }),
+      keymap.of([{ key: "Mod-Enter", run: submit }, indentWithTab, ...defaultKeymap, ...historyKeymap]),
+      look,
+      EditorView.contentAttributes.of({ "aria-label": box.ariaLabel ?? "YAML", tabindex: "0" }),
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged || update.transactions.some((change) => change.annotation(fromPage))) return;
+        box.value = update.state.doc.toString();
+        box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+      }),
+    ],
+  });
+  if (document.activeElement === box) view.focus();
+  box.hidden = true;
+  const editor = { view, marked: "" };
+  editors.set(box, editor);
+  return editor;
+}
+
+/**
+ * @param {HTMLTextAreaElement} box
+ * @param {number} line
+ * @param {string} message
+ */
+export function show(box, line, message) {
+  const editor = editors.get(box) ?? mount(box);
+  const { view } = editor;
+  if (view.state.doc.toString() !== box.value) {
+    const changes = { from: 0, to: view.state.doc.length, insert: box.value };
+    view.dispatch({ changes, annotations: fromPage.of(true) });
+  }
+  if (editor.marked === message) return;
+  editor.marked = message;
+  if (line === 0) {
+    view.dispatch(setDiagnostics(view.state, []));
+    return;
+  }
+  const { from, to } = view.state.doc.line(Math.min(line, view.state.doc.lines));
+  view.dispatch(setDiagnostics(view.state, [{ from, to, severity: "error", message }]), {
+    effects: EditorView.scrollIntoView(from, { y: "center" }),
+  });
+}

@@ -1,0 +1,32 @@
+// What the page needs from JavaScript: both things are found relative to this file.
+
+const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+
+/**
+ * Started now, so that the engine downloads while the page does.
+ * @type {Worker | undefined}
+ */
+let spare = startWorker();
+spare.addEventListener("error", () => (spare = undefined));
+
+/** @returns {Worker} */
+export function takeWorker() {
+  const worker = spare ?? startWorker();
+  spare = undefined;
+  return worker;
+}
+
+/** @type {Promise<typeof import("./editor.js") | undefined> | undefined} */
+let editor;
+
+/**
+ * Puts the YAML editor over a text box and keeps it in step. Where the editor cannot be loaded, the
+ * text box goes on working.
+ * @param {HTMLTextAreaElement} box
+ * @param {number} line the line to mark, or 0
+ * @param {string} message
+ */
+export function showInEditor(box, line, message) {
+  editor ??= import("./editor.js").catch(() => undefined);
+  void editor.then((module) => module?.show(box, line, message));
+}

@@ -1,0 +1,18 @@
+// The engine's side of the conversation: one reply for each message. A string in place of a reply
+// says that the engine has crashed, and why.
+import init, { Playground, lastPanic } from "./podyard-wasm.js";
+
+const ready = init().then(() => new Playground());
+
+self.addEventListener("message", async (event) => {
+  try {
+    const playground = await ready;
+    try {
+      self.postMessage(playground.handle(event.data));
+    } catch (error) {
+      self.postMessage(lastPanic() ?? String(error));
+    }
+  } catch (error) {
+    self.postMessage(String(error));
+  }
+});

@@ -1,0 +1,82 @@
+//! The page's address: what it asks to open, and the addresses that Share hands out.
+
+use gloo::utils::window;
+use podyard_view::{Millis, Moment, Source};
+use web_sys::UrlSearchParams;
+
+pub struct Address {
+    pub source: Option<Source>,
+    pub variant: Option<String>,
+    pub at: Option<Moment>,
+    pub embed: bool,
+}
+
+impl Address {
+    pub fn read() -> Self {
+        let location = window().location();
+        let query = UrlSearchParams::new_with_str(&location.search().unwrap_or_default()).ok();
+        let option = |name| query.as_ref()?.get(name);
+        let hash = location.hash().unwrap_or_default();
+        let link = hash.strip_prefix('#').filter(|fragment| !fragment.is_empty());
+        Self {
+            source: link
+                .map(|fragment| Source::Link(fragment.into()))
+                .or(option("example").map(Source::Example)),
+            variant: option("variant"),
+            at: option("t").and_then(|text| moment(&text)),
+            embed: option("embed").is_some_and(|value| value == "1"),
+        }
+    }
+}
+
+fn moment(text: &str) -> Option<Moment> {
+    if text == "end" {
+        return Some(Moment::End);
+    }
+    let seconds = js_sys::parse_float(text);
+    (seconds >= 0.0).then(|| Moment::At((seconds * 1000.0).round() as Millis))
+}
+
+/// This page, with no options.
+pub fn base() -> String {
+    let location = window().location();
+    format!("{}{}", location.origin().unwrap_or_default(), location.pathname().unwrap_or_default())
+}
+
+pub fn is_loopback(base: &str) -> bool {
+    let host = web_sys::Url::new(base).map(|url| url.hostname()).unwrap_or_default();
+    host == "localhost" || host == "[::1]" || host.starts_with("127.")
+}
+
+/// `?name=value&…` for the options that have a value; empty if none has.
+pub fn query(options: &[(&str, Option<&str>)]) -> String {
+    let mut query = String::new();
+    for (name, value) in options {
+        if let Some(value) = value {
+            let value = String::from(js_sys::encode_uri_component(value));
+            query += &format!("{}{name}={value}", if query.is_empty() { '?' } else { '&' });
+        }
+    }
+    query
+}
+
+pub fn link(base: &str, fragment: &str, variant: Option<&str>, at: Option<Millis>) -> String {
+    let seconds = at.map(|at| format!("{}.{:03}", at / 1000, at % 1000));
+    let seconds = seconds.as_deref().map(|text| text.trim_end_matches('0').trim_end_matches('.'));
+    format!("{base}{}#{fragment}", query(&[("variant", variant), ("t", seconds)]))
+}
+
+/// Makes the address say what is open, so that a reload brings it back. A draft has no address of
+/// its own; its id rides in the history entry.
+pub fn replace(query: &str, draft: Option<&str>) {
+    let state = draft.map_or(wasm_bindgen::JsValue::NULL, Into::into);
+    let _ = gloo::utils::history().replace_state_with_url(
+        &state,
+        "",
+        Some(&format!("{}{query}", base())),
+    );
+}
+
+pub fn draft_of_this_tab() -> Option<String> {
+    gloo::utils::history().state().ok()?.as_string()
+}

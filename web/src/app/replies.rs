@@ -1,0 +1,191 @@
+//! What the page does with the engine's replies.
+
+use podyard_view::{Answer, Block, Frame, Opened, Problem, Reply, Request, Saved, Source};
+
+use super::App;
+use crate::state::{Dialog, OpenForm, SPEEDS, YamlPane};
+use crate::{address, drafts};
+
+/// A story opens at the slowest speed that tells it in about this many milliseconds.
+const STORY_LENGTH: i64 = 30_000;
+
+impl App {
+    pub(super) fn receive(&mut self, reply: Reply) {
+        let Some(request) = self.engine.finish() else { return };
+        if matches!(request, Request::Open { .. } | Request::Include(_)) {
+            self.state.busy = None;
+        }
+        if let Some(frame) = reply.frame {
+            self.show(frame);
+        }
+        if let Some(answer) = reply.answer {
+            self.answer(request, answer);
+        }
+        if let Some(saved) = reply.saved {
+            self.save(saved);
+        }
+        self.ask_for_fixes();
+    }
+
+    fn show(&mut self, frame: Frame) {
+        if frame.timeline.seeking.is_some() {
+            self.engine.ask(Request::Look);
+        } else if !self.engine.is_at(|request| matches!(request, Request::Seek(_))) {
+            self.state.scrubbing = None;
+        }
+        self.state.playing &= frame.timeline.stopped.is_none();
+        self.state.frame = Some(frame);
+    }
+
+    /// Proving fixes takes many runs, so it is asked for once, when a place for them is on screen.
+    fn ask_for_fixes(&mut self) {
+        let body = self.state.frame.iter().flat_map(|frame| &frame.inspector.body);
+        let wanted = body.into_iter().find_map(|block| match block {
+            Block::Fixes(subject) => Some(subject),
+            _ => None,
+        });
+        let known = self.state.fixes.as_ref().map(|(subject, _)| subject);
+        match wanted {
+            None => self.state.fixes = None,
+            Some(subject) if known != wanted && self.engine.is_idle() => {
+                self.engine.ask(Request::Fixes(subject.clone()));
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn answer(&mut self, request: Request, answer: Answer) {
+        let state = &mut self.state;
+        match answer {
+            Answer::Problem(problem) => self.refuse(&request, problem),
+            Answer::Examples(examples) => state.examples = examples,
+            Answer::Opened(opened) => self.opened(request, opened),
+            Answer::Done(text) => {
+                match request {
+                    Request::Submit(_) => self.close_form(),
+                    Request::Rewrite(_) => {
+                        state.yaml = state
+                            .yaml
+                            .take()
+                            .map(|pane| YamlPane { text: pane.text, ..YamlPane::default() });
+                    }
+                    Request::Include(_) => state.dialog = None,
+                    Request::Fork => state.focus.compare = None,
+                    _ => {}
+                }
+                self.tell(text, !matches!(request, Request::Undo | Request::Redo));
+            }
+            Answer::Form(form) => {
+                self.engine.ask(Request::Preview(form.clone()));
+                state.form = Some(OpenForm { form, commands: Vec::new(), problem: None });
+                self.focus_next = Some(".inspector");
+            }
+            Answer::Preview(commands) => {
+                if let Some(open) = &mut state.form {
+                    open.commands = commands;
+                }
+            }
+            Answer::Text(text) => {
+                if let Some(pane) = state.yaml.as_mut().filter(|pane| !pane.edited) {
+                    (pane.text, pane.problem) = (text, None);
+                }
+            }
+            Answer::Completions(words) => state.completions = (state.completions.0 + 1, words),
+            Answer::Share(share) => {
+                if let Some(Dialog::Share(dialog)) = &mut state.dialog
+                    && request == (Request::Share { anonymise: dialog.options.anonymise })
+                {
+                    dialog.share = Some(share);
+                }
+            }
+            Answer::Fixes(subject, fixes) => state.fixes = Some((subject, fixes)),
+            Answer::Odds(odds) => {
+                if let Some(Dialog::Odds(shown)) = &mut state.dialog {
+                    *shown = Some(odds);
+                }
+            }
+        }
+    }
+
+    fn opened(&mut self, request: Request, opened: Opened) {
+        let Request::Open { source, variant, at } = request else { return };
+        if std::mem::take(&mut self.recovering) {
+            return self.engine.ask(Request::Look);
+        }
+        let state = &mut self.state;
+        let is_first = state.frame.is_some() && self.restore.is_none();
+        if !is_first {
+            state.alert = None;
+        }
+        (state.focus, state.form, state.dialog, state.fixes, state.toast) =
+            (opened.focus, None, None, None, None);
+        state.yaml.take_if(|pane| pane.edited);
+        state.playing = !opened.paused && at.is_none();
+        let length = state.frame.as_ref().map_or(0, |frame| frame.timeline.story_end);
+        state.speed = SPEEDS
+            .into_iter()
+            .find(|&speed| length <= STORY_LENGTH * i64::from(speed))
+            .unwrap_or(60);
+        self.draft = self.opening_draft.take();
+        // On the first load the address is already right, or is a broken link that the user may want to mend.
+        if !state.embed && !is_first {
+            match &source {
+                Source::Link(_) => {}
+                Source::Example(name) => {
+                    let options =
+                        [("example", Some(name.as_str())), ("variant", variant.as_deref())];
+                    address::replace(&address::query(&options), None);
+                }
+                _ => address::replace("", self.draft.as_deref()),
+            }
+        }
+        self.restore = Some(source);
+        self.refresh_yaml();
+    }
+
+    fn refuse(&mut self, request: &Request, problem: Problem) {
+        let state = &mut self.state;
+        match (request, &mut state.form, &mut state.yaml) {
+            (Request::Preview(_), Some(open), _) => open.commands.clear(),
+            (Request::Preview(_), None, _) => {}
+            (Request::Submit(_), Some(open), _) => open.problem = Some(problem),
+            (Request::Rewrite(_) | Request::Text, _, Some(pane)) => pane.problem = Some(problem),
+            (Request::Open { .. } | Request::Include(_), ..) => {
+                let was_draft = self.opening_draft.take().is_some();
+                self.refuse_import(problem);
+                match (&self.state.frame, was_draft) {
+                    (None, false)
+                        if !matches!(request, Request::Open { source: Source::Welcome, .. }) =>
+                    {
+                        self.open_last_work();
+                    }
+                    (None, true) => self.open(Source::Welcome),
+                    _ => {}
+                }
+            }
+            _ => (state.dialog, state.alert) = (None, Some(problem.message)),
+        }
+    }
+
+    pub(super) fn refuse_import(&mut self, refusal: Problem) {
+        match &mut self.state.dialog {
+            Some(Dialog::Import { problem, .. }) => *problem = Some(refusal),
+            _ => self.state.alert = Some(refusal.message),
+        }
+    }
+
+    fn save(&mut self, saved: Saved) {
+        if !self.state.embed {
+            let id = self.draft.get_or_insert_with(drafts::new_id);
+            address::replace("", Some(id));
+            if drafts::write(id, &saved, self.state.now()).is_none() {
+                let warning = "This browser has no room for the scenario, so a reload loses it. Share offers a file.";
+                self.tell(warning.into(), false);
+            }
+            self.state.drafts = drafts::list();
+        }
+        self.restore = Some(Source::Text(saved.text));
+        self.state.fixes = None;
+        self.refresh_yaml();
+    }
+}

@@ -1,0 +1,114 @@
+//! Small services of the browser.
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, document_element, window};
+use podyard_view::{File, INPUT_LIMIT_BYTES};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Element, Event, FileList, HtmlAnchorElement, HtmlElement, HtmlTextAreaElement, Storage, Worker,
+};
+
+const THEME_KEY: &str = "podyard.theme";
+
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = takeWorker)]
+    pub fn take_worker() -> Worker;
+
+    #[wasm_bindgen(js_name = showInEditor)]
+    pub fn show_in_editor(text_box: &HtmlTextAreaElement, line: usize, message: &str);
+}
+
+/// Absent where the user or an embedding page forbids it.
+pub fn storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+/// The value of the input, text box or select that raised an event.
+pub fn value_of(event: &Event) -> String {
+    let value =
+        event.target().and_then(|target| js_sys::Reflect::get(&target, &"value".into()).ok());
+    value.and_then(|value| value.as_string()).unwrap_or_default()
+}
+
+/// Whether the event belongs to something that the user types in.
+pub fn is_typing(event: &Event) -> bool {
+    let element = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    let typed_in = "textarea, .editor, input:not([type=range], [type=checkbox])";
+    element.is_some_and(|element| element.closest(typed_in).is_ok_and(|found| found.is_some()))
+}
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        let _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+pub async fn copy(text: &str) -> bool {
+    // There is no clipboard on a page served over plain HTTP.
+    window().is_secure_context()
+        && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
+}
+
+pub fn download(name: &str, text: &str) {
+    let url = ObjectUrl::from(Blob::new_with_options(text, Some("application/yaml")));
+    if let Ok(anchor) =
+        document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>)
+    {
+        anchor.set_href(&url);
+        anchor.set_download(name);
+        anchor.click();
+    }
+    Timeout::new(60_000, move || drop(url)).forget();
+}
+
+/// The files of a list that the browser may empty as soon as its event is over.
+pub fn files_of(list: Option<FileList>) -> Vec<web_sys::File> {
+    list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect())
+        .unwrap_or_default()
+}
+
+pub async fn read_files(files: Vec<web_sys::File>) -> Result<Vec<File>, String> {
+    let size: f64 = files.iter().map(|file| file.size()).sum();
+    if size > INPUT_LIMIT_BYTES as f64 {
+        let (size, limit) = ((size as u64).div_ceil(1 << 20), INPUT_LIMIT_BYTES >> 20);
+        return Err(format!(
+            "That is {size} MB, and the page's limit is {limit} MB. The podyard command takes more."
+        ));
+    }
+    let mut read = Vec::new();
+    for file in files {
+        let unreadable = |_| {
+            format!("{} could not be read. If it is a folder, pick the files in it.", file.name())
+        };
+        let buffer = JsFuture::from(file.array_buffer()).await.map_err(unreadable)?;
+        read.push(File { name: file.name(), bytes: js_sys::Uint8Array::new(&buffer).to_vec() });
+    }
+    Ok(read)
+}
+
+pub fn restore_theme() {
+    if let Some(theme) = storage().and_then(|storage| storage.get_item(THEME_KEY).ok()?) {
+        let _ = document_element().set_attribute("data-theme", &theme);
+    }
+}
+
+pub fn switch_theme() {
+    let system_is_dark = || {
+        window()
+            .match_media("(prefers-color-scheme: dark)")
+            .ok()
+            .flatten()
+            .is_some_and(|query| query.matches())
+    };
+    let dark = document_element()
+        .get_attribute("data-theme")
+        .map_or_else(system_is_dark, |theme| theme == "dark");
+    let theme = if dark { "light" } else { "dark" };
+    let _ = document_element().set_attribute("data-theme", theme);
+    if let Some(storage) = storage() {
+        let _ = storage.set_item(THEME_KEY, theme);
+    }
+}

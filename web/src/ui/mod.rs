@@ -1,0 +1,191 @@
+//! The page, drawn from the state.
+
+mod cluster;
+mod dialogs;
+mod dock;
+mod document;
+mod editor;
+mod figures;
+mod form;
+mod header;
+mod icons;
+mod story;
+mod terminal;
+mod transport;
+
+use podyard_view::{Block, Frame, Problem, Request, Tone};
+use yew::prelude::*;
+
+use self::icons::Icon;
+use crate::browser::value_of;
+use crate::state::{Act, State};
+
+type Acts = Callback<Act>;
+
+pub fn page(state: &State, act: &Acts) -> Html {
+    let layout = classes!(
+        "app",
+        state.embed.then_some("embed"),
+        state.shown_yaml().map(|_| "with-yaml"),
+        state.focus.compare.as_ref().map(|_| "comparing"),
+        (state.form.is_some() || state.focus.selection.is_some()).then_some("inspecting"),
+    );
+    html! {
+        <div class={layout}>
+            { header::header(state, act) }
+            <div class="alerts">
+                if let Some(message) = &state.alert {
+                    <div class="alert" role="alert">
+                        { Icon::Warning.html() }
+                        <span>{ message }</span>
+                        { icon_button(Icon::Close, "Dismiss", true, on(act, Act::Dismiss)) }
+                    </div>
+                }
+            </div>
+            if let Some(frame) = &state.frame {
+                <main>
+                    { story::pane(state, frame, act) }
+                    { cluster::stage(state, frame, act) }
+                    { inspector(state, frame, act) }
+                    { transport::transport(state, frame, act) }
+                    { dock::dock(state, frame, act) }
+                </main>
+            } else {
+                <main class="loading"><p role="status">{ "Starting the cluster…" }</p></main>
+            }
+            { dialogs::dialog(state, act) }
+            if state.dialog.is_none() { { status(state, act) } }
+        </div>
+    }
+}
+
+fn inspector(state: &State, frame: &Frame, act: &Acts) -> Html {
+    let subject = frame.inspector.subject.as_ref();
+    let block = |block: &Block| match (block, &state.fixes) {
+        (Block::Fixes(_), Some((_, fixes))) => document::blocks(fixes, act),
+        _ => document::block(block, act),
+    };
+    let (key, content) = match (&state.form, subject) {
+        (Some(open), _) => (open.form.title.clone(), form::form(open, act)),
+        (None, subject) => {
+            let head = subject.map(|subject| {
+                let place = [subject.kind.as_str(), subject.namespace.as_str()].join(" in ");
+                pane_head(place.trim_end_matches(" in "), &subject.name, on(act, Act::Select(None)))
+            });
+            let body = html! { <>{ head }<div class="document">{ for frame.inspector.body.iter().map(block) }</div></> };
+            (subject.map(|subject| subject.path()).unwrap_or_default(), body)
+        }
+    };
+    // The key gives each subject a fresh scroll position.
+    html! {
+        <aside class="inspector" aria-label="Inspector" tabindex="-1">
+            { for [html! { <div class="scroll" tabindex="0" {key}>{ content }</div> }] }
+        </aside>
+    }
+}
+
+/// Progress and short messages.
+fn status(state: &State, act: &Acts) -> Html {
+    let seeking = state.frame.as_ref().and_then(|frame| frame.timeline.seeking);
+    html! {
+        <div class="status" role="status">
+            if let Some(text) = &state.busy {
+                <div class="toast"><progress aria-label="Progress" /><span>{ text }</span></div>
+            } else if let Some(percent) = seeking {
+                <div class="toast">
+                    <progress aria-label="Progress" max="100" value={percent.to_string()} /><span>{ "Simulating…" }</span>
+                </div>
+            } else if let Some(toast) = &state.toast {
+                <div class="toast">
+                    <span>{ &toast.text }</span>
+                    if toast.undoable { { button("", "Undo", on(act, Act::Ask(Request::Undo))) } }
+                </div>
+            }
+        </div>
+    }
+}
+
+fn pane_head(kicker: &str, title: &str, close: Callback<MouseEvent>) -> Html {
+    html! {
+        <div class="pane-head">
+            <div>
+                if !kicker.is_empty() { <p class="kicker">{ kicker }</p> }
+                <h2>{ title }</h2>
+            </div>
+            { icon_button(Icon::Close, "Close", true, close) }
+        </div>
+    }
+}
+
+fn on(act: &Acts, what: Act) -> Callback<MouseEvent> {
+    act.reform(move |_| what.clone())
+}
+
+fn on_submit(act: &Acts, what: Act) -> Callback<SubmitEvent> {
+    act.reform(move |event: SubmitEvent| {
+        event.prevent_default();
+        what.clone()
+    })
+}
+
+fn button(class: &'static str, label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" {class} {onclick}>{ label }</button> }
+}
+
+/// A button of a group in which one is chosen.
+fn choice(label: Html, chosen: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" aria-pressed={chosen.to_string()} {onclick}>{ label }</button> }
+}
+
+fn icon_button(icon: Icon, label: &str, enabled: bool, onclick: Callback<MouseEvent>) -> Html {
+    let label = AttrValue::from(label.to_owned());
+    html! {
+        <button type="button" class="icon" aria-label={&label} title={&label} disabled={!enabled} {onclick}>
+            { icon.html() }
+        </button>
+    }
+}
+
+fn checkbox(label: &str, checked: bool, on_change: Callback<bool>) -> Html {
+    let onchange = on_change.reform(move |_| !checked);
+    html! { <label class="check"><input type="checkbox" {checked} {onchange} /><span>{ label }</span></label> }
+}
+
+/// `options` are pairs of a value and its text.
+fn select(
+    label: &str,
+    value: &str,
+    options: Vec<(String, String)>,
+    on_change: Callback<String>,
+) -> Html {
+    let onchange = on_change.reform(|event| value_of(&event));
+    // A browser ignores `selected` once the user has chosen, so the key makes a new option of it.
+    let option = |(option, text): (String, String)| {
+        let selected = option == value;
+        html! { <option key={format!("{selected}{option}")} value={option.clone()} {selected}>{ text }</option> }
+    };
+    html! { <select aria-label={label.to_owned()} {onchange}>{ for options.into_iter().map(option) }</select> }
+}
+
+fn menu(class: &'static str, title: Html, items: Html) -> Html {
+    html! {
+        <details class={classes!("menu", class)}>
+            <summary>{ title }</summary>
+            <div class="menu-items">{ items }</div>
+        </details>
+    }
+}
+
+fn problem(problem: Option<&Problem>) -> Html {
+    html! { if let Some(problem) = problem { <p class="problem" role="alert">{ &problem.message }</p> } }
+}
+
+fn tone_class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Plain => "plain",
+        Tone::Good => "good",
+        Tone::Info => "info",
+        Tone::Warning => "warning",
+        Tone::Bad => "bad",
+    }
+}

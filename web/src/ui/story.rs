@@ -1,0 +1,92 @@
+//! The left pane: the story and its steps, or the same as YAML.
+
+use podyard_view::{
+    FormId, Frame, Intent, Request, Step, StepChange, StepState, Story, clock_text,
+};
+use yew::prelude::*;
+
+use super::editor::Editor;
+use super::icons::Icon;
+use super::{Acts, button, choice, document, icon_button, on, on_submit, problem};
+use crate::state::{Act, State, YamlPane};
+
+pub fn pane(state: &State, frame: &Frame, act: &Acts) -> Html {
+    let yaml = state.shown_yaml();
+    html! {
+        <section class="story" aria-label="Story">
+            <div class="tabs">
+                { choice("Story".into(), yaml.is_none(), on(act, Act::ShowYaml(false))) }
+                { choice("YAML".into(), yaml.is_some(), on(act, Act::ShowYaml(true))) }
+            </div>
+            { yaml.map_or_else(|| story(&frame.story, act), |pane| yaml_pane(pane, act)) }
+        </section>
+    }
+}
+
+fn yaml_pane(pane: &YamlPane, act: &Acts) -> Html {
+    html! {
+        <form class="yaml" onsubmit={on_submit(act, Act::Ask(Request::Rewrite(pane.text.clone())))}>
+            <Editor label="Scenario YAML" text={pane.text.clone()} problem={pane.problem.clone()}
+                on_input={act.reform(Act::EditYaml)} />
+            <div class="foot">
+                { problem(pane.problem.as_ref()) }
+                <div class="actions">
+                    <button class="primary" disabled={!pane.edited}>{ "Apply" }</button>
+                    if pane.edited { { button("", "Discard changes", on(act, Act::RevertYaml)) } }
+                    <span class="quiet">{ "Ctrl+Enter applies; Ctrl+Space offers snippets" }</span>
+                </div>
+            </div>
+        </form>
+    }
+}
+
+fn story(story: &Story, act: &Acts) -> Html {
+    html! {
+        <div class="scroll" tabindex="0">
+            <h2>{ &story.title }</h2>
+            <div class="document">{ document::blocks(&story.description, act) }</div>
+            <h3>{ "Steps" }</h3>
+            if story.steps.is_empty() {
+                <p class="hint">{ "None yet. Each change that you make becomes a kubectl command here." }</p>
+            }
+            <ol class="steps">{ for story.steps.iter().map(|each| step(each, story.step_count, act)) }</ol>
+            if story.steps.len() < story.step_count {
+                <p class="hint">{ format!("{} of {} steps are shown.", story.steps.len(), story.step_count) }</p>
+            }
+        </div>
+    }
+}
+
+fn step(step: &Step, count: usize, act: &Acts) -> Html {
+    let index = step.index;
+    let (class, icon, state) = match step.state {
+        StepState::Ahead => ("ahead", Icon::Ring, "Not run yet"),
+        StepState::Running => ("running", Icon::Hourglass, "Running"),
+        StepState::Done => ("done", Icon::Check, "Done"),
+        StepState::Failed => ("failed", Icon::Close, "Failed"),
+    };
+    let tool = |icon, label: &str, enabled, what| {
+        icon_button(icon, &format!("{label} step {}", index + 1), enabled, on(act, what))
+    };
+    let change = |change| Act::Ask(Request::ChangeStep { index, change });
+    html! {
+        <li {class}>
+            <span class="step-state" role="img" aria-label={state} title={state}>{ icon.html() }</span>
+            <div class="step-body">
+                <code>{ &step.run }</code>
+                <div class="document">{ document::blocks(&step.note, act) }</div>
+                <div class="step-foot">
+                    if let Some(at) = step.at {
+                        { button("jump", &clock_text(at), on(act, Act::Intent(Intent::Visit(at, None)))) }
+                    }
+                    <span class="step-tools">
+                        { tool(Icon::Edit, "Edit", true, Act::Intent(Intent::Edit(FormId::Step(index)))) }
+                        { tool(Icon::Up, "Move up", index > 0, change(StepChange::Earlier)) }
+                        { tool(Icon::Down, "Move down", index + 1 < count, change(StepChange::Later)) }
+                        { tool(Icon::Close, "Remove", true, change(StepChange::Remove)) }
+                    </span>
+                </div>
+            </div>
+        </li>
+    }
+}
