@@ -1,0 +1,126 @@
+# shellcheck shell=bash
+# Finds or installs the tools that the scripts need. Nothing is installed outside the cache, except
+# rustup's own components. Works with the bash 3.2 of macOS.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+CACHE=${PODYARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/podyard}
+WASM_TARGET=wasm32-unknown-unknown
+TRUNK_VERSION=0.21.14
+CONDA_RUST_VERSION=1.96.0
+BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' "$ROOT/Cargo.toml")
+# Where the Rust that builds wasm lives, when that is not the one on PATH.
+WASM_RUST_BIN=
+cd "$ROOT" || exit
+
+say() { printf '\n==> %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null 2>&1; }
+fail() {
+  printf '\nerror: %s\n' "$*" >&2
+  exit 1
+}
+
+# conda_install NAME PACKAGE...: an environment in the cache. A half-made one is made again.
+conda_install() {
+  local prefix=$CACHE/$1
+  shift
+  have micromamba || return 1
+  say "Installing $* from conda-forge"
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" || {
+    rm -rf "$prefix"
+    return 1
+  }
+}
+
+# cargo_install CRATE VERSION DIRECTORY PROGRAM: puts that release of the program on PATH.
+cargo_install() {
+  local root=$CACHE/$3
+  if [ ! -x "$root/bin/$4" ]; then
+    say "Building $1 $2 (once; it takes a few minutes)"
+    cargo install --locked "$1" --version "$2" --root "$root" ||
+      fail "could not build $1. It needs a C compiler: build-essential on Debian, 'xcode-select --install' on macOS."
+  fi
+  PATH=$root/bin:$PATH
+}
+
+# Only where this is root's machine anyway, as in CI. An ordinary user is told what to install.
+apt_install() {
+  [ "$(id -u)" = 0 ] && have apt-get || return 1
+  say "Installing $*"
+  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+has_wasm_target() { [ -d "$("$1" --print sysroot 2>/dev/null)/lib/rustlib/$WASM_TARGET" ]; }
+
+need_wasm_rust() {
+  have cargo || fail "Rust is not installed. Get it from https://rustup.rs and run this again."
+  has_wasm_target rustc && return
+  if ! has_wasm_target "$CACHE/rust/bin/rustc"; then
+    say "Adding Rust's WebAssembly target"
+    have rustup && rustup target add "$WASM_TARGET" && return
+    conda_install rust "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" trunk binaryen ||
+      fail "Rust's WebAssembly target is missing. Run 'rustup target add $WASM_TARGET' or, where rustup cannot download, install micromamba and run this again."
+  fi
+  WASM_RUST_BIN=$CACHE/rust/bin
+}
+
+# Runs a command with the Rust that builds wasm. Its own directory keeps it from undoing native builds.
+for_wasm() {
+  PATH=${WASM_RUST_BIN:+$WASM_RUST_BIN:}$PATH CARGO_TARGET_DIR=$ROOT/target/web "$@"
+}
+
+need_page_tools() {
+  need_wasm_rust
+  cargo_install wasm-bindgen-cli "$BINDGEN_VERSION" "wasm-bindgen-$BINDGEN_VERSION" wasm-bindgen
+  for_wasm env trunk --version 2>/dev/null | grep -q '^trunk 0\.21\.' ||
+    cargo_install trunk "$TRUNK_VERSION" "trunk-$TRUNK_VERSION" trunk
+  # Trunk fetches wasm-opt itself unless there is one already.
+  if for_wasm env wasm-opt --version >/dev/null 2>&1; then export TRUNK_OFFLINE=true; fi
+  export TRUNK_SKIP_VERSION_CHECK=true
+  find_node || say "Node.js 20 or later was not found, so the page gets a plain text box as its YAML editor"
+}
+
+has_node() { have npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; }
+
+# Node.js and the packages of package-lock.json.
+find_node() {
+  if ! has_node; then
+    [ -x "$CACHE/node/bin/node" ] || conda_install node 'nodejs>=22' || return 1
+    PATH=$CACHE/node/bin:$PATH
+  fi
+  cmp -s package-lock.json node_modules/.installed && return
+  say "Installing the npm packages"
+  npm ci --no-audit --no-fund || fail "npm could not install the packages."
+  cp package-lock.json node_modules/.installed
+}
+
+# Sets PODYARD_CHROMIUM, unless Playwright's own download is to be used.
+need_chromium() {
+  local name
+  [ -n "${PODYARD_CHROMIUM:-}" ] && return
+  for name in chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    PODYARD_CHROMIUM=$(command -v "$name") && export PODYARD_CHROMIUM && return
+  done
+  apt_install chromium && export PODYARD_CHROMIUM=/usr/bin/chromium && return
+  say "Getting Chromium"
+  npx playwright install chromium ||
+    fail "the browser tests need Chromium or Chrome. Install one, or set PODYARD_CHROMIUM to its path."
+}
+
+# Python's linters and what the recorder imports, in one virtual environment; and ShellCheck.
+need_linters() {
+  local venv=$CACHE/linters wanted
+  wanted=$(cat tests/recorder/requirements*.txt)
+  if [ "$wanted" != "$(cat "$venv/installed" 2>/dev/null)" ]; then
+    say "Installing the linters"
+    python3 -m venv --clear "$venv" ||
+      fail "the linters need Python 3.11 or later with its venv module (python3-venv on Debian)."
+    "$venv/bin/pip" install --quiet -r tests/recorder/requirements-lint.txt
+    printf '%s\n' "$wanted" >"$venv/installed"
+  fi
+  PATH=$venv/bin:$PATH
+  have shellcheck || apt_install shellcheck && return
+  [ -x "$CACHE/shellcheck/bin/shellcheck" ] || conda_install shellcheck shellcheck ||
+    fail "ShellCheck is missing. Run 'brew install shellcheck' or 'sudo apt install shellcheck'."
+  PATH=$CACHE/shellcheck/bin:$PATH
+}
