@@ -102,3 +102,21 @@ plain_data! {
         pub values: Vec<u64>,
     }
 }
+
+impl From<&str> for Span {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Span {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Action> for Span {
+    fn from(action: Action) -> Self {
+        Self::Button(action)
+    }
+}

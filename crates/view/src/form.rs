@@ -11,10 +11,6 @@ plain_data! {
         Yaml(Subject),
         Label(Subject),
         Taint(String),
-        Scheduler,
-        LegacyPolicy,
-        Descheduler,
-        Quirks,
         Step(usize),
         Story,
     }

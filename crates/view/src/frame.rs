@@ -27,6 +27,13 @@ plain_data! {
         /// The steps around the present one.
         pub steps: Vec<Step>,
         pub step_count: usize,
+        pub guided: bool,
+        pub lesson: Option<Lesson>,
+    }
+
+    pub struct Lesson {
+        pub name: String,
+        pub passed: bool,
     }
 
     pub struct Step {
@@ -55,6 +62,8 @@ plain_data! {
         pub marks: Vec<Mark>,
         /// How far, in percent, a long seek has come. The page keeps asking until it is done.
         pub seeking: Option<u8>,
+        /// In a guided story, the step that the clock has stopped for. The next advance runs it.
+        pub paused_before_step: Option<usize>,
         /// Why the clock cannot go on.
         pub stopped: Option<String>,
     }
@@ -105,6 +114,8 @@ plain_data! {
     /// A command and what it printed.
     pub struct Exchange {
         pub command: Command,
+        /// `None` while it runs.
+        pub exit_code: Option<i32>,
         pub stdout: String,
         pub stderr: String,
     }

@@ -5,6 +5,9 @@ use crate::{Document, Form, FormId, Frame, Millis, Panel};
 /// The most text that the page takes.
 pub const INPUT_LIMIT_BYTES: usize = 64 << 20;
 
+/// Stands for the link, whose address only the page knows.
+pub const LINK_PLACE: &str = "https://podyard.invalid/link";
+
 plain_data! {
     pub struct Message {
         pub request: Request,
@@ -66,8 +69,19 @@ plain_data! {
         /// Replaces the scenario by edited text.
         Rewrite(String),
         Share { anonymise: bool },
+        /// Whether the clock stops before each step of the story.
+        Guide(bool),
+        /// Gives a scenario that has no nodes a few.
+        AddStarterNodes,
+        /// Runs a lesson's solution from the lesson's start.
+        Solve,
+        /// Opens the lesson at this place of the open course.
+        Lesson(usize),
+        /// This and the next two are long jobs: they answer [`Answer::Progress`] until they are done.
         Fixes(Subject),
         Odds,
+        /// Shrinks the scenario to what still shows the finding of this kind and subject.
+        Minimise { finding: String, subject: Subject },
     }
 
     pub enum Source {
@@ -136,6 +150,8 @@ plain_data! {
         Share(Share),
         Fixes(Subject, Document),
         Odds(Document),
+        /// A long job goes on when its request is repeated.
+        Progress { percent: u8, text: String },
     }
 
     pub struct Problem {
@@ -157,12 +173,15 @@ plain_data! {
         pub text: String,
         /// What was left out of it.
         pub removed: Vec<String>,
+        /// A bug report, with [`LINK_PLACE`] where the link goes.
+        pub markdown: String,
         pub variant: Option<String>,
     }
 
     pub struct Example {
         pub name: String,
         pub title: String,
+        pub lesson: bool,
     }
 }
 

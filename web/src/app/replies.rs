@@ -99,6 +99,7 @@ impl App {
                 }
             }
             Answer::Fixes(subject, fixes) => state.fixes = Some((subject, fixes)),
+            Answer::Progress { .. } => self.engine.ask(request),
             Answer::Odds(odds) => {
                 if let Some(Dialog::Odds(shown)) = &mut state.dialog {
                     *shown = Some(odds);
