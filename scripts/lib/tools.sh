@@ -6,6 +6,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=${PODYARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/podyard}
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
+MDBOOK_VERSION=0.5.2
 CONDA_RUST_VERSION=1.96.0
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' "$ROOT/Cargo.toml")
 # Where the Rust that builds wasm lives, when that is not the one on PATH.
@@ -32,15 +33,18 @@ conda_install() {
   }
 }
 
-# cargo_install CRATE VERSION DIRECTORY PROGRAM: puts that release of the program on PATH.
-cargo_install() {
-  local root=$CACHE/$3
-  if [ ! -x "$root/bin/$4" ]; then
-    say "Building $1 $2 (once; it takes a few minutes)"
-    cargo install --locked "$1" --version "$2" --root "$root" ||
-      fail "could not build $1. It needs a C compiler: build-essential on Debian, 'xcode-select --install' on macOS."
-  fi
-  PATH=$root/bin:$PATH
+# need_program PROGRAM CRATE VERSION [OPTION of cargo install]...: puts that release on PATH. A ready
+# build from conda-forge is taken where there is one; otherwise the crate is compiled.
+need_program() {
+  local program=$1 crate=$2 version=$3 name=$1-$3
+  shift 3
+  PATH=$CACHE/$name/bin:$PATH
+  "$program" --version 2>/dev/null | grep -qE "[ v]$version( |\$)" && return
+  [ "$program" = "$crate" ] && conda_install "$name" "$crate=$version" && return
+  say "Building $crate $version (once; it takes a few minutes)"
+  cargo install --locked "$crate" --version "$version" --root "$CACHE/$name" "$@" ||
+    fail "could not build $crate. It needs a C compiler: build-essential on Debian, 'xcode-select --install' on macOS."
+  hash -r
 }
 
 # Only where this is root's machine anyway, as in CI. An ordinary user is told what to install.
@@ -58,7 +62,7 @@ need_wasm_rust() {
   if ! has_wasm_target "$CACHE/rust/bin/rustc"; then
     say "Adding Rust's WebAssembly target"
     have rustup && rustup target add "$WASM_TARGET" && return
-    conda_install rust "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" trunk binaryen ||
+    conda_install rust "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" ||
       fail "Rust's WebAssembly target is missing. Run 'rustup target add $WASM_TARGET' or, where rustup cannot download, install micromamba and run this again."
   fi
   WASM_RUST_BIN=$CACHE/rust/bin
@@ -71,11 +75,12 @@ for_wasm() {
 
 need_page_tools() {
   need_wasm_rust
-  cargo_install wasm-bindgen-cli "$BINDGEN_VERSION" "wasm-bindgen-$BINDGEN_VERSION" wasm-bindgen
-  for_wasm env trunk --version 2>/dev/null | grep -q '^trunk 0\.21\.' ||
-    cargo_install trunk "$TRUNK_VERSION" "trunk-$TRUNK_VERSION" trunk
+  need_program wasm-bindgen wasm-bindgen-cli "$BINDGEN_VERSION"
+  need_program trunk trunk "$TRUNK_VERSION"
+  need_program mdbook mdbook "$MDBOOK_VERSION" --no-default-features --features search
   # Trunk fetches wasm-opt itself unless there is one already.
-  if for_wasm env wasm-opt --version >/dev/null 2>&1; then export TRUNK_OFFLINE=true; fi
+  PATH=$CACHE/binaryen/bin:$PATH
+  if have wasm-opt || conda_install binaryen binaryen; then export TRUNK_OFFLINE=true; fi
   export TRUNK_SKIP_VERSION_CHECK=true
   find_node || say "Node.js 20 or later was not found, so the page gets a plain text box as its YAML editor"
 }
@@ -106,6 +111,21 @@ need_chromium() {
   npx playwright install chromium ||
     fail "the browser tests need Chromium or Chrome. Install one, or set PODYARD_CHROMIUM to its path."
 }
+
+# Sets PODYARD_FIREFOX, unless Playwright's own download is to be used.
+need_firefox() {
+  local name
+  [ -n "${PODYARD_FIREFOX:-}" ] && return
+  for name in firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox; do
+    PODYARD_FIREFOX=$(command -v "$name") && export PODYARD_FIREFOX && return
+  done
+  apt_install firefox-esr && export PODYARD_FIREFOX=/usr/bin/firefox-esr && return
+  say "Getting Firefox"
+  npx playwright install firefox ||
+    fail "the browser tests need Firefox. Install it, or set PODYARD_FIREFOX to its path."
+}
+
+need_node() { find_node || fail "this needs Node.js 20 or later: https://nodejs.org"; }
 
 # Python's linters and what the recorder imports, in one virtual environment; and ShellCheck.
 need_linters() {

@@ -1,6 +1,10 @@
 // What the page needs from JavaScript: both things are found relative to this file.
 
-const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+function startWorker() {
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker.addEventListener("message", () => dispatchEvent(new Event("podyard-ready")), { once: true });
+  return worker;
+}
 
 /**
  * Started now, so that the engine downloads while the page does.

@@ -1,30 +1,42 @@
 //! The page's address: what it asks to open, and the addresses that Share hands out.
 
 use gloo::utils::window;
-use podyard_view::{Millis, Moment, Source};
+use podyard_view::{Millis, Moment, Source, Subject};
 use web_sys::UrlSearchParams;
+
+use crate::browser::storage;
+use crate::embed::Embed;
+
+const PUBLIC_BASE_KEY: &str = "podyard.base";
 
 pub struct Address {
     pub source: Option<Source>,
     pub variant: Option<String>,
     pub at: Option<Moment>,
-    pub embed: bool,
+    pub selection: Option<Subject>,
+    pub embed: Option<Embed>,
 }
 
 impl Address {
     pub fn read() -> Self {
         let location = window().location();
         let query = UrlSearchParams::new_with_str(&location.search().unwrap_or_default()).ok();
-        let option = |name| query.as_ref()?.get(name);
+        let option = |name: &str| query.as_ref()?.get(name);
         let hash = location.hash().unwrap_or_default();
         let link = hash.strip_prefix('#').filter(|fragment| !fragment.is_empty());
+        let full_address = || {
+            let kept = ["example", "variant", "t", "select"].map(|name| (name, option(name)));
+            format!("{}{}{hash}", base(), self::query(&kept))
+        };
         Self {
             source: link
                 .map(|fragment| Source::Link(fragment.into()))
                 .or(option("example").map(Source::Example)),
             variant: option("variant"),
             at: option("t").and_then(|text| moment(&text)),
-            embed: option("embed").is_some_and(|value| value == "1"),
+            selection: option("select").and_then(|path| Subject::from_path(&path)),
+            embed: (option("embed").as_deref() == Some("1"))
+                .then(|| Embed::new(option, full_address())),
         }
     }
 }
@@ -43,27 +55,39 @@ pub fn base() -> String {
     format!("{}{}", location.origin().unwrap_or_default(), location.pathname().unwrap_or_default())
 }
 
+/// The address that links point to: this page's, unless the user has named a public one.
+pub fn public_base() -> String {
+    storage().and_then(|storage| storage.get_item(PUBLIC_BASE_KEY).ok()?).unwrap_or_else(base)
+}
+
+pub fn remember_public_base(address: &str) {
+    let _ = storage().map(|storage| match address.is_empty() || address == base() {
+        true => storage.remove_item(PUBLIC_BASE_KEY),
+        false => storage.set_item(PUBLIC_BASE_KEY, address),
+    });
+}
+
 pub fn is_loopback(base: &str) -> bool {
     let host = web_sys::Url::new(base).map(|url| url.hostname()).unwrap_or_default();
     host == "localhost" || host == "[::1]" || host.starts_with("127.")
 }
 
 /// `?name=value&…` for the options that have a value; empty if none has.
-pub fn query(options: &[(&str, Option<&str>)]) -> String {
+pub fn query(options: &[(&str, Option<String>)]) -> String {
     let mut query = String::new();
     for (name, value) in options {
         if let Some(value) = value {
-            let value = String::from(js_sys::encode_uri_component(value));
+            let value = String::from(js_sys::encode_uri_component(value)).replace("%2F", "/");
             query += &format!("{}{name}={value}", if query.is_empty() { '?' } else { '&' });
         }
     }
     query
 }
 
-pub fn link(base: &str, fragment: &str, variant: Option<&str>, at: Option<Millis>) -> String {
-    let seconds = at.map(|at| format!("{}.{:03}", at / 1000, at % 1000));
-    let seconds = seconds.as_deref().map(|text| text.trim_end_matches('0').trim_end_matches('.'));
-    format!("{base}{}#{fragment}", query(&[("variant", variant), ("t", seconds)]))
+/// A moment as the option `t` takes it.
+pub fn seconds(at: Millis) -> String {
+    let text = format!("{}.{:03}", at / 1000, at % 1000);
+    text.trim_end_matches('0').trim_end_matches('.').into()
 }
 
 /// Makes the address say what is open, so that a reload brings it back. A draft has no address of

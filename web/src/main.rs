@@ -5,7 +5,9 @@ mod address;
 mod app;
 mod browser;
 mod drafts;
+mod embed;
 mod engine;
+mod lessons;
 mod state;
 mod ui;
 

@@ -6,6 +6,7 @@ use podyard_view::{
 };
 
 use crate::drafts;
+use crate::embed::Embed;
 
 /// Simulated seconds a second.
 pub const SPEEDS: [u32; 7] = [1, 2, 5, 10, 30, 60, 300];
@@ -18,8 +19,9 @@ pub struct State {
     pub speed: u32,
     /// Where the user holds the timeline's thumb, until the engine is there too.
     pub scrubbing: Option<Millis>,
-    pub embed: bool,
+    pub embed: Option<Embed>,
     pub examples: Vec<Example>,
+    pub passed_lessons: Vec<String>,
     pub drafts: Vec<drafts::Entry>,
     pub yaml: Option<YamlPane>,
     pub form: Option<OpenForm>,
@@ -51,9 +53,19 @@ pub struct OpenForm {
 }
 
 pub enum Dialog {
-    Import { text: String, add: bool, problem: Option<Problem> },
+    Import {
+        text: String,
+        add: bool,
+        problem: Option<Problem>,
+    },
     Share(ShareDialog),
-    Odds(Option<Document>),
+    /// A long job; closing the dialog abandons it.
+    Job {
+        request: Request,
+        percent: u8,
+        text: String,
+    },
+    Odds(Document),
 }
 
 #[derive(Default)]
@@ -79,6 +91,8 @@ pub enum Act {
     Intent(Intent),
     Ask(Request),
     Play(bool),
+    /// Takes an embed back to how it opened.
+    Reset,
     Speed(u32),
     Scrub(Millis),
     Select(Option<Subject>),
@@ -117,6 +131,10 @@ impl State {
 
     pub fn variant(&self) -> Option<String> {
         self.frame.as_ref()?.story.variant.clone()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.embed.as_ref().is_some_and(|embed| embed.read_only)
     }
 
     pub fn shown_yaml(&self) -> Option<&YamlPane> {

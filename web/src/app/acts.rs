@@ -3,8 +3,9 @@
 use podyard_view::{File, Focus, Intent, Moment, Panel, Request, Source, Subject};
 
 use super::{App, Msg};
+use crate::address::{self, Address};
 use crate::state::{Act, Dialog, ShareDialog, ShareOptions, YamlPane};
-use crate::{browser, drafts};
+use crate::{browser, drafts, embed};
 
 impl App {
     pub(super) fn act(&mut self, act: Act) {
@@ -12,6 +13,11 @@ impl App {
             Act::Intent(intent) => self.follow(intent),
             Act::Ask(request) => self.ask(request),
             Act::Play(playing) => self.state.playing = playing,
+            Act::Reset => {
+                let address = Address::read();
+                self.state.embed = address.embed.clone();
+                self.open_address(address);
+            }
             Act::Speed(speed) => self.state.speed = speed,
             Act::Scrub(at) => {
                 self.state.scrubbing = Some(at);
@@ -91,14 +97,19 @@ impl App {
                 }
             }
             Intent::Show(panel) => self.act(Act::Panel(Some(panel))),
+            Intent::Edit(_) if self.state.is_read_only() => {}
             Intent::Edit(id) => self.engine.ask(Request::OpenForm(id)),
         }
     }
 
     fn ask(&mut self, request: Request) {
         match &request {
+            _ if self.state.is_read_only() && embed::changes_scenario(&request) => return,
             Request::Seek(_) | Request::Skip { .. } => self.state.playing = false,
-            Request::Odds => self.state.dialog = Some(Dialog::Odds(None)),
+            Request::Odds | Request::Minimise { .. } => {
+                let (request, text) = (request.clone(), "Starting…".into());
+                self.state.dialog = Some(Dialog::Job { request, percent: 0, text });
+            }
             Request::Seed(_) => self.state.dialog = None,
             Request::Variant(name) if self.state.focus.compare.as_ref() == Some(name) => {
                 self.state.focus.compare = self.state.variant();
@@ -146,6 +157,7 @@ impl App {
     }
 
     fn share(&mut self, options: ShareOptions) {
+        address::remember_public_base(&options.base);
         let share = match self.state.dialog.take() {
             Some(Dialog::Share(open)) if open.options.anonymise == options.anonymise => open.share,
             _ => None,

@@ -11,7 +11,7 @@ use super::{App, Msg};
 use crate::browser::{files_of, is_typing};
 use crate::state::Act;
 
-pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
+pub fn listen(scope: &Scope<App>, is_embed: bool) -> Vec<EventListener> {
     let on = |name: &'static str, handler: fn(&Event) -> Option<Msg>| {
         let scope = scope.clone();
         EventListener::new_with_options(
@@ -25,13 +25,18 @@ pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
             },
         )
     };
-    vec![
+    let mut listeners = vec![
         on("hashchange", |_| Some(Msg::AddressChanged)),
         on("keydown", |event| shortcut(event.dyn_ref()?).map(Msg::Act)),
         on("click", |event| {
             close_menus(Some(event));
             None
         }),
+    ];
+    if is_embed {
+        return listeners;
+    }
+    listeners.extend([
         on("paste", |event| {
             let text =
                 event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
@@ -51,7 +56,8 @@ pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
                 Msg::Act(Act::Pick(files))
             })
         }),
-    ]
+    ]);
+    listeners
 }
 
 fn shortcut(event: &KeyboardEvent) -> Option<Act> {

@@ -6,14 +6,14 @@ mod replies;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::{Interval, Timeout};
-use podyard_view::{Millis, Moment, Request, Source};
+use podyard_view::{Millis, Moment, Request, Source, Subject};
 use yew::html::Scope;
 use yew::prelude::*;
 
 use crate::address::{self, Address};
 use crate::engine::{Engine, Outcome};
 use crate::state::{Act, State, Toast};
-use crate::{browser, drafts, ui};
+use crate::{browser, drafts, lessons, ui};
 
 const TICK_MS: u32 = 80;
 const TOAST_MS: u32 = 6000;
@@ -39,6 +39,8 @@ pub struct App {
     draft: Option<String>,
     /// The draft that is being opened.
     opening_draft: Option<String>,
+    /// What the address asks to select, once its scenario is open.
+    opening_selection: Option<Subject>,
     last_tick: f64,
     /// What gets the keyboard after the next render.
     focus_next: Option<&'static str>,
@@ -56,26 +58,31 @@ impl Component for App {
         let tick = scope.callback(|()| Msg::Tick);
         let address = Address::read();
         let mut app = Self {
-            state: State { speed: 1, embed: address.embed, ..State::default() },
+            state: State { speed: 1, embed: address.embed.clone(), ..State::default() },
             engine: Engine::start(scope.callback(Msg::Engine)),
             act: scope.callback(Msg::Act),
             restore: None,
             recovering: false,
             draft: None,
             opening_draft: None,
+            opening_selection: None,
             last_tick: 0.0,
             focus_next: None,
             toast_timer: None,
             _ticker: Interval::new(TICK_MS, move || tick.emit(())),
-            _listeners: listeners::listen(&scope),
+            _listeners: listeners::listen(&scope, address.embed.is_some()),
             scope,
         };
-        if !address.embed {
+        let is_whole_page = address.embed.is_none();
+        if is_whole_page {
             browser::restore_theme();
             app.state.drafts = drafts::list();
+            app.state.passed_lessons = lessons::passed();
         }
         app.open_address(address);
-        app.engine.ask(Request::Examples);
+        if is_whole_page {
+            app.engine.ask(Request::Examples);
+        }
         app.engine.send(&app.state.focus);
         app
     }
@@ -122,8 +129,10 @@ impl App {
     fn open_address(&mut self, address: Address) {
         match address.source {
             Some(source) => {
+                self.opening_selection = address.selection;
                 self.engine.ask(Request::Open { source, variant: address.variant, at: address.at })
             }
+            None if self.state.embed.is_some() => self.open(Source::Welcome),
             None if self.state.frame.is_none() => self.open_last_work(),
             None => {}
         }
@@ -131,7 +140,7 @@ impl App {
 
     fn open_last_work(&mut self) {
         let newest = self.state.drafts.first().map(|entry| entry.id.clone());
-        let of_this_tab = address::draft_of_this_tab().filter(|_| !self.state.embed);
+        let of_this_tab = address::draft_of_this_tab();
         if ![of_this_tab, newest].into_iter().flatten().any(|id| self.open_draft(id)) {
             self.open(Source::Welcome);
         }
@@ -156,6 +165,7 @@ impl App {
     fn restart(&mut self, cause: &str) {
         self.state.playing = false;
         self.state.busy = None;
+        self.state.dialog = None;
         if std::mem::replace(&mut self.recovering, true) {
             self.state.alert =
                 Some(format!("The engine could not start again ({cause}). Reload the page."));

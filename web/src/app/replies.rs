@@ -4,7 +4,7 @@ use podyard_view::{Answer, Block, Frame, Opened, Problem, Reply, Request, Saved,
 
 use super::App;
 use crate::state::{Dialog, OpenForm, SPEEDS, YamlPane};
-use crate::{address, drafts};
+use crate::{address, drafts, lessons};
 
 /// A story opens at the slowest speed that tells it in about this many milliseconds.
 const STORY_LENGTH: i64 = 30_000;
@@ -16,6 +16,11 @@ impl App {
             self.state.busy = None;
         }
         if let Some(frame) = reply.frame {
+            // Only the clock's own arrival pauses, or Play could never get past the step.
+            if matches!(request, Request::Advance(_)) && frame.timeline.paused_before_step.is_some()
+            {
+                self.state.playing = false;
+            }
             self.show(frame);
         }
         if let Some(answer) = reply.answer {
@@ -34,6 +39,14 @@ impl App {
             self.state.scrubbing = None;
         }
         self.state.playing &= frame.timeline.stopped.is_none();
+        if let Some(lesson) = &frame.story.lesson
+            && lesson.passed
+            && self.state.embed.is_none()
+            && !self.state.passed_lessons.contains(&lesson.name)
+        {
+            lessons::record_pass(&lesson.name);
+            self.state.passed_lessons.push(lesson.name.clone());
+        }
         self.state.frame = Some(frame);
     }
 
@@ -70,6 +83,7 @@ impl App {
                             .map(|pane| YamlPane { text: pane.text, ..YamlPane::default() });
                     }
                     Request::Include(_) => state.dialog = None,
+                    Request::Minimise { .. } => (state.dialog, state.focus.page) = (None, 0),
                     Request::Fork => state.focus.compare = None,
                     _ => {}
                 }
@@ -92,24 +106,36 @@ impl App {
             }
             Answer::Completions(words) => state.completions = (state.completions.0 + 1, words),
             Answer::Share(share) => {
-                if let Some(Dialog::Share(dialog)) = &mut state.dialog
+                if let Some(embed) = &mut state.embed {
+                    let query = address::query(&[("variant", share.variant)]);
+                    embed.full_address = format!("{}{query}#{}", address::base(), share.fragment);
+                } else if let Some(Dialog::Share(dialog)) = &mut state.dialog
                     && request == (Request::Share { anonymise: dialog.options.anonymise })
                 {
                     dialog.share = Some(share);
                 }
             }
             Answer::Fixes(subject, fixes) => state.fixes = Some((subject, fixes)),
-            Answer::Progress { .. } => self.engine.ask(request),
             Answer::Odds(odds) => {
-                if let Some(Dialog::Odds(shown)) = &mut state.dialog {
-                    *shown = Some(odds);
+                if let Some(Dialog::Job { .. }) = state.dialog {
+                    state.dialog = Some(Dialog::Odds(odds));
+                }
+            }
+            Answer::Progress { percent, text } => {
+                if matches!(&state.dialog, Some(Dialog::Job { request: wanted, .. }) if *wanted == request)
+                {
+                    self.engine.ask(request.clone());
+                    state.dialog = Some(Dialog::Job { request, percent, text });
                 }
             }
         }
     }
 
     fn opened(&mut self, request: Request, opened: Opened) {
-        let Request::Open { source, variant, at } = request else { return };
+        let (source, variant, at) = match request {
+            Request::Open { source, variant, at } => (Some(source), variant, at),
+            _ => (None, None, None),
+        };
         if std::mem::take(&mut self.recovering) {
             return self.engine.ask(Request::Look);
         }
@@ -122,6 +148,14 @@ impl App {
             (opened.focus, None, None, None, None);
         state.yaml.take_if(|pane| pane.edited);
         state.playing = !opened.paused && at.is_none();
+        if let Some(selection) = self.opening_selection.take() {
+            state.focus.selection = Some(selection);
+        }
+        if let Some(embed) = &state.embed {
+            state.playing &= embed.autoplay;
+            state.focus.panel = embed.panels.first().copied();
+        }
+        self.engine.ask(Request::Look);
         let length = state.frame.as_ref().map_or(0, |frame| frame.timeline.story_end);
         state.speed = SPEEDS
             .into_iter()
@@ -129,18 +163,17 @@ impl App {
             .unwrap_or(60);
         self.draft = self.opening_draft.take();
         // On the first load the address is already right, or is a broken link that the user may want to mend.
-        if !state.embed && !is_first {
+        if state.embed.is_none() && !is_first {
             match &source {
-                Source::Link(_) => {}
-                Source::Example(name) => {
-                    let options =
-                        [("example", Some(name.as_str())), ("variant", variant.as_deref())];
+                Some(Source::Link(_)) => {}
+                Some(Source::Example(name)) => {
+                    let options = [("example", Some(name.clone())), ("variant", variant)];
                     address::replace(&address::query(&options), None);
                 }
                 _ => address::replace("", self.draft.as_deref()),
             }
         }
-        self.restore = Some(source);
+        self.restore = source.or(self.restore.take());
         self.refresh_yaml();
     }
 
@@ -153,7 +186,11 @@ impl App {
             (Request::Rewrite(_) | Request::Text, _, Some(pane)) => pane.problem = Some(problem),
             (Request::Open { .. } | Request::Include(_), ..) => {
                 let was_draft = self.opening_draft.take().is_some();
+                self.opening_selection = None;
                 self.refuse_import(problem);
+                if self.state.embed.is_some() {
+                    return;
+                }
                 match (&self.state.frame, was_draft) {
                     (None, false)
                         if !matches!(request, Request::Open { source: Source::Welcome, .. }) =>
@@ -176,7 +213,9 @@ impl App {
     }
 
     fn save(&mut self, saved: Saved) {
-        if !self.state.embed {
+        if self.state.embed.is_some() {
+            self.engine.ask(Request::Share { anonymise: false });
+        } else {
             let id = self.draft.get_or_insert_with(drafts::new_id);
             address::replace("", Some(id));
             if drafts::write(id, &saved, self.state.now()).is_none() {

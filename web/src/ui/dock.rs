@@ -10,6 +10,8 @@ use crate::state::{Act, State};
 
 pub fn dock(state: &State, frame: &Frame, act: &Acts) -> Html {
     let open = state.focus.panel;
+    let is_offered =
+        |tab: &&Tab| state.embed.as_ref().is_none_or(|embed| embed.panels.contains(&tab.panel));
     let tab = |tab: &Tab| {
         let chosen = open == Some(tab.panel);
         let label = html! {
@@ -31,7 +33,7 @@ pub fn dock(state: &State, frame: &Frame, act: &Acts) -> Html {
     html! {
         <section class={classes!("dock", open.map(|_| "open"))} aria-label="Panels">
             <div class="dock-bar">
-                <div class="tabs">{ for frame.tabs.iter().map(tab) }</div>
+                <div class="tabs">{ for frame.tabs.iter().filter(is_offered).map(tab) }</div>
                 if open.is_some() { { icon_button(Icon::Down, "Hide the panel", true, on(act, Act::Panel(None))) } }
             </div>
             { for content }

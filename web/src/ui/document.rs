@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::icons::Icon;
 use super::{Acts, figures, icon_button, on, tone_class};
+use crate::embed::edits;
 use crate::state::Act;
 
 pub fn blocks(blocks: &[Block], act: &Acts) -> Html {
@@ -107,6 +108,7 @@ fn follow(action: &Action, act: &Acts) -> Callback<MouseEvent> {
 }
 
 fn action_button(class: &'static str, action: &Action, act: &Acts) -> Html {
+    let class = classes!(class, edits(&action.intent).then_some("edits"));
     html! {
         <button type="button" {class} aria-label={action.title.clone()} title={action.title.clone()}
             onclick={follow(action, act)}>{ &action.label }</button>

@@ -1,6 +1,6 @@
 //! The bar at the top: what to open, which variant, and how to get it out again.
 
-use podyard_view::{FormId, Intent, Request, Source, Story};
+use podyard_view::{Example, FormId, Intent, Request, Source, Story};
 use yew::prelude::*;
 
 use super::icons::Icon;
@@ -9,9 +9,36 @@ use crate::state::{Act, ShareOptions, State};
 use crate::{address, browser};
 
 pub fn header(state: &State, act: &Acts) -> Html {
+    let (start, actions) = match &state.embed {
+        None => {
+            let start = html! { <><h1><span class="logo" />{ "Podyard" }</h1>{ examples(state, act) }{ lessons(state, act) }</> };
+            (start, page_actions(state, act))
+        }
+        Some(embed) => {
+            let title = state.frame.as_ref().map_or("Podyard", |frame| &frame.story.title);
+            let actions = html! {
+                <>
+                    { button("", "Reset", on(act, Act::Reset)) }
+                    <a href={embed.full_address.clone()} target="_blank" rel="noopener">{ "Open in full" }</a>
+                </>
+            };
+            (html! { <h1><span class="logo" />{ title }</h1> }, actions)
+        }
+    };
+    html! {
+        <header class="top">
+            { start }
+            { state.frame.as_ref().map(|frame| variants(state, &frame.story, act)) }
+            <div class="top-actions">{ actions }</div>
+        </header>
+    }
+}
+
+fn page_actions(state: &State, act: &Acts) -> Html {
     let share =
-        ShareOptions { base: address::base(), at_this_moment: state.now() > 0, anonymise: false };
+        ShareOptions { base: address::public_base(), at_this_moment: false, anonymise: false };
     let ask = |request| on(act, Act::Ask(request));
+    let import = || on(act, Act::Import { text: String::new(), add: false });
     let frame = state.frame.as_ref();
     let tools = html! {
         <>
@@ -19,32 +46,51 @@ pub fn header(state: &State, act: &Acts) -> Html {
             { button("", "Fork into a variant", ask(Request::Fork)) }
             { button("", "Edit title and description", on(act, Act::Intent(Intent::Edit(FormId::Story)))) }
             { button("", "Switch light and dark", Callback::from(|_| browser::switch_theme())) }
+            <a href="manual/index.html" target="_blank">{ "Manual" }</a>
         </>
     };
     html! {
-        <header class="top">
-            <h1><span class="logo" />{ "Podyard" }</h1>
-            if !state.embed { { examples(state, act) } }
-            { frame.map(|frame| variants(state, &frame.story, act)) }
-            <div class="top-actions">
-                { icon_button(Icon::Undo, "Undo", frame.is_some_and(|frame| frame.can_undo), ask(Request::Undo)) }
-                { icon_button(Icon::Redo, "Redo", frame.is_some_and(|frame| frame.can_redo), ask(Request::Redo)) }
-                if !state.embed {
-                    { button("import", "Why is my pod pending?", on(act, Act::Import { text: String::new(), add: false })) }
-                    { button("", "Import", on(act, Act::Import { text: String::new(), add: false })) }
-                    { menu("right", html! { <>{ Icon::More.html() }<span class="unseen">{ "More" }</span></> }, tools) }
-                }
-                { button("primary", "Share", on(act, Act::Share(share))) }
-            </div>
-        </header>
+        <>
+            { icon_button(Icon::Undo, "Undo", frame.is_some_and(|frame| frame.can_undo), ask(Request::Undo)) }
+            { icon_button(Icon::Redo, "Redo", frame.is_some_and(|frame| frame.can_redo), ask(Request::Redo)) }
+            { button("import", "Why is my pod pending?", import()) }
+            { button("", "Import", import()) }
+            { menu("right", html! { <>{ Icon::More.html() }<span class="unseen">{ "More" }</span></> }, tools) }
+            { button("primary", "Share", on(act, Act::Share(share))) }
+        </>
     }
 }
 
-fn examples(state: &State, act: &Acts) -> Html {
-    let open = |source| on(act, Act::Ask(Request::Open { source, variant: None, at: None }));
+fn open(act: &Acts, source: Source) -> Callback<MouseEvent> {
+    on(act, Act::Ask(Request::Open { source, variant: None, at: None }))
+}
+
+fn lessons(state: &State, act: &Acts) -> Html {
+    let lessons: Vec<_> = state.examples.iter().filter(|example| example.lesson).collect();
+    let is_passed = |lesson: &Example| state.passed_lessons.contains(&lesson.name);
+    let passed = lessons.iter().filter(|lesson| is_passed(lesson)).count();
     let items = html! {
         <>
-            { button("", "New cluster", open(Source::Starter)) }
+            <p class="kicker">{ format!("{passed} of {} passed", lessons.len()) }</p>
+            for lesson in lessons {
+                <button type="button" class="lesson" onclick={open(act, Source::Example(lesson.name.clone()))}>
+                    if is_passed(lesson) {
+                        <span class="passed" role="img" aria-label="Passed:">{ Icon::Check.html() }</span>
+                    } else {
+                        <span>{ Icon::Ring.html() }</span>
+                    }
+                    { &lesson.title }
+                </button>
+            }
+        </>
+    };
+    menu("lessons", html! { <>{ "Lessons" }{ Icon::Down.html() }</> }, items)
+}
+
+fn examples(state: &State, act: &Acts) -> Html {
+    let items = html! {
+        <>
+            { button("", "New cluster", open(act, Source::Starter)) }
             if !state.drafts.is_empty() { <p class="kicker">{ "Your drafts" }</p> }
             for draft in &state.drafts {
                 <div class="draft">
@@ -55,8 +101,8 @@ fn examples(state: &State, act: &Acts) -> Html {
                 </div>
             }
             <p class="kicker">{ "Examples" }</p>
-            for example in &state.examples {
-                { button("", &example.title, open(Source::Example(example.name.clone()))) }
+            for example in state.examples.iter().filter(|example| !example.lesson) {
+                { button("", &example.title, open(act, Source::Example(example.name.clone()))) }
             }
         </>
     };

@@ -9,6 +9,7 @@ mod figures;
 mod form;
 mod header;
 mod icons;
+mod share;
 mod story;
 mod terminal;
 mod transport;
@@ -23,12 +24,15 @@ use crate::state::{Act, State};
 type Acts = Callback<Act>;
 
 pub fn page(state: &State, act: &Acts) -> Html {
+    let inspecting = state.form.is_some() || state.focus.selection.is_some();
+    let embed = state.embed.as_ref();
     let layout = classes!(
         "app",
-        state.embed.then_some("embed"),
+        if state.embed.is_some() { "embed" } else { "whole" },
+        state.is_read_only().then_some("read-only"),
         state.shown_yaml().map(|_| "with-yaml"),
         state.focus.compare.as_ref().map(|_| "comparing"),
-        (state.form.is_some() || state.focus.selection.is_some()).then_some("inspecting"),
+        inspecting.then_some("inspecting"),
     );
     html! {
         <div class={layout}>
@@ -44,13 +48,13 @@ pub fn page(state: &State, act: &Acts) -> Html {
             </div>
             if let Some(frame) = &state.frame {
                 <main>
-                    { story::pane(state, frame, act) }
+                    if embed.is_none_or(|embed| embed.story) { { story::pane(state, frame, act) } }
                     { cluster::stage(state, frame, act) }
-                    { inspector(state, frame, act) }
+                    if inspecting || embed.is_none_or(|embed| embed.inspector) { { inspector(state, frame, act) } }
                     { transport::transport(state, frame, act) }
-                    { dock::dock(state, frame, act) }
+                    if embed.is_none_or(|embed| !embed.panels.is_empty()) { { dock::dock(state, frame, act) } }
                 </main>
-            } else {
+            } else if state.alert.is_none() {
                 <main class="loading"><p role="status">{ "Starting the cluster…" }</p></main>
             }
             { dialogs::dialog(state, act) }

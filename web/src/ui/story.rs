@@ -1,13 +1,11 @@
 //! The left pane: the story and its steps, or the same as YAML.
 
-use podyard_view::{
-    FormId, Frame, Intent, Request, Step, StepChange, StepState, Story, clock_text,
-};
+use podyard_view::{FormId, Frame, Intent, Request, Step, StepChange, StepState, clock_text};
 use yew::prelude::*;
 
 use super::editor::Editor;
 use super::icons::Icon;
-use super::{Acts, button, choice, document, icon_button, on, on_submit, problem};
+use super::{Acts, button, checkbox, choice, document, icon_button, on, on_submit, problem};
 use crate::state::{Act, State, YamlPane};
 
 pub fn pane(state: &State, frame: &Frame, act: &Acts) -> Html {
@@ -18,7 +16,7 @@ pub fn pane(state: &State, frame: &Frame, act: &Acts) -> Html {
                 { choice("Story".into(), yaml.is_none(), on(act, Act::ShowYaml(false))) }
                 { choice("YAML".into(), yaml.is_some(), on(act, Act::ShowYaml(true))) }
             </div>
-            { yaml.map_or_else(|| story(&frame.story, act), |pane| yaml_pane(pane, act)) }
+            { yaml.map_or_else(|| story(frame, act), |pane| yaml_pane(pane, act)) }
         </section>
     }
 }
@@ -40,16 +38,22 @@ fn yaml_pane(pane: &YamlPane, act: &Acts) -> Html {
     }
 }
 
-fn story(story: &Story, act: &Acts) -> Html {
+fn story(frame: &Frame, act: &Acts) -> Html {
+    let (story, held) = (&frame.story, frame.timeline.paused_before_step);
     html! {
         <div class="scroll" tabindex="0">
             <h2>{ &story.title }</h2>
             <div class="document">{ document::blocks(&story.description, act) }</div>
-            <h3>{ "Steps" }</h3>
+            <div class="steps-head">
+                <h3>{ "Steps" }</h3>
+                if !story.steps.is_empty() {
+                    { checkbox("Pause before each", story.guided, act.reform(|on| Act::Ask(Request::Guide(on)))) }
+                }
+            </div>
             if story.steps.is_empty() {
                 <p class="hint">{ "None yet. Each change that you make becomes a kubectl command here." }</p>
             }
-            <ol class="steps">{ for story.steps.iter().map(|each| step(each, story.step_count, act)) }</ol>
+            <ol class="steps">{ for story.steps.iter().map(|each| step(each, story.step_count, held == Some(each.index), act)) }</ol>
             if story.steps.len() < story.step_count {
                 <p class="hint">{ format!("{} of {} steps are shown.", story.steps.len(), story.step_count) }</p>
             }
@@ -57,7 +61,7 @@ fn story(story: &Story, act: &Acts) -> Html {
     }
 }
 
-fn step(step: &Step, count: usize, act: &Acts) -> Html {
+fn step(step: &Step, count: usize, is_held: bool, act: &Acts) -> Html {
     let index = step.index;
     let (class, icon, state) = match step.state {
         StepState::Ahead => ("ahead", Icon::Ring, "Not run yet"),
@@ -75,6 +79,7 @@ fn step(step: &Step, count: usize, act: &Acts) -> Html {
             <div class="step-body">
                 <code>{ &step.run }</code>
                 <div class="document">{ document::blocks(&step.note, act) }</div>
+                if is_held { { button("small primary", "Run this step", on(act, Act::Play(true))) } }
                 <div class="step-foot">
                     if let Some(at) = step.at {
                         { button("jump", &clock_text(at), on(act, Act::Intent(Intent::Visit(at, None)))) }

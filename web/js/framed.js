@@ -1,0 +1,19 @@
+// The frame's side of <podyard-playground> (embed.js): it tells the host how tall it is and when the
+// engine has arrived, and takes the host's theme. Nothing about the scenario leaves the frame.
+
+/** @param {unknown} theme */
+function setTheme(theme) {
+  if (theme === "light" || theme === "dark") document.documentElement.dataset.theme = theme;
+}
+
+export function serveHost() {
+  setTheme(new URLSearchParams(location.search).get("theme"));
+  const tell = (/** @type {object} */ news) => parent.postMessage(news, "*");
+  new ResizeObserver(() => tell({ podyardHeight: Math.ceil(document.body.getBoundingClientRect().height) })).observe(
+    document.body,
+  );
+  addEventListener("podyard-ready", () => tell({ podyardReady: true }));
+  addEventListener("message", (event) => {
+    if (event.source === parent) setTheme(event.data?.podyardTheme);
+  });
+}
