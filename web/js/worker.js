@@ -1,8 +1,8 @@
 // The engine's side of the conversation: one reply for each message. A string in place of a reply
 // says that the engine has crashed, and why.
-import init, { Playground, lastPanic } from "./podyard-wasm.js";
+import init, { Playground } from "./podyard-wasm.js";
 
-const ready = init().then(() => new Playground());
+const ready = init().then(() => Playground.start());
 
 self.addEventListener("message", async (event) => {
   try {
@@ -10,7 +10,7 @@ self.addEventListener("message", async (event) => {
     try {
       self.postMessage(playground.handle(event.data));
     } catch (error) {
-      self.postMessage(lastPanic() ?? String(error));
+      self.postMessage(Playground.lastPanic() ?? String(error));
     }
   } catch (error) {
     self.postMessage(String(error));
