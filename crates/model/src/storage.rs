@@ -35,6 +35,8 @@ pub struct ClaimSpec {
     pub volume: Option<Name>,
     pub is_bound: bool,
     pub is_lost: bool,
+    /// `storageClassName: ""`, which asks for a volume that was made by hand.
+    pub refuses_class: bool,
 }
 
 impl ClaimSpec {
@@ -46,6 +48,7 @@ impl ClaimSpec {
             selector: json.optional("spec.selector", Selector::parse)?,
             is_bound: volume.is_some() && phase == "Bound",
             is_lost: phase == "Lost",
+            refuses_class: json.at("spec.storageClassName").as_str() == Some(""),
             volume,
         })
     }
@@ -61,8 +64,8 @@ pub struct VolumeSpec {
     pub labels: Labels,
     pub nodes: Option<NodeTerms>,
     pub claim: Option<Key>,
-    /// Its claim was deleted, and it takes no other.
-    pub is_released: bool,
+    /// Neither bound nor released, though it may be reserved for `claim`.
+    pub is_available: bool,
     pub attachment: Option<Attachment>,
 }
 
@@ -74,7 +77,7 @@ impl VolumeSpec {
             labels: Labels::of(json.at("metadata.labels")),
             nodes: json.optional("spec.nodeAffinity.required", NodeTerms::parse)?,
             claim: claim["name"].as_str().map(|name| Key::new(claim["namespace"].text(), name)),
-            is_released: matches!(json.at("status.phase").text(), "Released" | "Failed"),
+            is_available: matches!(json.at("status.phase").text(), "Available" | "Pending"),
             attachment: Attachment::of(&json["spec"]),
         })
     }
@@ -91,7 +94,7 @@ impl VolumeSpec {
                 && claim.selector.as_ref().is_none_or(|selector| selector.matches(&self.labels))
                 && wish.access_modes.iter().all(|mode| offer.access_modes.contains(mode))
         };
-        !self.is_released
+        self.is_available
             && offer.bytes >= wish.bytes
             && offer.is_block == wish.is_block
             && self.claim.as_ref().map_or_else(suits, |holder| holder == key)

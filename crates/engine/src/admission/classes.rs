@@ -1,0 +1,80 @@
+//! Priority, runtime and storage classes: what an object gets by naming one.
+
+use podyard_model::{Json, Kind, Labels};
+
+use super::Arrival;
+use crate::Cluster;
+
+pub(super) fn priority(cluster: &Cluster, spec: &mut Json, arrival: Arrival) -> Result<(), String> {
+    if arrival == Arrival::Recorded && spec.has("priority") {
+        return Ok(());
+    }
+    let class = match spec["priorityClassName"].some_name() {
+        Some(name) => {
+            let missing = || format!("no PriorityClass with name {name} was found");
+            Some(cluster.find(Kind::PriorityClass, "", &name).ok_or_else(missing)?)
+        }
+        None => {
+            let defaults = cluster
+                .objects(Kind::PriorityClass)
+                .filter(|class| class.json["globalDefault"].is_true());
+            defaults.min_by_key(|class| class.json["value"].int())
+        }
+    };
+    let value = class.and_then(|class| class.json["value"].int()).unwrap_or(0);
+    let policy =
+        class.map_or("PreemptLowerPriority", |class| class.json["preemptionPolicy"].text());
+    // With no class to contradict it, a priority that was written by hand or exported stands.
+    if let Some(given) = spec["priority"].int().filter(|given| class.is_some() && *given != value) {
+        return Err(format!(
+            "the integer value of priority ({given}) must not be provided in pod spec; priority admission \
+             controller computed {value} from the given PriorityClass name"
+        ));
+    }
+    spec.set("priorityClassName", class.map(|class| class.name()));
+    spec.set_default("priority", value);
+    spec.set_default("preemptionPolicy", policy);
+    Ok(())
+}
+
+pub(super) fn runtime(cluster: &Cluster, spec: &mut Json, arrival: Arrival) -> Result<(), String> {
+    let Some(name) = spec["runtimeClassName"].some_name() else { return Ok(()) };
+    let missing = || format!("pod rejected: RuntimeClass \"{name}\" not found");
+    let class = &cluster.find(Kind::RuntimeClass, "", &name).ok_or_else(missing)?.json;
+    let overhead = class.at("overhead.podFixed");
+    if arrival == Arrival::New && spec.has("overhead") && spec["overhead"] != *overhead {
+        return Err(
+            "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead".into()
+        );
+    }
+    spec.set_default("overhead", overhead);
+    let selector = class.at("scheduling.nodeSelector");
+    if let Some(key) = Labels::of(selector).conflict_with(&Labels::of(&spec["nodeSelector"])) {
+        let (theirs, ours) =
+            (selector[key.as_str()].text(), spec["nodeSelector"][key.as_str()].text());
+        return Err(format!(
+            "conflict: runtimeClass.scheduling.nodeSelector[{key}] = {theirs}; pod.spec.nodeSelector[{key}] = {ours}"
+        ));
+    }
+    if !selector.is_empty() {
+        spec["nodeSelector"].extend(selector);
+    }
+    for toleration in class.at("scheduling.tolerations").items() {
+        if !spec["tolerations"].items().contains(toleration) {
+            spec["tolerations"].items_mut().push(toleration.clone());
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn storage(cluster: &Cluster, claim: &mut Json) {
+    let marker = "storageclass.kubernetes.io/is-default-class";
+    let defaults = cluster
+        .objects(Kind::StorageClass)
+        .filter(|class| class.annotation(marker).text() == "true");
+    if let Some(class) =
+        defaults.max_by_key(|class| class.serial).filter(|_| !claim["spec"].has("volumeName"))
+    {
+        claim.set_default("spec.storageClassName", class.name());
+    }
+}

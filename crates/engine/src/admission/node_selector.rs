@@ -1,0 +1,65 @@
+//! The node selectors of namespaces: upstream's PodNodeSelector plugin, and OpenShift's projects.
+
+use podyard_model::{Json, Kind, Labels, Name, Parsed, Segment};
+
+use crate::Cluster;
+
+const UPSTREAM: &str = "scheduler.alpha.kubernetes.io/node-selector";
+const OPENSHIFT: &str = "openshift.io/node-selector";
+
+pub(crate) fn check_namespace(json: &Json) -> Parsed<()> {
+    json.field("metadata.annotations", |annotations| {
+        [UPSTREAM, OPENSHIFT].into_iter().try_for_each(|key| {
+            let parsed = Labels::parse_list(annotations[key].text());
+            parsed.map(drop).map_err(|error| error.under(Segment::Key(key.into())))
+        })
+    })
+}
+
+impl Cluster {
+    fn selector_annotation(&self, namespace: &str, key: &str) -> Option<Labels> {
+        Labels::parse_list(self.find(Kind::Namespace, "", namespace)?.annotation(key).as_str()?)
+            .ok()
+    }
+
+    /// OpenShift's selector for a project. It stands aside for upstream's annotation, and the
+    /// presence of an annotation decides, even of an empty one.
+    pub fn project_selector(&self, namespace: &str) -> Option<Labels> {
+        if self.selector_annotation(namespace, UPSTREAM).is_some() {
+            return None;
+        }
+        self.selector_annotation(namespace, OPENSHIFT).or_else(|| {
+            let scheduler = self.objects(Kind::Scheduler).next()?;
+            Labels::parse_list(scheduler.json.at("spec.defaultNodeSelector").text()).ok()
+        })
+    }
+}
+
+pub(super) fn merge(cluster: &Cluster, namespace: &str, spec: &mut Json) -> Result<(), String> {
+    let upstream =
+        cluster.selector_annotation(namespace, UPSTREAM).map(|labels| (labels, "namespace"));
+    let Some((selector, noun)) =
+        upstream.or_else(|| Some((cluster.project_selector(namespace)?, "project")))
+    else {
+        return Ok(());
+    };
+    if selector.conflict_with(&Labels::of(&spec["nodeSelector"])).is_some() {
+        return Err(format!(
+            "pod node label selector conflicts with its {noun} node label selector"
+        ));
+    }
+    if !selector.is_empty() {
+        spec["nodeSelector"].extend(&selector.to_json());
+    }
+    Ok(())
+}
+
+/// OpenShift also refuses a preset node outside the project's selector.
+pub(super) fn check_node(cluster: &Cluster, namespace: &str, node: &Name) -> Result<(), String> {
+    match cluster.project_selector(namespace).zip(cluster.node_named(node)) {
+        Some((selector, node)) if !selector.all_in(&node.spec.labels) => {
+            Err("pod node name conflicts with project node label selector".into())
+        }
+        _ => Ok(()),
+    }
+}

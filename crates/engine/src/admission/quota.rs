@@ -1,0 +1,163 @@
+//! ResourceQuota: caps on a namespace's pods, their resources, its storage and its object counts.
+
+use std::collections::BTreeSet;
+
+use podyard_model::pod::PodSpec;
+use podyard_model::{Json, Kind, Name, Quantity, Ref, Resources, amount_of, show_amount};
+
+use crate::cluster::Scope;
+use crate::{Body, Cluster, Object};
+
+/// What a line of `spec.hard` measures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Measure<'a> {
+    /// Requests (0) or limits (1) of a resource, over the pods in scope.
+    Pods(usize, &'a str),
+    Objects(Kind),
+    Storage,
+    Unmodelled,
+}
+
+fn measure(line: &str) -> Measure<'_> {
+    let counted = Kind::from_resource(line.strip_prefix("count/").unwrap_or(line));
+    match (line, line.split_once('.'), counted) {
+        ("requests.storage", ..) => Measure::Storage,
+        (_, _, Some(Kind::Pod)) => Measure::Pods(0, "pods"),
+        ("cpu" | "memory" | "ephemeral-storage", ..) => Measure::Pods(0, line),
+        (_, Some(("requests", resource)), _) => Measure::Pods(0, resource),
+        (_, Some(("limits", resource)), _) => Measure::Pods(1, resource),
+        (_, _, Some(kind)) => Measure::Objects(kind),
+        _ if line.starts_with("hugepages-") => Measure::Pods(0, line),
+        _ => Measure::Unmodelled,
+    }
+}
+
+fn is_in_scope(quota: &Json, pod: &Scope) -> bool {
+    let holds = |name: &str, expression: &Json| match name {
+        "BestEffort" => pod.is_best_effort,
+        "NotBestEffort" => !pod.is_best_effort,
+        "Terminating" => pod.has_deadline,
+        "NotTerminating" => !pod.has_deadline,
+        "PriorityClass" => {
+            let listed =
+                pod.priority_class.as_ref().is_some_and(|class| expression["values"].lists(class));
+            match expression["operator"].text() {
+                "In" => listed,
+                "NotIn" => !listed,
+                operator => pod.priority_class.is_some() != (operator == "DoesNotExist"),
+            }
+        }
+        _ => false,
+    };
+    let expressions = quota.at("spec.scopeSelector.matchExpressions").items();
+    quota.at("spec.scopes").items().iter().all(|name| holds(name.text(), &Json::Null))
+        && expressions.iter().all(|expression| holds(expression["scopeName"].text(), expression))
+}
+
+impl Cluster {
+    /// How much of a line of a quota is used.
+    fn quota_use(&self, quota: &Object, line: &str, pods: &[Resources; 2]) -> i64 {
+        let objects = |kind| self.objects_in(kind, &quota.id.key.namespace);
+        match measure(line) {
+            Measure::Pods(side, resource) => pods[side].get(resource),
+            Measure::Objects(kind) => objects(kind).count() as i64,
+            Measure::Storage => {
+                objects(Kind::PersistentVolumeClaim).fold(0, |sum, object| match &object.body {
+                    Body::Claim(claim) => sum.saturating_add(claim.shape.bytes),
+                    _ => sum,
+                })
+            }
+            Measure::Unmodelled => 0,
+        }
+    }
+
+    fn quota_pods(&self, quota: &Object) -> [Resources; 2] {
+        self.usage.total(&quota.id.key.namespace, |scope| is_in_scope(&quota.json, scope))
+    }
+
+    /// A quota's `status.used`.
+    pub(crate) fn quota_used(&self, quota: &Object) -> Json {
+        let pods = self.quota_pods(quota);
+        let lines = quota.json.at("spec.hard").entries().iter();
+        Json::map(
+            lines
+                .map(|(line, _)| {
+                    (line.clone(), show_amount(line, self.quota_use(quota, line, &pods)).into())
+                })
+                .collect(),
+        )
+    }
+}
+
+pub(super) fn check_pod(cluster: &Cluster, namespace: &Name, spec: &PodSpec) -> Result<(), String> {
+    let quotas = cluster.objects_in(Kind::ResourceQuota, namespace);
+    for quota in quotas.filter(|quota| is_in_scope(&quota.json, &Scope::of(spec))) {
+        check_stated(quota, spec)?;
+        check_room(cluster, quota, |measure| match measure {
+            Measure::Pods(side, resource) => {
+                [&spec.demand.requests, &spec.demand.limits][side].get(resource)
+            }
+            _ => 0,
+        })?;
+    }
+    Ok(())
+}
+
+pub(super) fn check_object(cluster: &Cluster, id: &Ref, json: &Json) -> Result<(), String> {
+    let quotas = cluster.objects_in(Kind::ResourceQuota, &id.key.namespace);
+    quotas.filter(|_| id.kind != Kind::ResourceQuota).try_for_each(|quota| {
+        check_room(cluster, quota, |measure| match measure {
+            Measure::Objects(kind) => i64::from(kind == id.kind),
+            Measure::Storage => Quantity::of(json.at("spec.resources.requests.storage")).value(),
+            _ => 0,
+        })
+    })
+}
+
+/// Where CPU or memory is capped, every container must say how much it takes.
+fn check_stated(quota: &Object, spec: &PodSpec) -> Result<(), String> {
+    let mut missing = Vec::new();
+    for (line, _) in
+        quota.json.at("spec.hard").entries().iter().filter(|_| spec.json["resources"].is_empty())
+    {
+        let Measure::Pods(side, resource @ ("cpu" | "memory")) = measure(line) else { continue };
+        let containers = spec.containers().iter().chain(spec.json["initContainers"].items());
+        let silent = containers.filter(|container| {
+            !container["resources"][["requests", "limits"][side]].has(resource)
+        });
+        let names: BTreeSet<&str> = silent.map(|container| container["name"].text()).collect();
+        if !names.is_empty() {
+            missing.push(format!("{line} for: {}", Vec::from_iter(names).join(",")));
+        }
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    Err(format!("failed quota: {}: must specify {}", quota.name(), missing.join("; ")))
+}
+
+fn check_room(
+    cluster: &Cluster,
+    quota: &Object,
+    asked: impl Fn(Measure) -> i64,
+) -> Result<(), String> {
+    let pods = cluster.quota_pods(quota);
+    let (mut requested, mut used, mut limited) = (Vec::new(), Vec::new(), Vec::new());
+    for (line, hard) in quota.json.at("spec.hard").entries() {
+        let more = asked(measure(line));
+        let taken = if more > 0 { cluster.quota_use(quota, line, &pods) } else { continue };
+        if taken.saturating_add(more) > amount_of(line, Quantity::of(hard)) {
+            requested.push(format!("{line}={}", show_amount(line, more)));
+            used.push(format!("{line}={}", show_amount(line, taken)));
+            limited.push(format!("{line}={}", hard.text()));
+        }
+    }
+    if requested.is_empty() {
+        return Ok(());
+    }
+    let [requested, used, limited] = [requested, used, limited].map(|parts| parts.join(","));
+    Err(format!(
+        "exceeded quota: {}, requested: {requested}, used: {used}, limited: {limited}",
+        quota.name()
+    ))
+}

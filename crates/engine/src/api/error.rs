@@ -1,0 +1,60 @@
+use std::fmt;
+
+use podyard_model::{Invalid, Kind, Name, Ref};
+
+/// Displays as the API server's message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ApiError {
+    NotFound(Ref),
+    AlreadyExists(Ref),
+    Invalid {
+        kind: Kind,
+        name: Name,
+        cause: Invalid,
+    },
+    /// Admission refused it.
+    Forbidden {
+        kind: Kind,
+        name: Name,
+        why: String,
+    },
+    /// One of Podyard's own limits.
+    Limit(String),
+}
+
+impl ApiError {
+    pub(crate) fn invalid(kind: Kind, name: &str, cause: Invalid) -> ApiError {
+        ApiError::Invalid { kind, name: name.into(), cause }
+    }
+
+    /// The word in kubectl's `Error from server (NotFound)`.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            ApiError::NotFound(_) => "NotFound",
+            ApiError::AlreadyExists(_) => "AlreadyExists",
+            ApiError::Invalid { .. } => "Invalid",
+            ApiError::Forbidden { .. } | ApiError::Limit(_) => "Forbidden",
+        }
+    }
+}
+
+impl fmt::Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let resource = |kind: Kind| kind.qualified(kind.plural());
+        match self {
+            ApiError::NotFound(id) => {
+                write!(f, "{} \"{}\" not found", resource(id.kind), id.key.name)
+            }
+            ApiError::AlreadyExists(id) => {
+                write!(f, "{} \"{}\" already exists", resource(id.kind), id.key.name)
+            }
+            ApiError::Invalid { kind, name, cause } => {
+                write!(f, "{} \"{name}\" is invalid: {cause}", kind.qualified(kind.name()))
+            }
+            ApiError::Forbidden { kind, name, why } => {
+                write!(f, "{} \"{name}\" is forbidden: {why}", resource(*kind))
+            }
+            ApiError::Limit(message) => f.write_str(message),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The eviction API: a deletion that disruption budgets may refuse.
+
+use podyard_model::Name;
+
+use crate::{BudgetStatus, Eviction, Evictor, Phase, Pod, PodId, World};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EvictionRefusal {
+    /// HTTP 429: worth trying again.
+    Budget { name: Name, status: BudgetStatus },
+    /// HTTP 500.
+    SeveralBudgets(Vec<Name>),
+}
+
+impl EvictionRefusal {
+    pub fn message(&self) -> &'static str {
+        match self {
+            EvictionRefusal::Budget { .. } => {
+                "Cannot evict pod as it would violate the pod's disruption budget."
+            }
+            EvictionRefusal::SeveralBudgets(_) => {
+                "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support."
+            }
+        }
+    }
+
+    pub fn explanation(&self) -> String {
+        match self {
+            EvictionRefusal::Budget { name, status: BudgetStatus { failure: Some(why), .. } } => {
+                format!(
+                    "The budget {name} cannot tell how many pods to expect ({why}), so it allows no disruption."
+                )
+            }
+            EvictionRefusal::Budget { name, status } => format!(
+                "The budget {name} needs {} of its pods healthy and has {}, so it allows no disruption.",
+                status.desired, status.healthy
+            ),
+            EvictionRefusal::SeveralBudgets(names) => {
+                format!(
+                    "The budgets {} all select the pod, and the eviction API refuses such a pod.",
+                    names.join(", ")
+                )
+            }
+        }
+    }
+}
+
+impl World {
+    /// Evicting a pod that is gone or already terminating succeeds and does nothing.
+    pub fn evict(
+        &mut self,
+        id: PodId,
+        by: Evictor,
+        grace_seconds: Option<i64>,
+    ) -> Result<(), EvictionRefusal> {
+        let Some(pod) = self.cluster.pod(id).cloned() else { return Ok(()) };
+        self.work += pod.owner.as_ref().map_or(0, |owner| self.cluster.family(owner).size() as u64);
+        if let Some(refusal) = self.eviction_refusal(&pod) {
+            if by == Evictor::Drain {
+                self.controllers.refused_drains.insert(id);
+            }
+            return Err(refusal);
+        }
+        self.remove_by_force(&pod, by, grace_seconds, "EvictionByEvictionAPI");
+        Ok(())
+    }
+
+    /// What would stand in the way of evicting a pod now.
+    pub fn eviction_refusal(&self, pod: &Pod) -> Option<EvictionRefusal> {
+        if !pod.is_active() || pod.phase == Phase::Pending {
+            return None;
+        }
+        match self.cluster.budgets_of(pod).collect::<Vec<_>>()[..] {
+            [] => None,
+            [(object, budget)] => {
+                let status = self.cluster.budget_status(object);
+                let is_met = status.healthy >= status.desired && status.desired > 0;
+                let costs_nothing = !pod.is_ready() && (budget.frees_unhealthy || is_met);
+                let name = object.id.key.name.clone();
+                (!costs_nothing && status.allowed == 0)
+                    .then_some(EvictionRefusal::Budget { name, status })
+            }
+            ref several => Some(EvictionRefusal::SeveralBudgets(
+                several.iter().map(|(o, _)| o.id.key.name.clone()).collect(),
+            )),
+        }
+    }
+
+    /// The pods that a drain was refused, and that are still on their cordoned nodes.
+    pub fn pods_blocking_drains(&self) -> impl Iterator<Item = &Pod> {
+        let is_cordoned =
+            |pod: &Pod| pod.node.is_some_and(|node| self.cluster.node(node).spec.unschedulable);
+        let refused = self.cluster.resolve(&self.controllers.refused_drains).map(|pod| &**pod);
+        refused.filter(move |pod| pod.is_active() && is_cordoned(pod))
+    }
+
+    /// Deletes a pod without asking its budget, and logs that as an eviction.
+    pub(crate) fn remove_by_force(
+        &mut self,
+        pod: &Pod,
+        by: Evictor,
+        grace_seconds: Option<i64>,
+        reason: &'static str,
+    ) {
+        if !pod.is_terminating() {
+            self.log_eviction(pod, by);
+            self.delete_pod(pod.id, grace_seconds, Some(reason));
+        }
+    }
+
+    pub(crate) fn log_eviction(&mut self, pod: &Pod, by: Evictor) {
+        self.logs.evictions.push(Eviction {
+            at: self.now,
+            pod: pod.key.clone(),
+            node: self.cluster.node_name_of(pod).cloned().unwrap_or_default(),
+            workload: pod.owner.as_ref().map(|owner| self.cluster.top_owner(owner).clone()),
+            by,
+        });
+    }
+}

@@ -1,0 +1,59 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use podyard_model::Ref;
+
+use super::{Cluster, Pod, PodId, toggle};
+
+/// The pods that one owner controls.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Family {
+    pub active: BTreeSet<PodId>,
+    pub terminating: BTreeSet<PodId>,
+    pub ended: BTreeSet<PodId>,
+    /// Of the active ones.
+    pub ready: i64,
+    pub available: i64,
+}
+
+static NOBODY: Family = Family {
+    active: BTreeSet::new(),
+    terminating: BTreeSet::new(),
+    ended: BTreeSet::new(),
+    ready: 0,
+    available: 0,
+};
+
+impl Family {
+    pub fn all(&self) -> impl Iterator<Item = &PodId> {
+        self.active.iter().chain(&self.terminating).chain(&self.ended)
+    }
+
+    /// The number of active pods.
+    pub fn size(&self) -> i64 {
+        self.active.len() as i64
+    }
+}
+
+impl Cluster {
+    pub fn family(&self, owner: &Ref) -> &Family {
+        self.families.get(owner).map_or(&NOBODY, Arc::as_ref)
+    }
+
+    pub(super) fn index_family(&mut self, pod: &Pod, delta: i64) {
+        let Some(owner) = &pod.owner else { return };
+        let family = Arc::make_mut(self.families.entry(owner.clone()).or_default());
+        if pod.has_ended() {
+            toggle(&mut family.ended, pod.id, delta);
+        } else if pod.is_terminating() {
+            toggle(&mut family.terminating, pod.id, delta);
+        } else {
+            toggle(&mut family.active, pod.id, delta);
+            family.ready += delta * i64::from(pod.is_ready());
+            family.available += delta * i64::from(pod.is_available);
+        }
+        if delta < 0 && family.all().next().is_none() {
+            self.families.remove(owner);
+        }
+    }
+}

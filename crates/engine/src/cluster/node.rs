@@ -1,0 +1,211 @@
+//! Nodes, with what their pods take up.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use podyard_model::pod::HostPort;
+use podyard_model::{Labels, Name, NodeSpec, Resources, Taint};
+
+use super::{Body, Cluster, Pod, PodId, toggle};
+use crate::chance::Chance;
+
+/// Rises in the order that node names were first seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub id: NodeId,
+    /// False for a node that was deleted, or that only a pod's `nodeName` mentions.
+    pub exists: bool,
+    pub spec: Arc<NodeSpec>,
+    /// The node as the scheduler's cache has it.
+    pub(crate) seen: Arc<NodeSpec>,
+    /// The requests of `pods`.
+    pub requested: Resources,
+    /// Their CPU and memory with the amounts that scoring assumes.
+    pub(crate) accounted: [i64; 2],
+    /// The pods that are bound here and have not ended, oldest first.
+    pub pods: Vec<PodId>,
+    pub(crate) host_ports: Vec<(HostPort, PodId)>,
+    /// The pods that wait for a preemption here.
+    pub nominated: Vec<PodId>,
+    pub(crate) name_hash: u64,
+}
+
+impl Node {
+    /// Puts a pod on the node (1) or takes it off (-1).
+    pub(crate) fn account(&mut self, pod: &Pod, delta: i64) {
+        let spec = pod.spec();
+        self.requested.add(&spec.demand.requests, delta);
+        for (sum, amount) in self.accounted.iter_mut().zip(spec.demand.accounted) {
+            *sum = sum.wrapping_add(amount.wrapping_mul(delta));
+        }
+        toggle_sorted(&mut self.pods, pod.id, delta);
+        if delta > 0 {
+            self.host_ports.extend(spec.host_ports.iter().map(|port| (port.clone(), pod.id)));
+        } else if !spec.host_ports.is_empty() {
+            self.host_ports.retain(|(_, holder)| *holder != pod.id);
+        }
+    }
+
+    /// A copy with no pods on it.
+    pub(crate) fn emptied(&self) -> Node {
+        Node {
+            exists: self.exists,
+            seen: self.seen.clone(),
+            ..Node::new(self.id, self.spec.clone(), self.name_hash)
+        }
+    }
+
+    fn new(id: NodeId, spec: Arc<NodeSpec>, name_hash: u64) -> Node {
+        Node {
+            id,
+            exists: false,
+            seen: spec.clone(),
+            spec,
+            requested: Resources::default(),
+            accounted: [0; 2],
+            pods: Vec::new(),
+            host_ports: Vec::new(),
+            nominated: Vec::new(),
+            name_hash,
+        }
+    }
+}
+
+fn toggle_sorted(list: &mut Vec<PodId>, pod: PodId, delta: i64) {
+    match list.binary_search(&pod) {
+        Err(index) if delta > 0 => list.insert(index, pod),
+        Ok(index) if delta < 0 => _ = list.remove(index),
+        _ => {}
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Nodes {
+    slots: Vec<Node>,
+    ids: BTreeMap<Name, NodeId>,
+    ended_pods: BTreeSet<(NodeId, PodId)>,
+    count: usize,
+    /// Rises whenever a node changes, which outdates the scheduler's caches.
+    epoch: u64,
+    hides_cordons: bool,
+}
+
+impl Nodes {
+    pub fn index_pod(&mut self, pod: &Pod, delta: i64) {
+        match (pod.node, pod.nominated) {
+            (Some(node), _) if pod.has_ended() => {
+                toggle(&mut self.ended_pods, (node, pod.id), delta)
+            }
+            (Some(node), _) => self.slots[node.index()].account(pod, delta),
+            (None, Some(node)) => {
+                toggle_sorted(&mut self.slots[node.index()].nominated, pod.id, delta)
+            }
+            (None, None) => {}
+        }
+    }
+}
+
+fn as_seen(spec: &Arc<NodeSpec>, hides_cordons: bool) -> Arc<NodeSpec> {
+    if !hides_cordons {
+        return spec.clone();
+    }
+    let mut seen = NodeSpec { unschedulable: false, ..NodeSpec::clone(spec) };
+    seen.taints.retain(|taint| taint.key != Taint::UNSCHEDULABLE);
+    Arc::new(seen)
+}
+
+impl Cluster {
+    #[inline]
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes.slots[id.index()]
+    }
+
+    pub fn node_named(&self, name: &str) -> Option<&Node> {
+        self.nodes.ids.get(name).map(|id| self.node(*id)).filter(|node| node.exists)
+    }
+
+    /// The id of a node name that was ever seen.
+    pub(crate) fn node_id(&self, name: &str) -> Option<NodeId> {
+        self.nodes.ids.get(name).copied()
+    }
+
+    /// The nodes, in the order that they were added.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> + Clone {
+        self.nodes.slots.iter().filter(|node| node.exists)
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.count
+    }
+
+    /// The Succeeded and Failed pods that are bound to a node, oldest first.
+    pub fn ended_pods_on(&self, node: NodeId) -> impl Iterator<Item = &Arc<Pod>> {
+        let range = self.nodes.ended_pods.range((node, PodId(0))..=(node, PodId(u64::MAX)));
+        self.resolve(range.map(|(_, pod)| pod))
+    }
+
+    /// All the pods that are bound to a node: those that hold room first.
+    pub fn pods_on(&self, node: NodeId) -> impl Iterator<Item = &Arc<Pod>> {
+        self.resolve(&self.node(node).pods).chain(self.ended_pods_on(node))
+    }
+
+    /// Every node that exists or was ever named, indexed by its id.
+    pub(crate) fn node_slots(&self) -> &[Node] {
+        &self.nodes.slots
+    }
+
+    pub(crate) fn node_epoch(&self) -> u64 {
+        self.nodes.epoch
+    }
+
+    /// The id for a node name, whether or not the node exists.
+    pub(crate) fn node_slot(&mut self, name: &Name) -> NodeId {
+        let nodes = &mut self.nodes;
+        *nodes.ids.entry(name.clone()).or_insert_with(|| {
+            let id = NodeId(nodes.slots.len() as u32);
+            let unknown = NodeSpec {
+                name: name.clone(),
+                labels: Labels::default(),
+                taints: Vec::new(),
+                unschedulable: false,
+                allocatable: Resources::default(),
+                ready: None,
+                conditions: Vec::new(),
+                images: Vec::new(),
+            };
+            nodes.slots.push(Node::new(id, Arc::new(unknown), Chance::new(0).text(name).value()));
+            nodes.epoch += 1;
+            id
+        })
+    }
+
+    pub(super) fn index_node(&mut self, name: &Name, body: Option<&Body>) {
+        let id = self.node_slot(name);
+        let nodes = &mut self.nodes;
+        let node = &mut nodes.slots[id.index()];
+        nodes.count = nodes.count + usize::from(body.is_some()) - usize::from(node.exists);
+        nodes.epoch += 1;
+        node.exists = body.is_some();
+        if let Some(Body::Node(spec)) = body {
+            (node.spec, node.seen) = (spec.clone(), as_seen(spec, nodes.hides_cordons));
+        }
+    }
+
+    pub(crate) fn hide_cordons(&mut self, hidden: bool) {
+        self.nodes.hides_cordons = hidden;
+        self.nodes.epoch += 1;
+        for node in &mut self.nodes.slots {
+            node.seen = as_seen(&node.spec, hidden);
+        }
+    }
+}

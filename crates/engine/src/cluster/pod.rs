@@ -1,0 +1,225 @@
+use std::sync::Arc;
+
+use podyard_model::pod::{CRITICAL_PRIORITY, PodSpec, Template};
+use podyard_model::{Json, Key, Kind, Labels, Millis, Name, Ref};
+
+use super::{NodeId, has_controller};
+
+/// Rises in the order of creation, and is never used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PodId(pub(crate) u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Pending,
+    Unknown,
+    Running,
+    Succeeded,
+    Failed,
+}
+
+impl Phase {
+    pub const NAMES: [&str; 5] = ["Pending", "Unknown", "Running", "Succeeded", "Failed"];
+    pub const ALL: [Phase; 5] =
+        [Phase::Pending, Phase::Unknown, Phase::Running, Phase::Succeeded, Phase::Failed];
+
+    pub fn name(self) -> &'static str {
+        Phase::NAMES[self as usize]
+    }
+}
+
+/// The state of a pod's containers, which all live and die together here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Containers {
+    /// No kubelet has accepted the pod.
+    Absent,
+    Creating,
+    Running {
+        since: Millis,
+    },
+    /// Waiting in CrashLoopBackOff after an exit.
+    BackingOff {
+        exit_code: i32,
+        at: Millis,
+        delay: Millis,
+    },
+    Exited {
+        exit_code: i32,
+        at: Millis,
+    },
+    /// As the file's status has them: see [`Pod::recorded`].
+    Recorded,
+}
+
+/// A pod's last failed scheduling attempt.
+#[derive(Clone, Debug)]
+pub struct Unplaced {
+    pub since: Millis,
+    pub at: Millis,
+    pub message: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pod {
+    pub id: PodId,
+    pub key: Key,
+    /// Its spec has no `nodeName`.
+    pub template: Arc<Template>,
+    /// The rest of its metadata, such as `generateName` and `ownerReferences`.
+    pub metadata: Json,
+    pub owner: Option<Ref>,
+    /// The pod of the same owner whose place this one takes.
+    pub replaces: Option<Name>,
+    pub created: Millis,
+    pub node: Option<NodeId>,
+    pub bound: Millis,
+    /// It was bound to a cordoned node, and does not tolerate that.
+    pub bound_past_cordon: bool,
+    pub nominated: Option<NodeId>,
+    pub unplaced: Option<Unplaced>,
+    pub phase: Phase,
+    /// When a kubelet accepted or rejected it.
+    pub started: Option<Millis>,
+    pub containers: Containers,
+    pub restarts: i64,
+    pub ready_since: Option<Millis>,
+    /// Ready for its owner's `minReadySeconds`.
+    pub is_available: bool,
+    /// `status.reason` and `status.message`.
+    pub failure: Option<Arc<(Name, String)>>,
+    /// The reason of its DisruptionTarget condition.
+    pub disruption: Option<&'static str>,
+    /// When it was deleted, and its grace period.
+    pub deleted: Option<(Millis, Millis)>,
+    /// The status that it was loaded with.
+    pub recorded: Json,
+}
+
+impl Pod {
+    pub(crate) fn new(
+        id: PodId,
+        key: Key,
+        template: Arc<Template>,
+        metadata: Json,
+        now: Millis,
+    ) -> Pod {
+        Pod {
+            id,
+            owner: super::controller_of(&metadata, &key.namespace),
+            key,
+            template,
+            metadata,
+            replaces: None,
+            created: now,
+            node: None,
+            bound: now,
+            bound_past_cordon: false,
+            nominated: None,
+            unplaced: None,
+            phase: Phase::Pending,
+            started: None,
+            containers: Containers::Absent,
+            restarts: 0,
+            ready_since: None,
+            is_available: false,
+            failure: None,
+            disruption: None,
+            deleted: None,
+            recorded: Json::Null,
+        }
+    }
+
+    pub fn reference(&self) -> Ref {
+        Ref { kind: Kind::Pod, key: self.key.clone() }
+    }
+
+    pub fn spec(&self) -> &Arc<PodSpec> {
+        &self.template.spec
+    }
+
+    pub fn labels(&self) -> &Labels {
+        &self.template.labels
+    }
+
+    pub fn annotation(&self, key: &str) -> &Json {
+        &self.template.annotations[key]
+    }
+
+    pub fn priority(&self) -> i64 {
+        self.spec().priority
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.ready_since.is_some()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.phase, Phase::Succeeded | Phase::Failed)
+    }
+
+    pub fn is_terminating(&self) -> bool {
+        self.deleted.is_some()
+    }
+
+    /// Whether it counts towards its owner's replicas.
+    pub fn is_active(&self) -> bool {
+        !self.has_ended() && !self.is_terminating()
+    }
+
+    pub fn is_mirror(&self) -> bool {
+        !self.annotation("kubernetes.io/config.mirror").is_null()
+    }
+
+    pub fn is_static(&self) -> bool {
+        self.annotation("kubernetes.io/config.source")
+            .as_str()
+            .is_some_and(|source| source != "api")
+    }
+
+    pub fn is_critical(&self) -> bool {
+        self.priority() >= CRITICAL_PRIORITY || self.is_mirror() || self.is_static()
+    }
+
+    pub fn owner_references(&self) -> &[Json] {
+        self.metadata["ownerReferences"].items()
+    }
+
+    pub fn has_controller(&self) -> bool {
+        has_controller(&self.metadata)
+    }
+
+    /// The condition of this type in the status that it was loaded with.
+    pub fn recorded_condition(&self, kind: &str) -> Option<&Json> {
+        self.recorded["conditions"]
+            .items()
+            .iter()
+            .find(|condition| condition["type"].text() == kind)
+    }
+
+    /// A hand-written "phase: Running" means a healthy pod.
+    pub(crate) fn was_recorded_ready(&self) -> bool {
+        let is_bare = !self.recorded.has("conditions") && !self.recorded.has("containerStatuses");
+        self.recorded_condition("Ready").map_or(is_bare && self.phase == Phase::Running, |ready| {
+            ready["status"].text() == "True"
+        })
+    }
+
+    pub(crate) fn lose_readiness(&mut self) {
+        (self.ready_since, self.is_available) = (None, false);
+    }
+
+    /// The node that holds room for it.
+    pub(crate) fn occupies(&self) -> Option<NodeId> {
+        self.node.filter(|_| !self.has_ended())
+    }
+
+    /// What the placement indexes depend on, beside the template.
+    pub(super) fn place(&self) -> impl PartialEq {
+        (self.node, self.nominated, self.has_ended(), self.is_terminating())
+    }
+
+    /// What its owner's counters depend on.
+    pub(crate) fn standing(&self) -> (&Option<Ref>, [bool; 4]) {
+        (&self.owner, [self.has_ended(), self.is_terminating(), self.is_ready(), self.is_available])
+    }
+}

@@ -1,0 +1,105 @@
+//! RemoveDuplicates.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use podyard_model::Name;
+
+use super::log_node;
+use crate::descheduler::evictor::{Owner, owners};
+use crate::descheduler::pass::Pass;
+use crate::descheduler::{Outcome, Violation};
+use crate::{NodeId, Pod, fit};
+
+/// The pods of one owner with the same images, by node.
+type Twins = BTreeMap<NodeId, Vec<Arc<Pod>>>;
+
+pub(super) fn run(pass: &mut Pass) {
+    let mut groups: BTreeMap<(Owner, Vec<Name>), Twins> = BTreeMap::new();
+    for node in pass.nodes {
+        log_node(pass, "removeduplicates.go:111", node);
+        for pod in pass.candidates_on(node.id, false) {
+            let mut images: Vec<Name> =
+                pod.spec().containers().iter().map(|container| container["image"].name()).collect();
+            images.sort();
+            let owner = owners(&pod).next();
+            if let Some(owner) = owner {
+                groups.entry((owner, images)).or_default().entry(node.id).or_default().push(pod);
+            }
+        }
+    }
+    for (([namespace, kind, name], _), twins) in groups {
+        if twins.values().any(|pods| pods.len() > 1) {
+            even_out(pass, &format!("{namespace}/{kind}/{name}"), &format!("{kind} {name}"), twins);
+        }
+    }
+}
+
+/// Upstream counts only the pods that the evictor lets go. The others get a verdict where they are
+/// what keeps a node above its share.
+fn even_out(pass: &mut Pass, log_name: &str, owner: &str, all: Twins) {
+    let (mut free, mut held) = (Twins::new(), BTreeMap::<NodeId, Vec<(Arc<Pod>, Outcome)>>::new());
+    for (node, pod) in
+        all.iter().flat_map(|(node, pods)| pods.iter().map(move |pod| (*node, pod.clone())))
+    {
+        match pass.veto(&pod) {
+            Some(outcome) => held.entry(node).or_default().push((pod, outcome)),
+            None => free.entry(node).or_default().push(pod),
+        }
+    }
+    let violation =
+        |here: usize, fair: usize| Violation::Duplicate { owner: owner.into(), here, fair };
+    if free.values().any(|pods| pods.len() > 1) {
+        let (from, targets) = (pass.nodes.len(), count_targets(pass, &free));
+        pass.log(
+            "removeduplicates.go:202",
+            format_args!(
+                "\"Adjusting feasible nodes\" owner=\"{log_name}\" from={from} to={targets}"
+            ),
+        );
+        let Some(fair) = fair_share(&free, targets) else {
+            let why = "Less than two feasible nodes for duplicates to land, skipping eviction";
+            pass.log("removeduplicates.go:204", format_args!("\"{why}\" owner=\"{log_name}\""));
+            return pass.remark(format!(
+                "The pods of {owner} stay together: fewer than two nodes would take them."
+            ));
+        };
+        for pods in free.values() {
+            for pod in pods.iter().skip(fair) {
+                let outcome = pass.evict(pod);
+                pass.record(pod, violation(pods.len(), fair), outcome);
+            }
+        }
+    }
+    if held.is_empty() {
+        return;
+    }
+    let Some(fair) = fair_share(&all, count_targets(pass, &all)) else { return };
+    for (node, pods) in held {
+        for (pod, outcome) in pods.into_iter().skip(fair) {
+            pass.record(&pod, violation(all[&node].len(), fair), outcome);
+        }
+    }
+}
+
+fn fair_share(twins: &Twins, targets: usize) -> Option<usize> {
+    (targets >= 2).then(|| twins.values().map(Vec::len).sum::<usize>().div_ceil(targets))
+}
+
+/// The nodes whose labels and taints suit the duplicates. Room is not checked.
+fn count_targets(pass: &mut Pass, twins: &Twins) -> usize {
+    let (mut rules, mut targets) = (BTreeSet::new(), BTreeSet::new());
+    for spec in twins.values().flat_map(|pods| pods.iter().skip(1)).map(|pod| pod.spec()) {
+        if rules.insert((&spec.node_rule, &spec.tolerations)) {
+            pass.world.charge(pass.nodes.len());
+            let suited = pass.nodes.iter().filter(|node| {
+                spec.node_rule.matches(&node.spec) && fit::taints(spec, &node.spec).is_none()
+            });
+            let suited: Vec<NodeId> = suited.map(|node| node.id).collect();
+            if suited.len() > 1 {
+                targets.extend(suited);
+            }
+        }
+    }
+    targets.len()
+}

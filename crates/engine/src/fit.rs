@@ -1,0 +1,64 @@
+//! The checks that the scheduler, the kubelet, the DaemonSet controller and the descheduler share.
+
+use std::sync::Arc;
+
+use podyard_model::pod::PodSpec;
+use podyard_model::{Effect, NodeSpec, Resources, Taint};
+
+use crate::{Cluster, Node, Reason};
+
+pub(crate) fn tolerates_cordon(pod: &PodSpec) -> bool {
+    Taint::new(Taint::UNSCHEDULABLE, Effect::NoSchedule).is_tolerated_by(&pod.tolerations)
+}
+
+#[inline]
+pub(crate) fn node_rule(pod: &Arc<PodSpec>, node: &Arc<NodeSpec>) -> Option<Reason> {
+    (!pod.node_rule.matches(node))
+        .then(|| Reason::NodeRule { pod: pod.clone(), node: node.clone() })
+}
+
+#[inline]
+pub(crate) fn taints(pod: &PodSpec, node: &NodeSpec) -> Option<Reason> {
+    node.repelling(&pod.tolerations).cloned().map(Reason::Taint)
+}
+
+/// Only the taints that also drive out running pods.
+pub(crate) fn no_execute_taints(pod: &PodSpec, node: &NodeSpec) -> Option<Reason> {
+    node.untolerated(&pod.tolerations)
+        .find(|taint| taint.effect == Effect::NoExecute)
+        .cloned()
+        .map(Reason::Taint)
+}
+
+pub(crate) fn host_ports(cluster: &Cluster, pod: &PodSpec, node: &Node) -> Option<Reason> {
+    let is_wanted = |taken| pod.host_ports.iter().any(|wanted| wanted.conflicts_with(taken));
+    let (port, holder) = node.host_ports.iter().find(|(taken, _)| is_wanted(taken))?;
+    Some(Reason::HostPort { port: port.clone(), holder: cluster.pod(*holder)?.key.clone() })
+}
+
+/// Adds a reason for each resource that the node is short of.
+#[inline]
+pub(crate) fn resources(
+    requests: &Resources,
+    used: &Resources,
+    allocatable: &Resources,
+    reasons: &mut Vec<Reason>,
+) {
+    let mut check = |resource: &str, requested: i64, used: i64, capacity: i64| {
+        if requested > 0 && requested > capacity.wrapping_sub(used) {
+            reasons.push(Reason::Insufficient {
+                resource: resource.into(),
+                requested,
+                used,
+                capacity,
+            });
+        }
+    };
+    check("pods", requests.pods, used.pods, allocatable.pods);
+    check("cpu", requests.cpu, used.cpu, allocatable.cpu);
+    check("memory", requests.memory, used.memory, allocatable.memory);
+    check("ephemeral-storage", requests.ephemeral, used.ephemeral, allocatable.ephemeral);
+    for (name, requested) in &requests.other {
+        check(name, *requested, used.get(name), allocatable.get(name));
+    }
+}

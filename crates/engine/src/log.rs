@@ -1,0 +1,154 @@
+//! What happened. Each log keeps its newest entries and an exact total.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use podyard_model::{Key, Millis, Name, Ref};
+
+use crate::descheduler::Round;
+use crate::scheduler::Decision;
+
+#[derive(Clone, Debug)]
+pub struct Log<T> {
+    entries: VecDeque<Arc<T>>,
+    capacity: usize,
+    total: u64,
+}
+
+impl<T> Log<T> {
+    fn new(capacity: usize) -> Log<T> {
+        Log { entries: VecDeque::new(), capacity, total: 0 }
+    }
+
+    pub(crate) fn push(&mut self, entry: T) {
+        if self.entries.len() == self.capacity {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(Arc::new(entry));
+        self.total += 1;
+    }
+
+    /// The entries that are kept, oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
+        self.entries.iter().map(Arc::as_ref)
+    }
+
+    pub fn last(&self) -> Option<&T> {
+        self.iter().next_back()
+    }
+
+    /// How many entries there ever were.
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// The entry with this number, counted from 0 over all that there ever were.
+    pub fn numbered(&self, number: u64) -> Option<&T> {
+        let index = number.checked_sub(self.total - self.entries.len() as u64)?;
+        self.entries.get(usize::try_from(index).ok()?).map(Arc::as_ref)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub first: Millis,
+    pub at: Millis,
+    pub count: u32,
+    pub subject: Ref,
+    pub is_warning: bool,
+    pub source: &'static str,
+    pub reason: Name,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evictor {
+    Descheduler(&'static str),
+    Drain,
+    Preemption,
+    Taint,
+    /// Node pressure.
+    Kubelet,
+}
+
+impl Evictor {
+    pub fn name(self) -> &'static str {
+        match self {
+            Evictor::Descheduler(_) => "descheduler",
+            Evictor::Drain => "drain",
+            Evictor::Preemption => "preemption",
+            Evictor::Taint => "taint",
+            Evictor::Kubelet => "kubelet",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Eviction {
+    pub at: Millis,
+    pub pod: Key,
+    pub node: Name,
+    /// The workload at the top of the pod's owners.
+    pub workload: Option<Ref>,
+    pub by: Evictor,
+}
+
+const NOTICES: usize = 500;
+
+#[derive(Clone, Debug)]
+pub struct Logs {
+    pub decisions: Log<Decision>,
+    pub evictions: Log<Eviction>,
+    pub events: Log<Event>,
+    pub rounds: Log<Round>,
+    notices: Vec<Arc<str>>,
+    noticed: BTreeSet<Arc<str>>,
+}
+
+impl Default for Logs {
+    fn default() -> Logs {
+        Logs {
+            decisions: Log::new(10_000),
+            evictions: Log::new(10_000),
+            events: Log::new(10_000),
+            rounds: Log::new(100),
+            notices: Vec::new(),
+            noticed: BTreeSet::new(),
+        }
+    }
+}
+
+impl Logs {
+    /// What was ignored or assumed since loading, each said once.
+    pub fn notices(&self) -> impl Iterator<Item = &str> {
+        self.notices.iter().map(Arc::as_ref)
+    }
+
+    pub(crate) fn notice(&mut self, message: String) {
+        let message: Arc<str> = if self.notices.len() < NOTICES {
+            message.into()
+        } else {
+            "Further notices are left out.".into()
+        };
+        if self.noticed.insert(message.clone()) {
+            self.notices.push(message);
+        }
+    }
+
+    /// Events with repeats folded into a count, as `kubectl get events` has them, oldest first.
+    pub fn folded_events(&self, wanted: &dyn Fn(&Event) -> bool) -> Vec<Event> {
+        let mut folded: Vec<Event> = Vec::new();
+        let mut places = BTreeMap::new();
+        for event in self.events.iter().filter(|event| wanted(event)) {
+            let place = *places
+                .entry((&event.subject, &event.reason, &event.message))
+                .or_insert(folded.len());
+            match folded.get_mut(place) {
+                Some(earlier) => (earlier.at, earlier.count) = (event.at, earlier.count + 1),
+                None => folded.push(event.clone()),
+            }
+        }
+        folded.sort_by_key(|event| event.at);
+        folded
+    }
+}
