@@ -1,6 +1,6 @@
 //! The eviction API: a deletion that disruption budgets may refuse.
 
-use podyard_model::Name;
+use podyard_model::{Millis, Name};
 
 use crate::{BudgetStatus, Eviction, Evictor, Phase, Pod, PodId, World};
 
@@ -57,7 +57,7 @@ impl World {
         self.work += pod.owner.as_ref().map_or(0, |owner| self.cluster.family(owner).size() as u64);
         if let Some(refusal) = self.eviction_refusal(&pod) {
             if by == Evictor::Drain {
-                self.controllers.refused_drains.insert(id);
+                self.controllers.refused_drains.entry(id).or_insert(self.now);
             }
             return Err(refusal);
         }
@@ -90,8 +90,12 @@ impl World {
     pub fn pods_blocking_drains(&self) -> impl Iterator<Item = &Pod> {
         let is_cordoned =
             |pod: &Pod| pod.node.is_some_and(|node| self.cluster.node(node).spec.unschedulable);
-        let refused = self.cluster.resolve(&self.controllers.refused_drains).map(|pod| &**pod);
+        let refused = self.cluster.resolve(self.controllers.refused_drains.keys()).map(|pod| &**pod);
         refused.filter(move |pod| pod.is_active() && is_cordoned(pod))
+    }
+
+    pub fn drain_refused_at(&self, pod: PodId) -> Option<Millis> {
+        self.controllers.refused_drains.get(&pod).copied()
     }
 
     /// Deletes a pod without asking its budget, and logs that as an eviction.

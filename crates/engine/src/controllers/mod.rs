@@ -54,7 +54,8 @@ pub(crate) struct Controllers {
     lifecycle: node_lifecycle::Lifecycle,
     /// When each pod's toleration of a NoExecute taint runs out.
     tolerating_until: BTreeMap<PodId, Millis>,
-    pub refused_drains: BTreeSet<PodId>,
+    /// When a drain was first refused each pod.
+    pub refused_drains: BTreeMap<PodId, Millis>,
 }
 
 /// What a controller keeps about one workload.
