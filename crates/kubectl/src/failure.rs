@@ -1,0 +1,43 @@
+//! Why a command stopped, in the words that kubectl prints.
+
+use std::fmt::Display;
+
+use podyard_engine::ApiError;
+use podyard_model::nearest;
+
+/// The text for standard error, without its last newline. Empty if all was said already.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure(pub String);
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+pub fn error(message: impl Display) -> Failure {
+    Failure(format!("error: {message}"))
+}
+
+/// Returns `error: ...` from the function; takes what `format!` takes.
+macro_rules! bail {
+    ($($format:tt)*) => { return Err($crate::failure::error(format_args!($($format)*))) };
+}
+pub(crate) use bail;
+
+/// Several causes in one sentence, as Go's aggregate errors print.
+pub fn aggregate(causes: &[String]) -> String {
+    if let [one] = causes { one.clone() } else { format!("[{}]", causes.join(", ")) }
+}
+
+impl From<ApiError> for Failure {
+    fn from(refusal: ApiError) -> Failure {
+        Failure(match &refusal {
+            ApiError::Invalid { kind, name, cause } => {
+                format!("The {kind} \"{name}\" is invalid: {cause}")
+            }
+            _ => format!("Error from server ({}): {refusal}", refusal.reason()),
+        })
+    }
+}
+
+/// `; did you mean "x"?`, or nothing.
+pub fn hint<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, known).map(|near| format!("; did you mean \"{near}\"?")).unwrap_or_default()
+}

@@ -1,0 +1,279 @@
+//! The three kinds of patch, and the merges that `apply` and `edit` make with them.
+
+use podyard_model::limits::NESTING;
+use podyard_model::schema::Type;
+use podyard_model::yaml::documents;
+use podyard_model::{Json, Kind};
+
+use crate::failure::{Failure, Outcome, bail, error};
+use crate::print::go_value;
+
+/// The object after a patch of the type that `--type` names.
+pub fn by_type(kind: Kind, object: &Json, patch_type: &str, text: &str) -> Outcome<Json> {
+    let parsed =
+        documents(text).map_err(|why| error(format!("unable to parse {text:?}: {why}")))?;
+    let patch = parsed.into_iter().next().unwrap_or_default();
+    let mut patched = object.clone();
+    match (patch_type, &patch) {
+        ("json", Json::List(steps)) => operations(&mut patched, steps).ok_or_else(|| {
+            Failure("The request is invalid: the server rejected our request due to an error in our request".into())
+        })?,
+        ("merge", Json::Map(_)) => merge(&mut patched, &patch),
+        ("strategic", Json::Map(_)) => strategic(&mut patched, &patch, Type::named(kind.name()))
+            .map_err(|why| Failure(format!("Error from server: {why}")))?,
+        ("json", _) => bail!("a JSON patch must be a list of operations, not {text:?}"),
+        ("merge" | "strategic", _) => bail!("a {patch_type} patch must be an object, not {text:?}"),
+        _ => bail!("--type must be one of [json merge strategic], not {patch_type:?}"),
+    }
+    Ok(patched)
+}
+
+/// A JSON merge patch: maps merge, null removes, and all else replaces.
+pub fn merge(target: &mut Json, patch: &Json) {
+    if !patch.is_map() {
+        *target = patch.clone();
+        return;
+    }
+    target.entries_mut();
+    for (key, value) in patch.entries() {
+        if value.is_null() {
+            target.remove(key);
+        } else {
+            merge(&mut target[key], value);
+        }
+    }
+}
+
+/// The merge patch that turns `from` into `to`.
+pub fn difference(from: &Json, to: &Json) -> Json {
+    if !from.is_map() || !to.is_map() {
+        return to.clone();
+    }
+    let removed = from.entries().iter().filter(|(key, _)| !to.has(key));
+    let changed = to.entries().iter().filter(|(key, value)| from[key] != *value);
+    let removals = removed.map(|(key, _)| (key.clone(), Json::Null));
+    let changes = changed.map(|(key, value)| (key.clone(), difference(&from[key], value)));
+    Json::map(removals.chain(changes).collect())
+}
+
+/// A strategic merge patch: lists with a merge key merge item by item, and `$` keys direct it.
+fn strategic(target: &mut Json, patch: &Json, shape: Type) -> Result<(), String> {
+    if let (Some(key), Json::List(_)) = (shape.merge_key(), patch) {
+        return merge_items(target, patch.items(), key, shape.item());
+    }
+    if !patch.is_map() {
+        *target = patch.clone();
+        return Ok(());
+    }
+    if patch["$patch"].text() == "replace" {
+        *target = Json::Null;
+    }
+    let retained = &patch["$retainKeys"];
+    target.entries_mut().retain(|(key, _)| retained.is_null() || retained.lists(key));
+    for (key, value) in patch.entries() {
+        if let Some(list) = key.strip_prefix("$deleteFromPrimitiveList/") {
+            target[list].items_mut().retain(|item| !value.items().contains(item));
+        } else if value.is_null() || value["$patch"].text() == "delete" {
+            target.remove(key);
+        } else if !key.starts_with('$') {
+            strategic(&mut target[key], value, shape.field(key))?;
+        }
+    }
+    Ok(())
+}
+
+fn merge_items(target: &mut Json, patch: &[Json], key: &str, shape: Type) -> Result<(), String> {
+    let replaces = |item: &Json| item["$patch"].text() == "replace" && !item.has(key);
+    let live = if patch.iter().any(replaces) { &[] } else { target.items() };
+    let mut untouched: Vec<(usize, &Json)> = live.iter().enumerate().collect();
+    let mut patched = Vec::new();
+    for item in patch.iter().filter(|item| !replaces(item)) {
+        if !item.has(key) {
+            return Err(format!(
+                "map: {} does not contain declared merge key: {key}",
+                go_value(item)
+            ));
+        }
+        let twin = untouched.iter().position(|(_, old)| old[key] == item[key]);
+        let twin = twin.map(|index| untouched.remove(index));
+        if item["$patch"].text() != "delete" {
+            let mut merged = Json::from(twin.map(|(_, old)| old));
+            strategic(&mut merged, item, shape)?;
+            patched.push((twin.map(|(place, _)| place), merged));
+        }
+    }
+    // The patch's order holds. An untouched item stays ahead only of those that it preceded.
+    let mut untouched = untouched.into_iter().peekable();
+    let mut items = Vec::new();
+    for (place, item) in patched {
+        while let Some((_, old)) = untouched.next_if(|(index, _)| Some(*index) < place) {
+            items.push(old.clone());
+        }
+        items.push(item);
+    }
+    items.extend(untouched.map(|(_, old)| old.clone()));
+    *target = items.into();
+    Ok(())
+}
+
+/// What `apply` does: drops what was applied `last` time and is no longer `wanted`, then merges.
+pub fn three_way(live: &mut Json, last: &Json, wanted: &Json, shape: Type) -> Result<(), String> {
+    prune(live, last, wanted, shape, false);
+    strategic(live, wanted, shape)
+}
+
+fn prune(live: &mut Json, last: &Json, wanted: &Json, shape: Type, only_wanted: bool) {
+    if let (Some(key), Json::List(_)) = (shape.merge_key(), &live) {
+        let twin = |list: &Json, item: &Json| {
+            Json::from(list.items().iter().find(|other| other[key] == item[key]))
+        };
+        live.items_mut().retain_mut(|item| {
+            let (last, wanted) = (twin(last, item), twin(wanted, item));
+            prune(item, &last, &wanted, shape.item(), shape.retains_keys());
+            last.is_null() || !wanted.is_null()
+        });
+    } else if live.is_map() && wanted.is_map() {
+        let only_wanted = (only_wanted || shape.retains_keys()) && !wanted.is_empty();
+        live.entries_mut().retain_mut(|(key, value)| {
+            prune(value, &last[key], &wanted[key], shape.field(key), false);
+            wanted.has(key) || !(only_wanted || last.has(key))
+        });
+    }
+}
+
+/// Copies can double an object with each operation, so together they get this many bytes.
+const COPIED_BYTES: usize = 3 << 20;
+
+/// A JSON patch. `None` if an operation cannot be applied.
+fn operations(target: &mut Json, patch: &[Json]) -> Option<()> {
+    let mut copied = 0;
+    for step in patch {
+        let (path, value) = (step["path"].as_str()?, &step["value"]);
+        let added = match step["op"].text() {
+            "add" => value.clone(),
+            "replace" => take(target, path).map(|_| value.clone())?,
+            "move" => take(target, step["from"].as_str()?)?,
+            "copy" => {
+                let source = follow(target, step["from"].as_str()?)?;
+                copied += source.to_string().len();
+                (copied <= COPIED_BYTES).then(|| source.clone())?
+            }
+            "remove" => {
+                take(target, path)?;
+                continue;
+            }
+            "test" if follow(target, path).map_or(value.is_null(), |found| found == value) => {
+                continue;
+            }
+            _ => return None,
+        };
+        (path.matches('/').count() + added.depth() <= NESTING).then_some(())?;
+        put(target, path, added)?;
+    }
+    Some(())
+}
+
+fn unescape(token: &str) -> String {
+    token.replace("~1", "/").replace("~0", "~")
+}
+
+fn follow<'a>(json: &'a mut Json, pointer: &str) -> Option<&'a mut Json> {
+    (pointer.is_empty() || pointer.starts_with('/')).then_some(())?;
+    pointer.split('/').skip(1).map(unescape).try_fold(json, |json, token| match json {
+        Json::List(_) => json.items_mut().get_mut(token.parse::<usize>().ok()?),
+        _ => json.has(&token).then(|| &mut json[&token]),
+    })
+}
+
+fn take(json: &mut Json, pointer: &str) -> Option<Json> {
+    follow(json, pointer)?;
+    let (parent, last) = pointer.rsplit_once('/')?;
+    let parent = follow(json, parent)?;
+    if parent.is_map() {
+        return Some(parent.remove(&unescape(last)));
+    }
+    Some(parent.items_mut().remove(last.parse().ok()?))
+}
+
+fn put(json: &mut Json, pointer: &str, value: Json) -> Option<()> {
+    let (parent, last) = pointer.rsplit_once('/')?;
+    match follow(json, parent)? {
+        parent @ Json::Map(_) => parent[&unescape(last)] = value,
+        parent @ Json::List(_) => {
+            let end = parent.items().len();
+            let index =
+                if last == "-" { end } else { last.parse().ok().filter(|at| *at <= end)? };
+            parent.items_mut().insert(index, value);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn json(text: &str) -> Json {
+        podyard_model::yaml::documents(text).unwrap().remove(0)
+    }
+
+    #[test]
+    fn items_keep_their_places_and_new_ones_lead() {
+        let mut spec = json("containers: [{name: a}, {name: b}, {name: c}]");
+        let patch = json("containers: [{name: new}, {name: b, image: x}]");
+        strategic(&mut spec, &patch, Type::named("PodSpec")).unwrap();
+        assert_eq!(
+            spec,
+            json("containers: [{name: new}, {name: a}, {name: b, image: x}, {name: c}]")
+        );
+    }
+
+    #[test]
+    fn apply_removes_only_what_it_once_set() {
+        let mut live = json(
+            "{hostname: h, priority: 1, containers: [{name: a, tty: true}, {name: b}, {name: c}]}",
+        );
+        let last = json("{hostname: h, containers: [{name: a, tty: true}, {name: b}]}");
+        three_way(&mut live, &last, &json("containers: [{name: a}]"), Type::named("PodSpec"))
+            .unwrap();
+        assert_eq!(live, json("{priority: 1, containers: [{name: a}, {name: c}]}"));
+    }
+
+    #[test]
+    fn apply_drops_the_defaults_of_another_strategy() {
+        let mut live = json("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}");
+        let wanted = json("strategy: {type: Recreate}");
+        three_way(&mut live, &Json::Null, &wanted, Type::named("DeploymentSpec")).unwrap();
+        assert_eq!(live, wanted);
+    }
+
+    #[test]
+    fn a_difference_merges_back() {
+        let (mut from, to) =
+            (json("{a: {b: 1, c: 2}, d: [1], e: 1}"), json("{a: {b: 3}, d: [2], e: 1}"));
+        let patch = difference(&from, &to);
+        assert_eq!(patch.to_string(), r#"{"a":{"b":3,"c":null},"d":[2]}"#);
+        merge(&mut from, &patch);
+        assert_eq!(from, to);
+    }
+
+    #[test]
+    fn operations_reach_into_lists() {
+        let mut target = json("{a: [1, 2]}");
+        let patch = "[{op: add, path: /a/-, value: 3}, {op: move, from: /a/0, path: /b~1c}, \
+                     {op: replace, path: /a/0, value: 9}, {op: copy, from: /a, path: /d}]";
+        operations(&mut target, json(patch).items()).unwrap();
+        assert_eq!(target, json("{a: [9, 3], b/c: 1, d: [9, 3]}"));
+        assert_eq!(
+            operations(&mut target, json("[{op: add, path: /a/5, value: 1}]").items()),
+            None
+        );
+    }
+
+    #[test]
+    fn copies_cannot_grow_without_bound() {
+        let doubling = vec![json("{op: copy, from: /a, path: /a/-}"); 60];
+        assert_eq!(operations(&mut json("{a: [1]}"), &doubling), None);
+    }
+}

@@ -1,0 +1,156 @@
+//! The ways in which tables and descriptions show a value.
+
+use podyard_model::{Json, Kind, Millis, Selector};
+
+use super::fill::filled;
+use super::summaries;
+use super::time::{age, date};
+
+/// Continues a description's value on the next line.
+const BELOW: &str = "\n\t";
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const ANNOTATION_WIDTH: usize = 140;
+
+pub fn show(form: &str, value: &Json, now: Millis) -> String {
+    let each = |template: &str, separator: &str| {
+        join(value.items(), separator, |item| filled(template, item))
+    };
+    match form {
+        "" if value.is_null() => String::new(),
+        "" => go_value(value),
+        "age" => age(value, now),
+        "date" if value.is_null() => String::new(),
+        "date" | "any-date" => date(value),
+        "count" => (value.items().len() + value.entries().len()).to_string(),
+        "Bool" if value.is_null() => String::new(),
+        "Bool" => if value.is_true() { "True" } else { "False" }.into(),
+        "lower" => value.text().to_lowercase(),
+        "list" => each("{}", ","),
+        "pairs" => pairs(value, ","),
+        "labels" => pairs(value, BELOW),
+        "annotations" => annotations(value),
+        "selector" => selector(value).to_string(),
+        "names" => each("{name}", ","),
+        "images" => each("{image}", ","),
+        "name-list" => each("{name}", ", "),
+        "controller" => filled("?{kind}/{name}", &controller(value)),
+        "controller-resource" => {
+            let owner = controller(value);
+            let word = owner["kind"].text().to_lowercase();
+            let group = Kind::named(owner["kind"].text()).map(|kind| kind.qualified(&word));
+            group.map(|kind| format!("{kind}/{}", owner["name"].text())).unwrap_or_default()
+        }
+        "claim" => filled("?{namespace}/{name}", value),
+        "modes" => access_modes(value),
+        "taints" => join(&sorted(value, "{key}={value}:{effect}"), BELOW, taint),
+        "tolerations" => join(&sorted(value, "{key}"), BELOW, toleration),
+        "spread" => join(&sorted(value, "{topologyKey}"), BELOW, |rule| {
+            let limit = "{topologyKey}:{whenUnsatisfiable} when max skew {maxSkew} is exceeded";
+            filled(limit, rule) + &filled("? for selector {selector:labelSelector}", rule)
+        }),
+        "probe" => probe(value),
+        _ => summaries::show(form, value, now),
+    }
+}
+
+pub fn join(items: &[Json], separator: &str, show: impl Fn(&Json) -> String) -> String {
+    items.iter().map(show).collect::<Vec<_>>().join(separator)
+}
+
+/// The items in the order of what `template` makes of them.
+pub fn sorted(list: &Json, template: &str) -> Vec<Json> {
+    let mut items = list.items().to_vec();
+    items.sort_by_cached_key(|item| filled(template, item));
+    items
+}
+
+/// A value as Go's `%v` prints it.
+pub fn go_value(value: &Json) -> String {
+    match value {
+        Json::Null => "<nil>".into(),
+        Json::Str(text) => text.to_string(),
+        Json::List(items) => format!("[{}]", join(items, " ", go_value)),
+        Json::Map(entries) => {
+            let shown: Vec<String> =
+                entries.iter().map(|(k, v)| format!("{k}:{}", go_value(v))).collect();
+            format!("map[{}]", shown.join(" "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn pairs(map: &Json, separator: &str) -> String {
+    let entries = map.entries().iter().filter(|(key, _)| key != LAST_APPLIED);
+    entries
+        .map(|(key, value)| format!("{key}={}", go_value(value)))
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+fn annotations(map: &Json) -> String {
+    let mut lines = Vec::new();
+    for (key, value) in map.entries().iter().filter(|(key, _)| key != LAST_APPLIED) {
+        let value = value.text();
+        let value = value.strip_suffix('\n').unwrap_or(value);
+        if key.len() + value.len() + 2 <= ANNOTATION_WIDTH && !value.contains('\n') {
+            lines.push(format!("{key}: {value}"));
+            continue;
+        }
+        lines.push(format!("{key}:"));
+        lines.extend(value.split('\n').map(|line| {
+            match line.char_indices().nth(ANNOTATION_WIDTH - 2) {
+                Some((cut, _)) => format!("  {}...", &line[..cut]),
+                None => format!("  {line}"),
+            }
+        }));
+    }
+    lines.join(BELOW)
+}
+
+pub fn selector(json: &Json) -> Selector {
+    Selector::parse(json).unwrap_or(Selector::Nothing)
+}
+
+/// The owner reference of the object's controller, or null.
+pub fn controller(object: &Json) -> Json {
+    let owners = object.at("metadata.ownerReferences").items();
+    owners.iter().find(|owner| owner["controller"].is_true()).into()
+}
+
+fn access_modes(modes: &Json) -> String {
+    let known = [
+        ("ReadWriteOnce", "RWO"),
+        ("ReadOnlyMany", "ROX"),
+        ("ReadWriteMany", "RWX"),
+        ("ReadWriteOncePod", "RWOP"),
+    ];
+    let present = known.iter().filter(|(mode, _)| modes.lists(mode));
+    present.map(|(_, short)| *short).collect::<Vec<_>>().join(",")
+}
+
+/// `key=value:effect`, less the parts that are absent.
+pub fn taint(json: &Json) -> String {
+    ["{key}", "?={value}", "?:{effect}"].map(|part| filled(part, json)).concat()
+}
+
+fn toleration(json: &Json) -> String {
+    let any_value = if json["operator"].text() == "Exists" { " op=Exists" } else { "" };
+    let shown = taint(json) + any_value + &filled("? for {tolerationSeconds}s", json);
+    shown.trim_start().into()
+}
+
+fn probe(json: &Json) -> String {
+    if json.is_null() {
+        return String::new();
+    }
+    let action = [
+        ("exec", "exec {command}"),
+        ("httpGet", "http-get {lower:scheme|http}://{host}:{port}{path}"),
+        ("tcpSocket", "tcp-socket {host}:{port}"),
+        ("grpc", "grpc <pod>:{port} {service}"),
+    ];
+    let action = action.iter().find(|(key, _)| json.has(key));
+    let timing = " delay={initialDelaySeconds|0}s timeout={timeoutSeconds|1}s period={periodSeconds|10}s \
+        #success={successThreshold|1} #failure={failureThreshold|3}";
+    action.map_or("unknown".into(), |(key, form)| filled(form, &json[key])) + &filled(timing, json)
+}

@@ -1,0 +1,220 @@
+//! Runs the commands of a line one after another, and holds what lasts between lines.
+
+mod filters;
+mod posix;
+mod syntax;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use podyard_engine::World;
+use podyard_model::Millis;
+pub use posix::Translator;
+use syntax::{Command, Joint};
+
+use crate::tasks::Task;
+use crate::{Output, Status, commands};
+
+/// What passes between two commands of a line, so that the second sees the controllers' answer.
+const BETWEEN_COMMANDS: Millis = 50;
+/// The most that a line may print, or a file that it writes may hold.
+const TEXT_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub files: Arc<BTreeMap<String, String>>,
+    pub namespace: String,
+}
+
+impl Environment {
+    pub fn file(&self, name: &str) -> Option<&String> {
+        self.files.get(name).or_else(|| self.files.get(name.strip_prefix("./")?))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Shell {
+    pub(crate) environment: Environment,
+    line: Option<Line>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Line {
+    queue: VecDeque<Command>,
+    /// The step's input, then what the last command wrote to a pipe.
+    input: String,
+    current: Option<Running>,
+    until: Millis,
+    output: Output,
+}
+
+#[derive(Clone, Debug)]
+struct Running {
+    command: Command,
+    task: Option<Task>,
+    output: Output,
+}
+
+/// The word as a POSIX shell, or this one, reads it back.
+pub fn quote(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=:,@+".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+impl Shell {
+    /// `files` are what `-f NAME` can read.
+    pub fn new(files: BTreeMap<String, String>) -> Shell {
+        Shell {
+            environment: Environment { files: Arc::new(files), namespace: "default".into() },
+            line: None,
+        }
+    }
+
+    pub fn namespace(&self) -> &str {
+        &self.environment.namespace
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.line.is_some()
+    }
+
+    /// What the running line has printed so far.
+    pub fn printed(&self) -> Output {
+        let Some(line) = &self.line else { return Output::default() };
+        let mut output = line.output.clone();
+        if let Some(current) = &line.current {
+            output.stdout += &current.output.stdout;
+            output.stderr += &current.output.stderr;
+        }
+        output
+    }
+
+    /// Starts a line, in place of any that is running.
+    pub fn start(&mut self, world: &mut World, line: &str, stdin: &str) -> Status {
+        let mut started = Line { input: stdin.into(), ..Line::default() };
+        match syntax::parse(line) {
+            Ok(commands) => started.queue = commands.into(),
+            Err(why) => {
+                started.output = Output {
+                    exit_code: 2,
+                    stderr: format!("syntax error: {why}\n"),
+                    ..Output::default()
+                }
+            }
+        }
+        self.line = Some(started);
+        self.resume(world)
+    }
+
+    pub fn resume(&mut self, world: &mut World) -> Status {
+        let Some(line) = &mut self.line else { return Status::Done(Output::default()) };
+        while line.until <= world.now() {
+            if !line.proceed(world, &mut self.environment) {
+                return Status::Done(self.line.take().unwrap_or_default().output);
+            }
+        }
+        Status::Running { until: line.until }
+    }
+
+    /// Ends the running line as Ctrl-C does.
+    pub fn interrupt(&mut self) -> Output {
+        let output = Output { exit_code: 130, ..self.printed() };
+        self.line = None;
+        output
+    }
+}
+
+impl Line {
+    /// Starts, continues or ends one command. False when none is left.
+    fn proceed(&mut self, world: &mut World, environment: &mut Environment) -> bool {
+        let Some(mut running) = self.current.take().or_else(|| self.launch(world, environment))
+        else {
+            return false;
+        };
+        match running.task.as_mut().and_then(|task| task.poll(world, &mut running.output)) {
+            Some(until) => (self.until, self.current) = (until, Some(running)),
+            None => self.finish(running, world, environment),
+        }
+        true
+    }
+
+    fn launch(&mut self, world: &mut World, environment: &mut Environment) -> Option<Running> {
+        let mut is_skipped = false;
+        let command = loop {
+            let command = self.queue.pop_front()?;
+            is_skipped = match command.joint {
+                Joint::Always => false,
+                Joint::IfPassed => self.output.exit_code != 0,
+                Joint::IfFailed => self.output.exit_code == 0,
+                Joint::Pipe => is_skipped,
+            };
+            if !is_skipped {
+                break command;
+            }
+        };
+        let mut output = Output::default();
+        let piped = std::mem::take(&mut self.input);
+        let input = match command.redirects.iter().find(|(sign, _)| *sign == "<") {
+            Some((_, name)) => environment.file(name).cloned().ok_or_else(|| name.clone()),
+            None => Ok(command.heredoc.clone().unwrap_or(piped)),
+        };
+        let task = match input {
+            Ok(input) if filters::NAMES.contains(&command.words[0].as_str()) => {
+                let outcome = filters::run(&command.words, &input, environment, &mut output);
+                output.check(outcome);
+                world.charge(input.len() / 16);
+                None
+            }
+            Ok(input) => commands::run(world, environment, &command.words, &input, &mut output),
+            Err(name) => {
+                output.check(Err(filters::no_such_file(&name)));
+                None
+            }
+        };
+        Some(Running { command, task, output })
+    }
+
+    fn finish(&mut self, running: Running, world: &mut World, environment: &mut Environment) {
+        let Running { command, mut output, .. } = running;
+        world.charge((output.stdout.len() + output.stderr.len()) / 16);
+        if command.redirects.iter().any(|(sign, _)| *sign == "2>&1") {
+            output.stdout += &std::mem::take(&mut output.stderr);
+        }
+        for (sign, name) in &command.redirects {
+            let text = match *sign {
+                ">" | ">>" => std::mem::take(&mut output.stdout),
+                "2>" => std::mem::take(&mut output.stderr),
+                _ => continue,
+            };
+            if name != "/dev/null" {
+                let name = name.strip_prefix("./").unwrap_or(name);
+                let file = Arc::make_mut(&mut environment.files).entry(name.into()).or_default();
+                *file = if *sign == ">>" { std::mem::take(file) + &text } else { text };
+            }
+        }
+        match self.queue.front() {
+            Some(next) if next.joint == Joint::Pipe => {
+                self.input = std::mem::take(&mut output.stdout)
+            }
+            Some(_) if commands::CLIENTS.contains(&command.words[0].as_str()) => {
+                self.until = world.now() + BETWEEN_COMMANDS
+            }
+            _ => {}
+        }
+        self.output.stdout += &output.stdout;
+        self.output.stderr += &output.stderr;
+        self.output.exit_code = output.exit_code;
+        self.output.edit = output.edit.or(self.output.edit.take());
+        let stored: usize = environment.files.values().map(String::len).sum();
+        if self.output.stdout.len() > TEXT_BYTES
+            || (!command.redirects.is_empty() && stored > TEXT_BYTES)
+        {
+            self.queue.clear();
+            self.output.check(Err(filters::too_much_text()));
+        }
+    }
+}

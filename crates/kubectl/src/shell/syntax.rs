@@ -1,0 +1,224 @@
+//! The little of a shell's grammar that pasted commands use.
+
+/// How a command follows the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Joint {
+    #[default]
+    Always,
+    IfPassed,
+    IfFailed,
+    Pipe,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Command {
+    pub joint: Joint,
+    pub words: Vec<String>,
+    pub heredoc: Option<String>,
+    /// An operator such as `>` or `2>`, and its file.
+    pub redirects: Vec<(&'static str, String)>,
+}
+
+const JOINTS: [(&str, Joint); 4] =
+    [("&&", Joint::IfPassed), ("||", Joint::IfFailed), ("|", Joint::Pipe), (";", Joint::Always)];
+const REDIRECTS: [&str; 7] = ["<<-", "<<", "<", "2>&1", "2>", ">>", ">"];
+
+#[derive(Default)]
+struct Parser<'a> {
+    rest: &'a str,
+    commands: Vec<Command>,
+    current: Command,
+    /// Heredocs whose text starts on the next line: the command's place and the end mark.
+    awaited: Vec<(usize, String)>,
+}
+
+pub fn parse(text: &str) -> Result<Vec<Command>, String> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut parser = Parser { rest: &text, ..Parser::default() };
+    parser.skip_prompt();
+    while parser.step()? {}
+    if parser.current.words.is_empty() && parser.current.joint != Joint::Always {
+        return Err("the line ends where a command should follow".into());
+    }
+    parser.end_line()?;
+    Ok(parser.commands)
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
+}
+
+impl Parser<'_> {
+    fn eat(&mut self, token: &str) -> bool {
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn skip_blanks(&mut self) {
+        self.rest = self.rest.trim_start_matches(is_blank);
+        while self.eat("\\\n") {
+            self.rest = self.rest.trim_start_matches(is_blank);
+        }
+    }
+
+    /// Skips `$ `, `% `, `[root@host ~]# ` or `me@host:~$ `. A lone `# ` is a comment unless one
+    /// of our programs follows it.
+    fn skip_prompt(&mut self) {
+        self.skip_blanks();
+        let line = self.rest.lines().next().unwrap_or("");
+        let Some(end) = ["$ ", "# ", "% "].iter().filter_map(|sign| line.find(sign)).min() else {
+            return;
+        };
+        let (host, command) = (&line[..end], line[end + 2..].trim_start());
+        let ours = ["kubectl ", "oc ", "oadm "].iter().any(|program| command.starts_with(program));
+        let is_prompt = match host {
+            "" => !line.starts_with('#') || (ours && self.commands.is_empty()),
+            _ => {
+                (host.starts_with('[') && host.ends_with(']'))
+                    || (host.contains('@') && !host.contains(' '))
+            }
+        };
+        if is_prompt {
+            self.rest = &self.rest[end + 2..];
+        }
+    }
+
+    /// Reads one token; false at the end.
+    fn step(&mut self) -> Result<bool, String> {
+        self.skip_blanks();
+        if self.rest.is_empty() {
+            return Ok(false);
+        } else if self.rest.starts_with('#') {
+            self.rest = self.rest.trim_start_matches(|c| c != '\n');
+        } else if self.eat("\n") {
+            self.end_line()?;
+            self.skip_prompt();
+        } else if let Some((sign, joint)) = JOINTS.iter().find(|(sign, _)| self.eat(sign)) {
+            if self.current.words.is_empty() {
+                return Err(format!("a command should come before `{sign}`"));
+            }
+            self.end_command();
+            self.current.joint = *joint;
+        } else if let Some(sign) = REDIRECTS.into_iter().find(|sign| self.eat(sign)) {
+            self.skip_blanks();
+            let target = if sign == "2>&1" { String::new() } else { self.word()? };
+            if sign.starts_with("<<") {
+                self.awaited.push((self.commands.len(), target));
+            } else {
+                self.current.redirects.push((sign, target));
+            }
+        } else {
+            let word = self.word()?;
+            self.current.words.push(word);
+        }
+        Ok(true)
+    }
+
+    fn word(&mut self) -> Result<String, String> {
+        let (mut quote, mut escaped, mut end) = (None, false, self.rest.len());
+        for (place, c) in self.rest.char_indices() {
+            let next = || self.rest[place + 1..].chars().next().unwrap_or(' ');
+            match (quote, c) {
+                _ if escaped => escaped = false,
+                (Some(open), _) if c == open => quote = None,
+                (Some('\''), _) => {}
+                (_, '\\') => escaped = true,
+                (_, '$' | '`')
+                    if c == '`' || next().is_ascii_uppercase() || "({".contains(next()) =>
+                {
+                    return Err(
+                        "Podyard's shell has no variables or substitution: write the value itself"
+                            .into(),
+                    );
+                }
+                (None, '\'' | '"') => quote = Some(c),
+                (None, _) if c.is_whitespace() || "|&;<>".contains(c) => {
+                    end = place;
+                    break;
+                }
+                _ => {}
+            }
+        }
+        let (raw, rest) = self.rest.split_at(end);
+        if raw.is_empty() {
+            return Err(format!("unexpected `{}`", rest.lines().next().unwrap_or("end of line")));
+        }
+        self.rest = rest;
+        let words = shlex::split(raw).ok_or_else(|| format!("a quote is not closed in {raw}"))?;
+        Ok(words.concat())
+    }
+
+    fn end_command(&mut self) {
+        if !self.current.words.is_empty() {
+            self.commands.push(std::mem::take(&mut self.current));
+        }
+    }
+
+    fn end_line(&mut self) -> Result<(), String> {
+        self.end_command();
+        for (place, mark) in std::mem::take(&mut self.awaited) {
+            let lines: Vec<&str> = self.rest.split_inclusive('\n').collect();
+            // A heredoc typed at a terminal shows `> ` before each line.
+            let prompted = lines.first().is_some_and(|line| line.starts_with("> "));
+            let bare = |line: &'_ str| match line.strip_prefix('>').filter(|_| prompted) {
+                Some(rest) => rest.strip_prefix(' ').unwrap_or(rest).to_owned(),
+                None => line.to_owned(),
+            };
+            let end = lines.iter().position(|line| bare(line).trim() == mark);
+            let end = end.ok_or_else(|| format!("the heredoc has no closing line `{mark}`"))?;
+            let command =
+                self.commands.get_mut(place).ok_or("a command should come before `<<`")?;
+            command.heredoc = Some(lines[..end].iter().map(|line| bare(line)).collect());
+            self.rest = &self.rest[lines[..=end].iter().map(|line| line.len()).sum()..];
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> Vec<String> {
+        parse(text).unwrap().iter().map(|command| command.words.join(",")).collect()
+    }
+
+    #[test]
+    fn prompts_are_skipped() {
+        for prompt in ["", "$ ", "  % ", "# ", "[root@master ~]# ", "me@host:~/x$ ", "\u{feff}"] {
+            assert_eq!(words(&format!("{prompt}oc get\u{a0}no\r\n")), ["oc,get,no"], "{prompt}");
+        }
+    }
+
+    #[test]
+    fn quotes_hide_operators_and_comments() {
+        assert_eq!(
+            words("# note\na 'b|c' \"d;e\" \\\n f#g # h\n$ i && j"),
+            ["a,b|c,d;e,f#g", "i", "j"]
+        );
+    }
+
+    #[test]
+    fn a_heredoc_feeds_its_own_command() {
+        for text in ["cat <<'EOF' | b\nx: $Y\n\nEOF\nc", "cat <<EOF | b\n> x: $Y\n>\n> EOF\nc"] {
+            let commands = parse(text).unwrap();
+            let fed: Vec<_> = commands.iter().map(|command| command.heredoc.as_deref()).collect();
+            assert_eq!(fed, [Some("x: $Y\n\n"), None, None]);
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let cases = [
+            ("a 'b", "quote"),
+            ("a <<EOF\nb", "closing line `EOF`"),
+            ("a |", "should follow"),
+            ("| a", "before `|`"),
+            ("a $NODE", "variables"),
+            ("a &", "unexpected `&`"),
+            ("a >", "end of line"),
+        ];
+        for (text, cause) in cases {
+            assert!(parse(text).unwrap_err().contains(cause), "{text}");
+        }
+    }
+}
