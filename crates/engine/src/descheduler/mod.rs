@@ -26,6 +26,8 @@ pub use verdict::{Exclusion, Outcome, Violation};
 use crate::timers::Timer;
 use crate::{Quirk, World};
 
+const MOST_PROTECTED_EVICTIONS: usize = 1000;
+
 #[derive(Clone, Debug, Default)]
 pub struct Descheduler {
     /// The scenario's interval, which comes before a KubeDescheduler's.
@@ -35,6 +37,8 @@ pub struct Descheduler {
     /// The nodes as they were at the start.
     first_nodes: Arc<[ListedNode]>,
     next_round: Option<Millis>,
+    /// They outlive the log of rounds.
+    protected_evictions: Arc<Vec<(Millis, Strategy, Verdict)>>,
 }
 
 impl Descheduler {
@@ -84,6 +88,14 @@ impl World {
         &self.descheduler
     }
 
+    /// The pods that were evicted although they were protected, oldest first.
+    pub fn protected_evictions(&self) -> impl Iterator<Item = (Millis, Strategy, &Verdict)> {
+        self.descheduler
+            .protected_evictions
+            .iter()
+            .map(|(at, strategy, verdict)| (*at, *strategy, verdict))
+    }
+
     /// Runs one round now. `None` without a policy.
     pub fn deschedule(&mut self) -> Option<&Round> {
         let policy = self.descheduler.policy.clone()?;
@@ -94,6 +106,14 @@ impl World {
             self.ready_nodes(&policy.node_selector)
         };
         let round = pass::run_round(self, &policy, &nodes);
+        let kept = &mut self.descheduler.protected_evictions;
+        for (strategy, verdict) in round.verdicts() {
+            if matches!(verdict.outcome, Outcome::EvictedDespite(_))
+                && kept.len() < MOST_PROTECTED_EVICTIONS
+            {
+                Arc::make_mut(kept).push((round.at, strategy, verdict.clone()));
+            }
+        }
         self.logs.rounds.push(round);
         self.logs.rounds.last()
     }
@@ -148,8 +168,11 @@ impl World {
     }
 
     pub(crate) fn stop_descheduler(&mut self) {
-        self.descheduler =
-            Descheduler { started: self.now, ..Descheduler::new(self.descheduler.fixed_interval) };
+        self.descheduler = Descheduler {
+            started: self.now,
+            protected_evictions: self.descheduler.protected_evictions.clone(),
+            ..Descheduler::new(self.descheduler.fixed_interval)
+        };
     }
 
     pub(crate) fn round_is_due(&mut self) {
