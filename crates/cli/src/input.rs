@@ -1,0 +1,127 @@
+//! Reads the files, links and standard input that make a scenario.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use clap::Args;
+use podyard_model::limits::INPUT_BYTES;
+use podyard_scenario::{Example, Problem, Scenario, Source, link};
+
+use crate::output::say;
+
+#[derive(Args)]
+pub struct Input {
+    /// Files, folders, links, or - for standard input; together they make one scenario
+    #[arg(required = true, value_name = "FILE|LINK|-")]
+    inputs: Vec<String>,
+    /// Use this seed in place of the scenario's
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// The variant to play [default: the link's, or else the first]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// Add three nodes of the default size, for manifests that bring none
+    #[arg(long)]
+    starter_nodes: bool,
+}
+
+impl Input {
+    /// The scenario, and the variant that was asked for.
+    pub fn load(&self) -> Result<(Scenario, Option<String>), Problem> {
+        let mut scenario = Scenario::load(read_all(&self.inputs)?)?;
+        if self.seed.is_some_and(|seed| seed != scenario.seed) || self.inputs.len() > 1 {
+            scenario.made_with = None;
+        }
+        scenario.seed = self.seed.unwrap_or(scenario.seed);
+        if self.starter_nodes {
+            scenario.add_starter_nodes();
+        } else if scenario.lacks_nodes() {
+            say("note: the scenario has no nodes; --starter-nodes adds three");
+        }
+        let of_link = || {
+            self.inputs
+                .iter()
+                .filter(|input| link::is_link(input))
+                .find_map(|input| link::option(input, "variant"))
+        };
+        Ok((scenario, self.variant.clone().or_else(of_link)))
+    }
+}
+
+pub fn read_all(inputs: &[String]) -> Result<Vec<Source>, Problem> {
+    let mut reader = Reader { sources: Vec::new(), room: INPUT_BYTES };
+    inputs.iter().try_for_each(|input| reader.read(input))?;
+    Ok(reader.sources)
+}
+
+pub fn read_link(text: &str) -> Result<Source, Problem> {
+    match link::option(text, "example").filter(|_| !text.contains("#v")) {
+        Some(name) => Ok(Source::new(&name, Example::named(&name)?.text)),
+        None => Ok(Source { name: "link".into(), text: link::decode(text)? }),
+    }
+}
+
+struct Reader {
+    sources: Vec<Source>,
+    /// How many more bytes the limit on input allows.
+    room: usize,
+}
+
+impl Reader {
+    fn read(&mut self, input: &str) -> Result<(), Problem> {
+        let path = Path::new(input);
+        if input == "-" {
+            self.read_stream("standard input", io::stdin().lock())
+        } else if path.is_dir() {
+            let entries = fs::read_dir(path).map_err(|error| unreadable(input, &error))?;
+            let is_manifest = |file: &Path| {
+                file.extension().is_some_and(|found| {
+                    ["yaml", "yml", "json"].iter().any(|known| found == *known)
+                })
+            };
+            let mut files: Vec<_> = entries
+                .flatten()
+                .map(|entry| entry.path())
+                .filter(|file| is_manifest(file))
+                .collect();
+            files.sort();
+            files.iter().try_for_each(|file| self.read_file(file))
+        } else if link::is_link(input) && !path.exists() {
+            self.sources.push(read_link(input)?);
+            Ok(())
+        } else {
+            self.read_file(path)
+        }
+    }
+
+    fn read_file(&mut self, path: &Path) -> Result<(), Problem> {
+        let name = path.display().to_string();
+        self.read_stream(&name, File::open(path).map_err(|error| unreadable(&name, &error))?)
+    }
+
+    fn read_stream(&mut self, name: &str, stream: impl Read) -> Result<(), Problem> {
+        let mut bytes = Vec::new();
+        stream
+            .take(self.room as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(name, &error))?;
+        let too_much = || {
+            Problem::new(format!("{name}: the input passes the limit of {} MB", INPUT_BYTES >> 20))
+        };
+        self.room = self.room.checked_sub(bytes.len()).ok_or_else(too_much)?;
+        let source = Source::decode(name, bytes)?;
+        // A link can be longer than a command line may be.
+        let text = source.text.trim();
+        self.sources.push(if !text.contains(' ') && link::is_link(text) {
+            read_link(text)?
+        } else {
+            source
+        });
+        Ok(())
+    }
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Problem {
+    Problem::new(format!("cannot read {}: {error}", name.chars().take(200).collect::<String>()))
+}

@@ -1,0 +1,65 @@
+use clap::Args;
+use podyard_scenario::link::{self, COMFORTABLE_LENGTH};
+use podyard_scenario::{Problem, ShareOptions, share};
+
+use crate::Exit;
+use crate::input::{Input, read_all, read_link};
+use crate::output::{print, say};
+
+/// Where `scripts/serve` puts the page.
+pub const DEFAULT_BASE: &str = "http://127.0.0.1:8080/";
+
+#[derive(Args)]
+pub struct Link {
+    #[command(flatten)]
+    input: Input,
+    /// The address of the page that opens the link
+    #[arg(long, value_name = "URL", default_value = DEFAULT_BASE)]
+    base: String,
+    /// Replace names, label values and images
+    #[arg(long, visible_alias = "anonymize")]
+    anonymise: bool,
+}
+
+impl Link {
+    pub fn execute(self) -> Result<Exit, Problem> {
+        let (scenario, variant) = self.input.load()?;
+        let shared = share(
+            &scenario,
+            &ShareOptions { anonymise: self.anonymise, variant: variant.clone() },
+        )?;
+        let link = link::join(&self.base, variant.as_deref(), &shared.fragment);
+        print(&format!("{link}\n"))?;
+        if !shared.removed.is_empty() {
+            say(&format!(
+                "left out: {}; `podyard unlink` shows what the link holds",
+                shared.removed.join("; ")
+            ));
+        }
+        if ["//127.", "//localhost", "//[::1]"].iter().any(|host| self.base.contains(host)) {
+            say("note: this address opens only on your machine; --base gives a public one");
+        }
+        if link.len() > COMFORTABLE_LENGTH {
+            say(&format!(
+                "note: some tools cut a link of {} characters; send a file, or try `podyard minimize`",
+                link.len()
+            ));
+        }
+        Ok(Exit::Success)
+    }
+}
+
+#[derive(Args)]
+pub struct Unlink {
+    /// A link, or - to read one from standard input
+    link: String,
+}
+
+impl Unlink {
+    pub fn execute(self) -> Result<Exit, Problem> {
+        let sources =
+            if self.link == "-" { read_all(&[self.link])? } else { vec![read_link(&self.link)?] };
+        sources.iter().try_for_each(|source| print(&source.text))?;
+        Ok(Exit::Success)
+    }
+}

@@ -1,0 +1,58 @@
+//! The `podyard` command.
+
+mod input;
+mod jobs;
+mod link;
+mod output;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use podyard_scenario::Problem;
+
+/// Simulates where Kubernetes and OpenShift put pods, and says why.
+#[derive(Parser)]
+#[command(name = "podyard", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a scenario and report what happened
+    #[command(after_help = run::EXIT_CODES)]
+    Run(run::Run),
+    /// Print a link that holds a scenario, without its secrets
+    Link(link::Link),
+    /// Print the scenario in a link
+    Unlink(link::Unlink),
+    /// Play a scenario with many seeds and count each outcome
+    Odds(jobs::Odds),
+    /// Shrink a scenario to what still shows a finding for the same reason
+    Minimize(jobs::Minimize),
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Success = 0,
+    ExpectationFailed = 1,
+    BadInput = 2,
+    OutOfBudget = 3,
+}
+
+fn main() -> ExitCode {
+    let result: Result<Exit, Problem> = match Cli::parse().command {
+        Command::Run(command) => command.execute(),
+        Command::Link(command) => command.execute(),
+        Command::Unlink(command) => command.execute(),
+        Command::Odds(command) => command.execute(),
+        Command::Minimize(command) => command.execute(),
+    };
+    let exit = result.unwrap_or_else(|problem| {
+        output::say(&format!("error: {problem}"));
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,87 @@
+use clap::{Args, ValueEnum};
+use podyard_model::clock::format_duration;
+use podyard_scenario::{Halt, Player, Problem, markdown, svg, work_budget};
+
+use crate::Exit;
+use crate::input::Input;
+use crate::output::{print, say, stream};
+
+pub const EXIT_CODES: &str = "Exit codes:
+  0  it ran and its expectations held
+  1  an expectation failed
+  2  bad input
+  3  it stopped at the work budget; the report shows the run so far";
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    input: Input,
+    /// The form of the report
+    #[arg(short, long, value_enum, default_value_t = Format::Text, value_name = "FORMAT")]
+    output: Format,
+    /// Add to the text report the changes that are proven to cure its findings
+    #[arg(long)]
+    fixes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// Each step and its output, then a summary and the findings
+    Text,
+    /// The final objects, every decision and eviction, and the findings
+    Json,
+    /// For a bug report
+    Markdown,
+    /// A picture of the cluster
+    Svg,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<Exit, Problem> {
+        if self.fixes && self.output != Format::Text {
+            return Err(Problem::new("--fixes goes with the text report only"));
+        }
+        let (mut scenario, variant) = self.input.load()?;
+        if self.output == Format::Markdown {
+            scenario.remove_secrets();
+        }
+        let mut player = Player::new(&scenario, variant.as_deref())?;
+        let halt = player.finish(work_budget(&scenario));
+        match self.output {
+            Format::Text if self.fixes => print(&(player.transcript() + &player.fixes_as_text())),
+            Format::Text => print(&player.transcript()),
+            Format::Json => stream(|out| player.write_report(out)),
+            Format::Markdown => print(&markdown(&scenario, &player, None)),
+            Format::Svg => print(&svg(player.world(), scenario.view["groupBy"].as_str())),
+        }?;
+        let failed: Vec<_> = player.checks().iter().filter(|check| !check.holds).collect();
+        if self.output != Format::Text {
+            player.notices().iter().for_each(|notice| say(&format!("notice: {notice}")));
+            failed.iter().for_each(|check| {
+                say(&format!("failed: expected {}; found {}", check.wanted, check.actual))
+            });
+        }
+        if let Some(change) = scenario.outcome_change(&player, variant.as_deref()) {
+            say(&format!("note: {change}"));
+        }
+        let exit = match halt {
+            Halt::OutOfTime => {
+                return Err(Problem::new(
+                    "the story passes the limit of 7 simulated days; the report ends there",
+                ));
+            }
+            Halt::OutOfBudget => {
+                let now = format_duration(player.now());
+                say(&format!(
+                    "stopped: the run used up its work budget after {now} of simulated time; the report ends there"
+                ));
+                Exit::OutOfBudget
+            }
+            Halt::Reached if failed.is_empty() => Exit::Success,
+            Halt::Reached => Exit::ExpectationFailed,
+        };
+        // Freeing a large cluster piece by piece takes as long as printing it.
+        std::mem::forget((player, scenario));
+        Ok(exit)
+    }
+}

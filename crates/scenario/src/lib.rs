@@ -1,0 +1,42 @@
+//! Scenarios: from text to a [`Scenario`], through a [`Player`], to findings, reports and links.
+//!
+//! Jobs that replay a scenario many times ([`FixSearch`], [`Odds`], [`Minimizer`]) are plain
+//! values that do a budget of work at a time, so the page can show progress and stay responsive.
+//! This crate is internal to Podyard.
+
+mod budget;
+mod examples;
+mod expect;
+mod findings;
+mod fixes;
+pub mod link;
+mod load;
+mod minimize;
+mod odds;
+mod outcome;
+mod player;
+mod problem;
+mod report;
+mod scenario;
+mod share;
+mod trial;
+mod words;
+mod write;
+
+pub use budget::{SLICE, work_budget};
+pub use examples::{EXAMPLES, Example, LESSONS};
+pub use expect::{Check, Expectation};
+pub use findings::{Cause, Finding, FindingKind, findings};
+pub use fixes::{Fix, FixSearch};
+pub use load::{Source, clean_command};
+pub use minimize::{Minimizer, Target};
+pub use odds::{Odds, Outcome};
+pub use player::{Halt, Played, Player};
+pub use problem::Problem;
+pub use report::{markdown, svg};
+pub use scenario::{DEFAULT_WAIT, MadeWith, Object, Scenario, Script, Step, Variant};
+pub use share::{ShareOptions, Shared, share};
+
+pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// The releases whose behaviour is modelled.
+pub const MODELLED: &str = "Kubernetes 1.34 and descheduler 0.34";

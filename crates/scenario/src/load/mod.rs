@@ -1,0 +1,152 @@
+//! From texts to a scenario, and from a scenario to its world.
+
+mod collect;
+mod origin;
+mod other_kinds;
+mod paste;
+mod spec;
+mod template;
+
+use std::sync::Arc;
+
+pub(crate) use origin::{Origin, Remark, locate};
+use podyard_engine::{LoadError, LoadNotice, Setup, World};
+use podyard_model::{Kind, Ref, ZONE, limits, obj};
+
+use crate::{Object, Problem, Scenario, Step};
+
+/// A text, and the name by which messages call it. Pasted text has an empty name.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Source {
+        Source { name: name.into(), text: text.into() }
+    }
+
+    /// Reads UTF-8, or UTF-16 that starts with its byte order mark.
+    pub fn decode(name: &str, bytes: impl AsRef<[u8]>) -> Result<Source, Problem> {
+        check_size(bytes.as_ref().len())?;
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
+        let bad = if is_malformed { text.find(['\u{fffd}', '\0']) } else { text.find('\0') };
+        match bad {
+            None => Ok(Source { name: name.into(), text: text.into_owned() }),
+            Some(at) => Err(Problem {
+                message: "this is not UTF-8 text; save the file as UTF-8".into(),
+                file: Some(name.into()).filter(|name: &String| !name.is_empty()),
+                line: Some(text[..at].matches('\n').count() + 1),
+            }),
+        }
+    }
+}
+
+fn check_size(bytes: usize) -> Result<(), Problem> {
+    if bytes <= limits::INPUT_BYTES {
+        return Ok(());
+    }
+    Err(Problem::new(format!("the input passes the limit of {} MB", limits::INPUT_BYTES >> 20)))
+}
+
+/// A command as it was copied from a terminal, without its prompts.
+pub fn clean_command(text: &str) -> Step {
+    let Some(typed) = text.trim_start().strip_prefix("$ ") else { return Step::new(text.trim()) };
+    let is_continued = typed.lines().skip(1).all(|line| line.starts_with('>'));
+    let lines = typed.lines().enumerate().map(|(index, line)| match index {
+        0 => line,
+        _ if is_continued => line[1..].strip_prefix(' ').unwrap_or(&line[1..]),
+        _ => line.strip_prefix("$ ").unwrap_or(line),
+    });
+    Step::new(lines.collect::<Vec<_>>().join("\n").trim())
+}
+
+impl Scenario {
+    /// Several texts make one scenario. Its objects are validated when it is played.
+    pub fn load(sources: Vec<Source>) -> Result<Scenario, Problem> {
+        check_size(sources.iter().map(|source| source.text.len()).fold(0, usize::saturating_add))?;
+        let mut found = collect::Found::default();
+        for source in sources {
+            found.read(source)?;
+        }
+        if found.objects.is_empty()
+            && found.others.is_empty()
+            && found.scenarios.is_empty()
+            && !found.has_list
+        {
+            return Err(Problem::new("the input has no Kubernetes object and no Scenario"));
+        }
+        let mut scenario = spec::read(&mut found)?;
+        found.remarks.extend(other_kinds::remarks(&found.others));
+        scenario.notices.extend(locate(&found.remarks));
+        scenario.objects = Arc::new(found.objects);
+        scenario.others = Arc::new(found.others.into_iter().map(|(json, _)| json).collect());
+        Ok(scenario)
+    }
+
+    pub fn parse(text: &str) -> Result<Scenario, Problem> {
+        Scenario::load(vec![Source::new("", text)])
+    }
+
+    /// Adds the objects of more texts; each replaces the one of its kind and name. If they bring
+    /// a story, it replaces this one's.
+    pub fn include(&mut self, sources: Vec<Source>) -> Result<(), Problem> {
+        let mut more = Scenario::load(sources)?;
+        self.merge_objects(more.objects.to_vec());
+        Arc::make_mut(&mut self.others).extend(more.others.iter().cloned());
+        self.notices.append(&mut more.notices);
+        self.made_with = None;
+        if !more.name.is_empty() {
+            let Scenario { objects, others, notices, .. } = std::mem::take(self);
+            *self = Scenario { objects, others, notices, made_with: None, ..more };
+        }
+        Ok(())
+    }
+
+    /// Adds three Linux nodes of the default size, each in its own zone.
+    pub fn add_starter_nodes(&mut self) {
+        let nodes = ["a", "b", "c"].into_iter().zip(1..).map(|(zone, number)| {
+            let labels = obj! {
+                ZONE => format!("zone-{zone}"),
+                "kubernetes.io/os" => "linux",
+                "kubernetes.io/arch" => "amd64",
+            };
+            let metadata = obj! {"name" => format!("node-{number}"), "labels" => labels};
+            Object::new(
+                Kind::Node,
+                obj! {"apiVersion" => "v1", "kind" => "Node", "metadata" => metadata},
+            )
+        });
+        self.merge_objects(nodes.collect());
+        self.made_with = None;
+    }
+}
+
+/// The world of a scenario that has no variants.
+pub(crate) fn build_world(flat: &Scenario) -> Result<(World, Vec<Remark>), Problem> {
+    let setup = Setup {
+        seed: flat.seed,
+        quirks: flat.quirks,
+        descheduler_interval: flat.descheduler_interval,
+    };
+    let objects: Vec<_> =
+        flat.objects.iter().map(|object| (object.kind, object.json.clone())).collect();
+    let remark = |LoadNotice { object, remark }| {
+        let object: &Object = &flat.objects[object];
+        Remark::new(object.origin.as_ref(), subject(object.id()), remark)
+    };
+    match World::load(&setup, &objects) {
+        Ok((world, notices)) => Ok((world, notices.into_iter().map(remark).collect())),
+        Err(LoadError::Invalid(notice)) => Err(remark(notice).into_problem()),
+        Err(LoadError::Limit(message)) => Err(Problem::new(message)),
+    }
+}
+
+fn subject(id: Ref) -> String {
+    if id.key.name.is_empty() {
+        id.kind.to_string()
+    } else {
+        id.to_string().chars().take(300).collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! Where a value came from. Lines are looked up only when a message needs one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use podyard_model::{Invalid, Path, Segment, yaml};
+
+use crate::Problem;
+use crate::words::counted;
+
+/// A stretch of a file that is read by itself.
+#[derive(Debug)]
+pub(crate) struct Piece {
+    pub file: Option<String>,
+    /// How many lines of the file come before it.
+    pub lines_before: usize,
+    pub text: String,
+}
+
+impl Piece {
+    pub fn problem(&self, line: Option<usize>, message: String) -> Problem {
+        Problem {
+            message,
+            file: self.file.clone(),
+            line: line.map(|line| line + self.lines_before),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub piece: Arc<Piece>,
+    pub document: usize,
+    pub path: Path,
+}
+
+impl Origin {
+    pub fn key(&self, key: &str) -> Origin {
+        self.below(&[Segment::Key(key.into())])
+    }
+
+    pub fn item(&self, index: usize) -> Origin {
+        self.below(&[Segment::Index(index)])
+    }
+
+    fn below(&self, more: &[Segment]) -> Origin {
+        Origin {
+            piece: self.piece.clone(),
+            document: self.document,
+            path: Path([&self.path.0, more].concat()),
+        }
+    }
+
+    pub fn error(&self, subject: &str, cause: Invalid) -> Problem {
+        Remark::new(Some(self), subject.into(), cause).into_problem()
+    }
+}
+
+/// A [`Problem`] whose line has not been looked up.
+#[derive(Clone, Debug)]
+pub(crate) struct Remark {
+    /// The object that it is about; may be empty.
+    subject: String,
+    text: String,
+    place: Option<Origin>,
+}
+
+impl Remark {
+    pub fn new(object: Option<&Origin>, subject: String, cause: Invalid) -> Remark {
+        Remark {
+            subject,
+            text: cause.to_string(),
+            place: object.map(|origin| origin.below(&cause.path.0)),
+        }
+    }
+
+    pub fn into_problem(self) -> Problem {
+        locate(&[self]).pop().unwrap_or_default()
+    }
+}
+
+const MOST_NOTICES: usize = 200;
+/// A remark that more objects than this share is said once.
+const MOST_REPEATS: usize = 3;
+
+/// Folds repeats, and finds the lines with one pass over each text.
+pub(crate) fn locate(remarks: &[Remark]) -> Vec<Problem> {
+    let mut repeats: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    for (index, remark) in remarks.iter().enumerate() {
+        repeats.entry(&remark.text).or_insert((index, 0)).1 += 1;
+    }
+    let (mut problems, mut places) = (Vec::new(), Vec::new());
+    for (index, remark) in remarks.iter().enumerate() {
+        let (first, count) = repeats[remark.text.as_str()];
+        let Remark { subject, text, place } = remark;
+        let message = match count > MOST_REPEATS {
+            true if index != first => continue,
+            _ if problems.len() == MOST_NOTICES => {
+                problems.push(Problem::new("Further notices are left out."));
+                break;
+            }
+            _ if subject.is_empty() => text.clone(),
+            true => format!("{subject} and {}: {text}", counted(count - 1, "other object")),
+            false => format!("{subject}: {text}"),
+        };
+        places.extend(place.as_ref().map(|place| (problems.len(), place)));
+        problems.push(Problem::new(message));
+    }
+    while let Some(piece) = places.first().map(|(_, place)| place.piece.clone()) {
+        let here: Vec<_> =
+            places.extract_if(.., |(_, place)| Arc::ptr_eq(&place.piece, &piece)).collect();
+        let wanted: Vec<_> = here.iter().map(|(_, place)| (place.document, &place.path)).collect();
+        for ((index, _), line) in here.iter().zip(yaml::lines_of(&piece.text, &wanted)) {
+            problems[*index] = piece.problem(line, std::mem::take(&mut problems[*index].message));
+        }
+    }
+    problems
+}

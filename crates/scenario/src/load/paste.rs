@@ -1,0 +1,151 @@
+//! Takes off what surrounds YAML that was copied from an issue, a chat or a terminal.
+//! Every line keeps its number.
+
+/// A stretch of text that stands by itself.
+#[derive(Debug, Default)]
+pub(super) struct Stretch {
+    pub lines_before: usize,
+    pub text: String,
+    /// It was in a Markdown fence that names a language other than YAML or JSON.
+    pub is_foreign: bool,
+}
+
+/// The code blocks of Markdown, or else the whole text, each without its margin.
+pub(super) fn blocks(text: String) -> Vec<Stretch> {
+    let text = without_margin(text);
+    if !text.lines().any(is_fence) {
+        return vec![Stretch { text, ..Stretch::default() }];
+    }
+    let (mut blocks, mut open) = (Vec::new(), None::<Stretch>);
+    for (index, line) in text.lines().enumerate() {
+        match &mut open {
+            Some(_) if is_fence(line) => blocks.extend(open.take()),
+            Some(block) => block.text.extend([line, "\n"]),
+            None if is_fence(line) => {
+                let language = line.trim_start_matches(['`', '~']).split_whitespace().next();
+                let ours = ["yaml", "yml", "json", "podyard"];
+                let is_foreign =
+                    language.is_some_and(|name| !ours.contains(&name.to_lowercase().as_str()));
+                open = Some(Stretch { lines_before: index + 1, text: String::new(), is_foreign });
+            }
+            None => {}
+        }
+    }
+    blocks.extend(open);
+    // A lone closing fence, where the selection missed the opening one.
+    if blocks.iter().all(|block| block.text.trim().is_empty()) {
+        let lines = text.lines().flat_map(|line| [if is_fence(line) { "" } else { line }, "\n"]);
+        return vec![Stretch { text: lines.collect(), ..Stretch::default() }];
+    }
+    blocks.into_iter().map(|block| Stretch { text: without_margin(block.text), ..block }).collect()
+}
+
+/// A fence that is indented belongs to a string in the YAML.
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```") || line.starts_with("~~~")
+}
+
+/// Web pages indent with no-break spaces.
+const SPACES: [char; 2] = [' ', '\u{a0}'];
+
+fn without_margin(text: String) -> String {
+    let is_margin = |c: char| SPACES.contains(&c) || c == '\t' || c == '>';
+    let mut filled = text.lines().filter(|line| !line.chars().all(is_margin));
+    let first = filled.next().unwrap_or("").trim_start_matches('\u{feff}');
+    let mut margin = &first[..first.len() - first.trim_start_matches(is_margin).len()];
+    for line in filled {
+        if margin.is_empty() {
+            break;
+        }
+        while !line.starts_with(margin) {
+            margin = &margin[..margin.char_indices().last().map_or(0, |(at, _)| at)];
+        }
+    }
+    if margin.is_empty()
+        && !text.contains('\r')
+        && !text.contains('\u{a0}')
+        && !text.contains('\u{feff}')
+    {
+        return text;
+    }
+    let mut out = String::with_capacity(text.len());
+    for line in text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
+        // Files that were joined each bring their own byte order mark.
+        let line = line.trim_start_matches('\u{feff}');
+        let line = line.strip_prefix(margin).unwrap_or(line.trim_start_matches(is_margin));
+        let content = line.trim_start_matches(SPACES);
+        out.extend(line[..line.len() - content.len()].chars().map(|_| ' '));
+        out.extend([&content.replace(":\u{a0}", ": ").replace("-\u{a0}", "- "), "\n"]);
+    }
+    out
+}
+
+/// A line that a user typed, found among the output.
+pub(super) struct Typed {
+    pub line: usize,
+    pub text: String,
+}
+
+/// Splits a terminal's text at its command lines. A heredoc's content is a stretch of its own.
+/// Also returns the commands that did more than print or feed the text next to them.
+pub(super) fn pieces(block: Stretch) -> (Vec<Stretch>, Vec<Typed>) {
+    if !block.text.lines().any(|line| command_in(line).is_some()) {
+        return (vec![block], Vec::new());
+    }
+    let after = |line: usize| Stretch {
+        lines_before: line,
+        text: String::new(),
+        is_foreign: block.is_foreign,
+    };
+    let (mut pieces, mut unrun) = (Vec::new(), Vec::new());
+    let (mut open, mut terminator) = (after(block.lines_before), None::<&str>);
+    for (line, number) in block.text.lines().zip(block.lines_before + 1..) {
+        if let Some(word) = terminator {
+            if line.trim_start_matches('>').trim() != word {
+                open.text.extend([line, "\n"]);
+                continue;
+            }
+            terminator = None;
+        } else if let Some(command) = command_in(line) {
+            terminator = command.split_once("<<").and_then(|(_, rest)| {
+                rest.split([' ', '-', '\'', '"', '\\', '|', '>']).find(|word| !word.is_empty())
+            });
+            let prints = command
+                .split_whitespace()
+                .any(|word| matches!(word, "get" | "describe" | "cat" | "template" | "kustomize"));
+            if terminator.is_none() && !prints && !command.is_empty() {
+                unrun.push(Typed { line: number, text: command.into() });
+            }
+        } else {
+            open.text.extend([line, "\n"]);
+            continue;
+        }
+        pieces.push(std::mem::replace(&mut open, after(number)));
+    }
+    pieces.push(open);
+    pieces.retain(|piece| !piece.text.trim().is_empty());
+    (
+        pieces
+            .into_iter()
+            .map(|piece| Stretch { text: without_margin(piece.text), ..piece })
+            .collect(),
+        unrun,
+    )
+}
+
+/// The command on a line that starts with a prompt or with a program that we know.
+fn command_in(line: &str) -> Option<&str> {
+    let word = line.split(' ').next()?;
+    let rest = line[word.len()..].trim();
+    let is_host_prompt = word.contains('@') && word.ends_with(['$', '#']) && !word.starts_with('#');
+    match word {
+        "kubectl" | "oc" | "oadm" | "cat" | "helm" if !rest.starts_with(':') => Some(line),
+        "$" | "❯" => Some(rest),
+        "PS" => rest.split_once('>').map(|(_, command)| command.trim()),
+        _ if is_host_prompt => Some(rest),
+        _ if word.starts_with('[') && word.contains('@') => {
+            rest.split_once("]$").or(rest.split_once("]#")).map(|(_, command)| command.trim())
+        }
+        _ => None,
+    }
+}

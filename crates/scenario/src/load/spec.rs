@@ -1,0 +1,180 @@
+//! Reads the `Scenario` document.
+
+use podyard_engine::{Quirk, Quirks};
+use podyard_model::clock::{from_seconds, parse_duration};
+use podyard_model::schema::Type;
+use podyard_model::{Invalid, Json, Millis, Parsed, Segment, limits};
+
+use super::collect::Found;
+use super::{Origin, Remark, clean_command};
+use crate::{Expectation, MadeWith, Problem, Scenario, Step, Variant};
+
+const SUBJECT: &str = "Scenario";
+
+/// The scenario that the texts describe, without its objects.
+pub(super) fn read(found: &mut Found) -> Result<Scenario, Problem> {
+    let mut documents = std::mem::take(&mut found.scenarios).into_iter();
+    let Some((mut json, origin)) = documents.next() else { return Ok(Scenario::default()) };
+    if let Some((_, second)) = documents.next() {
+        return Err(second
+            .error(SUBJECT, Invalid::new("there is one already, and a scenario has at most one")));
+    }
+    let invalid = |cause| origin.error(SUBJECT, cause);
+    let ignored = conform(&mut json).map_err(invalid)?;
+    found
+        .remarks
+        .extend(ignored.into_iter().map(|cause| Remark::new(Some(&origin), SUBJECT.into(), cause)));
+    let mut scenario = json.field("spec", read_spec).map_err(invalid)?;
+    scenario.name = json
+        .at("metadata.name")
+        .as_str()
+        .filter(|name| !name.is_empty())
+        .unwrap_or("scenario")
+        .into();
+    for (index, variant) in scenario.variants.iter_mut().enumerate() {
+        let objects = json.at("spec.variants").items()[index]["objects"].clone();
+        read_objects(
+            variant,
+            objects,
+            origin.key("spec").key("variants").item(index).key("objects"),
+            found,
+        )?;
+    }
+    Ok(scenario)
+}
+
+fn read_objects(
+    variant: &mut Variant,
+    objects: Json,
+    origin: Origin,
+    found: &mut Found,
+) -> Result<(), Problem> {
+    let first = found.objects.len();
+    found.take(objects, origin)?;
+    variant.objects = found.objects.split_off(first);
+    match found.scenarios.first() {
+        Some((_, inner)) => {
+            Err(inner.error(SUBJECT, Invalid::new("a variant cannot hold a Scenario")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Checks the types of all fields, and returns the unknown ones.
+fn conform(json: &mut Json) -> Parsed<Vec<Invalid>> {
+    json.choice("apiVersion", &["podyard/v1"])?;
+    json.required_choice("kind", &["Scenario"])?;
+    for key in ["steps", "solution"] {
+        spell_out_steps(&mut json["spec"], key);
+    }
+    json["spec"]
+        .each_mut("variants")
+        .iter_mut()
+        .for_each(|variant| spell_out_steps(variant, "steps"));
+    Type::named("Scenario").conform(json)
+}
+
+fn spell_out_steps(holder: &mut Json, key: &str) {
+    for step in holder.each_mut(key).iter_mut().filter(|step| step.as_str().is_some()) {
+        *step = podyard_model::obj! {"run" => &*step};
+    }
+}
+
+fn read_spec(spec: &Json) -> Parsed<Scenario> {
+    let variants = spec.each("variants", read_variant)?;
+    let mut names = std::collections::BTreeSet::new();
+    if let Some(index) = variants.iter().position(|variant| !names.insert(&variant.name)) {
+        let twice = Invalid::new(format!("Duplicate value: {:?}", variants[index].name));
+        return Err(twice.within("name").under(Segment::Index(index)).within("variants"));
+    }
+    let made_with = &spec["madeWith"];
+    let texts = |list: &Json| list.items().iter().map(|item| item.text().into()).collect();
+    Ok(Scenario {
+        title: spec["title"].text().into(),
+        description: spec["description"].text().into(),
+        seed: spec.count("seed")?.unwrap_or(0) as u64,
+        wait: spec.optional("wait", duration)?,
+        initial_wait: spec.optional("initialWait", duration)?,
+        descheduler_interval: spec.optional("deschedulerInterval", duration)?,
+        quirks: spec.field("quirks", read_quirks)?,
+        steps: spec.field("steps", read_steps)?,
+        expect: spec.each("expect", Expectation::parse)?,
+        variants,
+        files: spec["files"]
+            .entries()
+            .iter()
+            .map(|(name, text)| (name.to_string(), text.text().into()))
+            .collect(),
+        view: spec["view"].clone(),
+        goal: spec.each("goal", Expectation::parse)?,
+        hints: texts(&spec["hints"]),
+        solution: spec.field("solution", read_steps)?,
+        course: texts(&spec["course"]),
+        made_with: made_with.is_map().then(|| MadeWith {
+            release: made_with["release"].text().into(),
+            digest: made_with["digest"].text().into(),
+            variant: made_with["variant"].as_str().map(String::from),
+        }),
+        notices: made_with["notices"]
+            .items()
+            .iter()
+            .map(|notice| Problem::new(notice.text()))
+            .collect(),
+        ..Scenario::default()
+    })
+}
+
+fn read_variant(json: &Json) -> Parsed<Variant> {
+    Ok(Variant {
+        name: json.required_name("name")?.into(),
+        description: json["description"].text().into(),
+        quirks: json.optional("quirks", read_quirks)?,
+        initial_wait: json.optional("initialWait", duration)?,
+        steps: json.optional("steps", read_steps)?,
+        objects: Vec::new(),
+        expect: json.each("expect", Expectation::parse)?,
+    })
+}
+
+fn read_quirks(list: &Json) -> Parsed<Quirks> {
+    Ok(list
+        .read_items(|name| Quirk::named(name.text()).map_err(Invalid::new))?
+        .into_iter()
+        .collect())
+}
+
+fn read_steps(list: &Json) -> Parsed<Vec<Step>> {
+    if list.items().len() > limits::STEPS {
+        return Err(Invalid::new(format!(
+            "{} steps pass the limit of {} steps",
+            list.items().len(),
+            limits::STEPS
+        )));
+    }
+    list.read_items(|json| {
+        if !json.has("run") {
+            let why = "Required value. Put quotes around a command that has \": \" in it";
+            return Err(Invalid::new(why).within("run"));
+        }
+        Ok(Step {
+            stdin: json["stdin"].as_str().map(String::from),
+            wait: json.optional("wait", duration)?,
+            interrupt_after: json.optional("interruptAfter", duration)?,
+            note: json["note"].text().into(),
+            expect: json.each("expect", Expectation::parse)?,
+            ..clean_command(json["run"].text())
+        })
+    })
+}
+
+/// Seconds, or a duration such as `2m`.
+fn duration(json: &Json) -> Parsed<Millis> {
+    match json.number().map(from_seconds).or_else(|| parse_duration(json.text())) {
+        Some(millis @ 0..=limits::SIMULATED_TIME) => Ok(millis),
+        Some(1..) => Err(Invalid::value(json, "passes the limit of 7 simulated days")),
+        _ => Err(Invalid::value(
+            json,
+            "must be a number of seconds, 0 or more, or a duration such as 2m",
+        )),
+    }
+}

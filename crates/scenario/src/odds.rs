@@ -1,0 +1,116 @@
+//! Plays a scenario with many seeds, and counts how often each outcome happens.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use crate::outcome::Facts;
+use crate::trial::{Trial, on_every_core};
+use crate::{Player, Problem, Scenario, work_budget};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// What sets it apart from the others or, if it is the only one, what it is.
+    pub facts: Vec<String>,
+    pub seeds: Vec<u64>,
+}
+
+pub struct Odds {
+    scenario: Scenario,
+    waiting: Range<u64>,
+    running: Option<Trial>,
+    results: BTreeMap<Facts, Vec<u64>>,
+    total: u64,
+}
+
+impl Odds {
+    pub fn new(
+        scenario: &Scenario,
+        variant: Option<&str>,
+        seeds: Range<u64>,
+    ) -> Result<Odds, Problem> {
+        let scenario = scenario.resolved(variant)?;
+        Player::new(&scenario, None)?;
+        let total = seeds.end.saturating_sub(seeds.start);
+        Ok(Odds { scenario, waiting: seeds, running: None, results: BTreeMap::new(), total })
+    }
+
+    fn trial(&self, seed: u64) -> Trial {
+        Trial::of(&Scenario { seed, ..self.scenario.clone() }, work_budget(&self.scenario))
+    }
+
+    fn record(&mut self, facts: Facts) {
+        self.results.entry(facts).or_default().extend(self.waiting.next());
+    }
+
+    /// Does about this much work, and says whether all seeds have been played.
+    pub fn work(&mut self, mut budget: u64) -> bool {
+        while budget > 0 && !self.waiting.is_empty() {
+            let mut trial = self.running.take().unwrap_or_else(|| self.trial(self.waiting.start));
+            if trial.work(&mut budget) {
+                self.record(facts(&trial));
+            } else {
+                self.running = Some(trial);
+            }
+        }
+        self.waiting.is_empty()
+    }
+
+    /// As [`Odds::work`], with a few seeds on each of several threads.
+    pub fn work_on_threads(&mut self, threads: usize) -> bool {
+        self.running = None;
+        let seeds: Vec<u64> = self.waiting.clone().take(threads * 4).collect();
+        for facts in on_every_core(&seeds, threads, |seed| facts(&self.trial(*seed).finished())) {
+            self.record(facts);
+        }
+        self.waiting.is_empty()
+    }
+
+    /// In percent.
+    pub fn progress(&self) -> u8 {
+        let left = self.waiting.end.saturating_sub(self.waiting.start);
+        ((self.total - left) * 100).checked_div(self.total).unwrap_or(100) as u8
+    }
+
+    /// The outcomes so far, the commonest first. Runs are told apart by their troubles; where
+    /// those agree, by how evenly the pods lie; and then by the nodes that they are on.
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        let at_level = |level: usize| {
+            let mut groups: BTreeMap<&BTreeSet<String>, Vec<u64>> = BTreeMap::new();
+            self.results
+                .iter()
+                .for_each(|(facts, seeds)| groups.entry(&facts[level]).or_default().extend(seeds));
+            groups
+        };
+        let groups =
+            (0..3).map(at_level).find(|groups| groups.len() > 1).unwrap_or_else(|| at_level(0));
+        let is_telling =
+            |fact: &&String| groups.len() == 1 || groups.keys().any(|facts| !facts.contains(*fact));
+        let outcomes = groups.iter().map(|(facts, seeds)| {
+            let mut outcome = Outcome {
+                facts: facts.iter().filter(is_telling).cloned().collect(),
+                seeds: seeds.clone(),
+            };
+            if outcome.facts.is_empty() {
+                outcome.facts.push(
+                    if groups.len() == 1 {
+                        "No pod runs"
+                    } else {
+                        "None of the other outcomes' facts"
+                    }
+                    .into(),
+                );
+            }
+            outcome.seeds.sort_unstable();
+            outcome
+        });
+        let mut outcomes: Vec<Outcome> = outcomes.collect();
+        outcomes.sort_by_key(|outcome| {
+            (std::cmp::Reverse(outcome.seeds.len()), outcome.seeds.first().copied())
+        });
+        outcomes
+    }
+}
+
+fn facts(trial: &Trial) -> Facts {
+    trial.player().map(Player::facts).unwrap_or_default()
+}

@@ -1,0 +1,158 @@
+//! The JSON report, written one entry at a time so that a large cluster is never held twice.
+//!
+//! A file and its link give the same bytes, so it has nothing that a link lacks: no secrets, and
+//! no file names or lines.
+
+use std::io::{self, Write};
+
+use podyard_engine::scheduler::{Decision, Verdict};
+use podyard_engine::{Eviction, Evictor};
+use podyard_model::clock::to_seconds;
+use podyard_model::{Json, Kind, Ref, obj};
+
+use crate::share::Redactor;
+use crate::{Finding, Player, findings};
+
+/// Each chain of causes may cost a scheduling attempt, so later findings have none.
+const EXPLAINED_FINDINGS: usize = 100;
+
+impl Player {
+    pub fn write_report(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (world, logs) = (self.world(), self.world().logs());
+        let mut redactor = Redactor::uniform();
+        let totals = obj! {"decisions" => logs.decisions.total() as i64, "evictions" => logs.evictions.total() as i64};
+        write!(
+            out,
+            "{{\"seconds\":{},\"finished\":{},\"totals\":{totals}",
+            Json::from(to_seconds(self.now())),
+            self.has_ended()
+        )?;
+        let ids = Kind::ALL.iter().flat_map(|kind| world.list(*kind, None));
+        write_list(
+            out,
+            "objects",
+            &mut ids.filter_map(|id| world.get(&id)).map(|json| redactor.without_secrets(json)),
+        )?;
+        let mut steps = self.played().iter().map(|played| {
+            obj! {
+                "run" => redactor.command_without_secrets(&played.run),
+                "at" => to_seconds(played.started),
+                "exitCode" => played.output.exit_code,
+                "stdout" => &played.output.stdout,
+                "stderr" => &played.output.stderr,
+            }
+        });
+        write_list(out, "steps", &mut steps)?;
+        write_list(out, "decisions", &mut logs.decisions.iter().map(decision))?;
+        write_list(out, "evictions", &mut logs.evictions.iter().map(eviction))?;
+        let standing = findings(world);
+        write_list(
+            out,
+            "findings",
+            &mut standing.iter().enumerate().map(|(index, found)| self.finding(found, index)),
+        )?;
+        let mut checks = self.checks().iter().map(|check| {
+            obj! {"holds" => check.holds, "wanted" => &check.wanted, "actual" => &check.actual, "step" => check.step}
+        });
+        write_list(out, "expectations", &mut checks)?;
+        write_list(
+            out,
+            "notices",
+            &mut self.notices().into_iter().map(|notice| obj! {"message" => notice.message}),
+        )?;
+        out.write_all(b"}\n")
+    }
+
+    fn finding(&self, finding: &Finding, index: usize) -> Json {
+        let causes = (index < EXPLAINED_FINDINGS).then(|| finding.causes(self.world()));
+        let path = |id: &Ref| format!("{}/{}", id.kind, id.key);
+        obj! {
+            "kind" => finding.kind.name(),
+            "subject" => finding.subject.key.to_string(),
+            "subjectKind" => finding.subject.kind.name(),
+            "summary" => &finding.summary,
+            "since" => to_seconds(finding.since),
+            "causes" => causes.map(|causes| Json::list(causes.iter().map(|cause| obj! {
+                "text" => &cause.text,
+                "objects" => Json::list(cause.objects.iter().map(path)),
+                "at" => cause.at.map(to_seconds),
+            }))),
+        }
+    }
+}
+
+fn write_list(
+    out: &mut dyn Write,
+    name: &str,
+    items: &mut dyn Iterator<Item = Json>,
+) -> io::Result<()> {
+    write!(out, ",\n\"{name}\":[")?;
+    let mut bytes = Vec::new();
+    for (index, item) in items.enumerate() {
+        bytes.clear();
+        bytes.extend(if index == 0 { &b"\n"[..] } else { b",\n" });
+        serde_json::to_writer(&mut bytes, &item)?;
+        out.write_all(&bytes)?;
+    }
+    out.write_all(b"]")
+}
+
+fn decision(decision: &Decision) -> Json {
+    let nomination = decision.nomination();
+    let victims = nomination.iter().flat_map(|candidate| &candidate.victims);
+    let mut json = obj! {
+        "at" => to_seconds(decision.at),
+        "pod" => decision.pod.to_string(),
+        "victims" => Json::list(victims.map(|(pod, _)| pod.to_string())),
+    };
+    // These three are null, and not left out, when they have no value.
+    json["node"] = decision.node.as_ref().into();
+    json["message"] = decision.message.as_deref().into();
+    json["nominatedNode"] = nomination.map(|candidate| &candidate.node).into();
+    if !decision.nodes.is_empty()
+        || decision.node.is_none() && decision.feasible == 0 && is_without_nodes(decision)
+    {
+        let nodes = decision
+            .nodes
+            .iter()
+            .map(|entry| (entry.node.clone(), verdict(decision, &entry.verdict)));
+        json["nodes"] = Json::map(nodes.collect());
+    }
+    json
+}
+
+fn is_without_nodes(decision: &Decision) -> bool {
+    decision.message.as_deref().is_some_and(|message| message.starts_with("no nodes"))
+}
+
+fn verdict(decision: &Decision, verdict: &Verdict) -> Json {
+    match verdict {
+        Verdict::Skipped => obj! {"skipped" => true},
+        Verdict::Rejected(failures) => {
+            let first = failures.first();
+            let reasons = first.iter().flat_map(|failure| &failure.reasons);
+            obj! {
+                "rejectedBy" => first.map(|failure| failure.plugin.name()),
+                "reasons" => Json::list(reasons.map(|reason| reason.message().into_owned())),
+            }
+        }
+        Verdict::Feasible(scores) => {
+            let named = decision
+                .scorers
+                .iter()
+                .zip(scores)
+                .map(|((plugin, _), score)| (plugin.name().into(), Json::Int(*score)));
+            obj! {"scores" => Json::map(named.collect()), "total" => scores.iter().sum::<i64>()}
+        }
+    }
+}
+
+fn eviction(eviction: &Eviction) -> Json {
+    obj! {
+        "at" => to_seconds(eviction.at),
+        "pod" => eviction.pod.to_string(),
+        "node" => &eviction.node,
+        "by" => eviction.by.name(),
+        "plugin" => if let Evictor::Descheduler(plugin) = eviction.by { Some(plugin) } else { None },
+    }
+}

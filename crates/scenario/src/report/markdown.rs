@@ -1,0 +1,95 @@
+//! A report to paste into an issue. All that comes from the scenario stays text in it.
+
+use super::{SHOWN_FINDINGS, grouped_findings, with_others};
+use crate::share::Redactor;
+use crate::{MODELLED, Player, RELEASE, Scenario};
+
+const OUTPUT_LINES: usize = 30;
+const SHOWN_STEPS: usize = 100;
+
+/// The steps so far, the outcome, the findings and the modelled versions. Play a scenario that
+/// has been through [`crate::share`] to keep secrets out of the commands' output too.
+pub fn markdown(scenario: &Scenario, player: &Player, link: Option<&str>) -> String {
+    let title = [&scenario.title, &scenario.name].into_iter().find(|text| !text.is_empty());
+    let mut text = format!("### {}\n\n", escaped(title.map_or("Podyard scenario", String::as_str)));
+    if let Some(link) =
+        link.filter(|link| link.starts_with("http://") || link.starts_with("https://"))
+    {
+        let address: String =
+            link.chars().filter(|c| !c.is_whitespace() && !"<>\\".contains(*c)).collect();
+        text += &format!("[Open it in Podyard](<{address}>)\n\n");
+    }
+    if !player.played().is_empty() {
+        text += &format!("**Steps**\n\n{}\n", fenced(&steps(player)));
+    }
+    text += &format!("**Outcome**\n\n{}\n\n**Findings**\n\n", player.summary());
+    let groups = grouped_findings(player);
+    for (finding, count) in groups.iter().take(SHOWN_FINDINGS) {
+        text +=
+            &format!("- `{}`: {}\n", finding.kind.name(), escaped(&with_others(finding, *count)));
+        for cause in finding.causes(player.world()) {
+            text += &format!("  - {}\n", escaped(&cause.text));
+        }
+    }
+    match groups.len() {
+        0 => text += "None.\n",
+        all if all > SHOWN_FINDINGS => text += &format!("- And {} more.\n", all - SHOWN_FINDINGS),
+        _ => {}
+    }
+    for (index, notice) in player.notices().iter().take(SHOWN_FINDINGS).enumerate() {
+        text += &format!(
+            "{}- {}\n",
+            if index == 0 { "\n**Notices**\n\n" } else { "" },
+            escaped(&notice.message)
+        );
+    }
+    let quirks: String =
+        player.world().quirks().iter().map(|quirk| format!(", quirk `{}`", quirk.name())).collect();
+    text + &format!(
+        "\nSimulated by Podyard {RELEASE}, which models {MODELLED}; seed {}{quirks}.\n",
+        scenario.seed
+    )
+}
+
+fn steps(player: &Player) -> String {
+    let (mut text, mut redactor) = (String::new(), Redactor::uniform());
+    for played in player.played().iter().take(SHOWN_STEPS) {
+        let mut lines = played.output.stdout.lines().chain(played.output.stderr.lines());
+        let mut output: String =
+            lines.by_ref().take(OUTPUT_LINES).flat_map(|line| [line, "\n"]).collect();
+        if let rest @ 1.. = lines.count() {
+            output += &format!("[{rest} more lines]\n");
+        }
+        text += &played.transcript(&redactor.command_without_secrets(&played.run), &output);
+    }
+    if player.played().len() > SHOWN_STEPS {
+        text += &format!("[{} more steps]\n", player.played().len() - SHOWN_STEPS);
+    }
+    text
+}
+
+/// A code block whose fence is longer than any run of backticks inside.
+fn fenced(code: &str) -> String {
+    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}console\n{code}{fence}\n")
+}
+
+/// One line with no markup, no mention and no address that a renderer would turn into a link.
+fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    for c in text.chars() {
+        match c {
+            '<' => out += "&lt;",
+            '>' => out += "&gt;",
+            '&' => out += "&amp;",
+            '@' => out += "@&#8203;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '$' | '!' => {
+                out.extend(['\\', c])
+            }
+            c if c.is_control() => out.push(' '),
+            c => out.push(c),
+        }
+    }
+    out.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
+}

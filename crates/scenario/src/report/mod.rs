@@ -1,0 +1,63 @@
+//! A run as JSON, as a transcript, as Markdown and as a picture.
+
+mod json;
+mod markdown;
+mod svg;
+mod text;
+
+pub use markdown::markdown;
+pub use svg::svg;
+
+use crate::words::{counted, time};
+use crate::{Finding, Player, findings};
+
+/// Findings past this many are only counted in the reports that people read.
+const SHOWN_FINDINGS: usize = 20;
+
+/// The standing findings, where those of one kind and workload are one, with how many they are.
+fn grouped_findings(player: &Player) -> Vec<(Finding, usize)> {
+    let mut groups: Vec<(Finding, usize)> = Vec::new();
+    let mut places = std::collections::BTreeMap::new();
+    for finding in findings(player.world()) {
+        let place = *places.entry((finding.kind, finding.owner().clone())).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some((_, count)) => *count += 1,
+            None => groups.push((finding, 1)),
+        }
+    }
+    groups
+}
+
+fn with_others(finding: &Finding, count: usize) -> String {
+    match count {
+        1 => finding.summary.clone(),
+        _ => format!("{} ({} like it of {})", finding.summary, count - 1, finding.owner()),
+    }
+}
+
+impl Player {
+    /// "After 15s: 3 nodes; 4 pods running, 1 pending; 2 evictions."
+    pub fn summary(&self) -> String {
+        let (cluster, logs) = (self.world().cluster(), self.world().logs());
+        let census = cluster.census();
+        let mut text = format!(
+            "After {}: {}; {} running",
+            time(self.now()),
+            counted(cluster.node_count(), "node"),
+            counted(census.running, "pod")
+        );
+        let others = [
+            (census.starting, "starting"),
+            (census.unscheduled, "pending"),
+            (census.failed, "failed"),
+            (census.succeeded, "completed"),
+        ];
+        for (count, state) in others.into_iter().filter(|(count, _)| *count > 0) {
+            text += &format!(", {count} {state}");
+        }
+        if logs.evictions.total() > 0 {
+            text += &format!("; {}", counted(logs.evictions.total(), "eviction"));
+        }
+        text + "."
+    }
+}

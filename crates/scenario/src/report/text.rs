@@ -1,0 +1,93 @@
+//! The run as a terminal would have shown it, and what came of it.
+
+use super::{SHOWN_FINDINGS, grouped_findings, with_others};
+use crate::words::counted;
+use crate::{FixSearch, Played, Player};
+
+const FIXED_FINDINGS: usize = 5;
+
+impl Played {
+    pub(super) fn transcript(&self, run: &str, output: &str) -> String {
+        let mut text = format!("$ {run}\n{output}");
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        match self.output.exit_code {
+            _ if self.ended.is_none() => text += "[still running]\n",
+            0 => {}
+            code => text += &format!("[exit code {code}]\n"),
+        }
+        text
+    }
+}
+
+impl Player {
+    /// The proven fixes for the first few findings, as commands to paste.
+    pub fn fixes_as_text(&self) -> String {
+        let mut text = String::new();
+        let fixable =
+            grouped_findings(self).into_iter().filter(|(finding, _)| finding.kind.has_fixes());
+        for (finding, _) in fixable.take(FIXED_FINDINGS) {
+            let mut search = FixSearch::new(self, &finding);
+            search.work(u64::MAX);
+            let fixes = search.fixes();
+            text += &format!("\nFixes for {} ({}):\n", finding.owner(), finding.kind.name());
+            if fixes.is_empty() {
+                text +=
+                    "  None was proven: it passes by itself, or nothing that was tried cures it.\n";
+            }
+            for (fix, number) in fixes.iter().zip(1..) {
+                text += &format!("\n# {number}. {}\n# {}\n", fix.title, fix.effects.join(" "));
+                for step in &fix.steps {
+                    let heredoc = step.stdin.as_ref().map(|stdin| format!(" <<'EOF'\n{stdin}EOF"));
+                    text += &format!("{}{}\n", step.run, heredoc.unwrap_or_default());
+                }
+            }
+        }
+        text
+    }
+
+    /// Each step and its output, then a summary, the findings, failed expectations and notices.
+    pub fn transcript(&self) -> String {
+        let mut text = String::new();
+        for played in self.played() {
+            text += &played.transcript(
+                &played.run,
+                &format!("{}{}", played.output.stdout, played.output.stderr),
+            );
+            text.push('\n');
+        }
+        text += &format!("{}\n", self.summary());
+        let groups = grouped_findings(self);
+        text += if groups.is_empty() { "No findings.\n" } else { "\nFindings:\n" };
+        for (finding, count) in groups.iter().take(SHOWN_FINDINGS) {
+            text += &format!("  {}: {}\n", finding.kind.name(), with_others(finding, *count));
+            for cause in finding.causes(self.world()) {
+                text += &format!("    - {}\n", cause.text);
+            }
+        }
+        if groups.len() > SHOWN_FINDINGS {
+            text +=
+                &format!("  And {} more, which -o json lists.\n", groups.len() - SHOWN_FINDINGS);
+        }
+        let failed: Vec<_> = self.checks().iter().filter(|check| !check.holds).collect();
+        if !self.checks().is_empty() {
+            let all = self.checks().len();
+            text += &format!("\n{} of {} held.\n", all - failed.len(), counted(all, "expectation"));
+        }
+        for check in failed {
+            let when =
+                check.step.map_or("at the end".into(), |step| format!("after step {}", step + 1));
+            text += format!(
+                "  FAILED {when}: expected {}; found {}. {}",
+                check.wanted, check.actual, check.note
+            )
+            .trim_end();
+            text.push('\n');
+        }
+        for (index, notice) in self.notices().iter().enumerate() {
+            text += &format!("{}  {notice}\n", if index == 0 { "\nNotices:\n" } else { "" });
+        }
+        text
+    }
+}

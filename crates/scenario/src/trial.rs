@@ -1,0 +1,71 @@
+//! One run among many, played in slices and within an allowance of its own.
+
+use crate::{Halt, Player, Scenario};
+
+/// About what loading one object costs, in the units of a work budget.
+const LOAD_WORK: u64 = 1000;
+
+pub(crate) struct Trial {
+    /// `None` if the scenario does not load.
+    player: Option<Player>,
+    allowance: u64,
+    /// What setting it up cost, until a budget has paid for it.
+    owed: u64,
+}
+
+impl Trial {
+    pub fn of(scenario: &Scenario, allowance: u64) -> Trial {
+        let owed = LOAD_WORK * (scenario.objects.len() as u64 + 5);
+        Trial { player: Player::new(scenario, None).ok(), allowance, owed }
+    }
+
+    /// Goes on from a copy of a running player.
+    pub fn from(player: Player, allowance: u64) -> Trial {
+        let cluster = player.world().cluster();
+        let owed = LOAD_WORK + 10 * (cluster.node_count() + cluster.census().live()) as u64;
+        Trial { player: Some(player), allowance, owed }
+    }
+
+    /// Spends from `budget`, and says whether the trial is over.
+    pub fn work(&mut self, budget: &mut u64) -> bool {
+        let slice = self.allowance.min(*budget);
+        *budget = budget.saturating_sub(std::mem::take(&mut self.owed));
+        let Some(player) = &mut self.player else { return true };
+        let before = player.world().work();
+        let halt = player.finish(slice);
+        let spent = player.world().work() - before;
+        *budget = budget.saturating_sub(spent.max(1));
+        self.allowance = self.allowance.saturating_sub(spent);
+        halt != Halt::OutOfBudget || self.allowance == 0
+    }
+
+    pub fn finished(mut self) -> Trial {
+        self.work(&mut { u64::MAX });
+        self
+    }
+
+    pub fn player(&self) -> Option<&Player> {
+        self.player.as_ref()
+    }
+}
+
+/// Maps inputs to results, in order, on this many threads.
+pub(crate) fn on_every_core<I: Sync, O: Send>(
+    inputs: &[I],
+    threads: usize,
+    run: impl Fn(&I) -> O + Sync,
+) -> Vec<O> {
+    let share = inputs.len().div_ceil(threads.max(1)).max(1);
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = inputs
+            .chunks(share)
+            .map(|part| scope.spawn(|| part.iter().map(&run).collect::<Vec<O>>()))
+            .collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| {
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+            .collect()
+    })
+}

@@ -1,0 +1,98 @@
+//! Writes a scenario back as YAML that reads as the same scenario.
+
+use podyard_engine::Quirks;
+use podyard_model::clock::{SECOND, to_seconds};
+use podyard_model::yaml::to_yaml;
+use podyard_model::{Json, Millis, obj};
+
+use crate::{Expectation, Scenario, Step, Variant};
+
+impl Scenario {
+    pub fn to_text(&self) -> String {
+        let objects = self.objects.iter().map(|object| &object.json).chain(self.others.iter());
+        let mut text = to_yaml(&self.document());
+        for object in objects {
+            text.extend(["---\n", &to_yaml(object)]);
+        }
+        text
+    }
+
+    fn document(&self) -> Json {
+        // What a link leaves out can no longer raise its notices, so the link carries them.
+        let carried =
+            self.notices.iter().filter(|_| self.others.is_empty()).map(|notice| &notice.message);
+        let made_with = self.made_with.as_ref().map(|made| {
+            obj! {
+                "release" => &made.release,
+                "digest" => filled(&made.digest),
+                "variant" => made.variant.as_ref(),
+                "notices" => filled(Json::list(carried)),
+            }
+        });
+        let files = self.files.iter().map(|(name, text)| (name.into(), text.into()));
+        let spec = obj! {
+            "title" => filled(&self.title),
+            "description" => filled(&self.description),
+            "seed" => (self.seed != 0).then_some(self.seed as i64),
+            "wait" => self.wait.map(seconds),
+            "initialWait" => self.initial_wait.map(seconds),
+            "deschedulerInterval" => self.descheduler_interval.map(seconds),
+            "quirks" => filled(quirks(self.quirks)),
+            "steps" => filled(steps(&self.steps)),
+            "expect" => expectations(&self.expect),
+            "variants" => filled(Json::list(self.variants.iter().map(variant))),
+            "files" => filled(Json::map(files.collect())),
+            "view" => &self.view,
+            "goal" => expectations(&self.goal),
+            "hints" => filled(Json::list(&self.hints)),
+            "solution" => filled(steps(&self.solution)),
+            "course" => filled(Json::list(&self.course)),
+            "madeWith" => made_with,
+        };
+        let name = if self.name.is_empty() { "scenario" } else { &self.name };
+        obj! {"apiVersion" => "podyard/v1", "kind" => "Scenario", "metadata" => obj! {"name" => name}, "spec" => spec}
+    }
+}
+
+/// Null, which `obj!` leaves out, in place of what is empty.
+fn filled(value: impl Into<Json>) -> Json {
+    Some(value.into()).filter(|json| !json.is_empty()).into()
+}
+
+fn seconds(millis: Millis) -> Json {
+    if millis % SECOND == 0 { (millis / SECOND).into() } else { to_seconds(millis).into() }
+}
+
+fn quirks(quirks: Quirks) -> Json {
+    Json::list(quirks.iter().map(|quirk| quirk.name()))
+}
+
+fn expectations(list: &[Expectation]) -> Json {
+    filled(Json::list(list.iter().map(Expectation::json)))
+}
+
+fn steps(list: &[Step]) -> Json {
+    Json::list(list.iter().map(|step| {
+        let full = obj! {
+            "run" => &step.run,
+            "stdin" => step.stdin.as_ref(),
+            "wait" => step.wait.map(seconds),
+            "interruptAfter" => step.interrupt_after.map(seconds),
+            "note" => filled(&step.note),
+            "expect" => expectations(&step.expect),
+        };
+        if full.entries().len() == 1 { Json::from(&step.run) } else { full }
+    }))
+}
+
+fn variant(variant: &Variant) -> Json {
+    obj! {
+        "name" => &variant.name,
+        "description" => filled(&variant.description),
+        "quirks" => variant.quirks.map(quirks),
+        "initialWait" => variant.initial_wait.map(seconds),
+        "steps" => variant.steps.as_deref().map(steps),
+        "objects" => filled(Json::list(variant.objects.iter().map(|object| &object.json))),
+        "expect" => expectations(&variant.expect),
+    }
+}
