@@ -40,10 +40,12 @@ fn recorded(pod: &Pod, sources: StatusSources) -> impl Iterator<Item = &Json> {
 }
 
 pub(super) fn restarts(pod: &Pod, sources: StatusSources) -> i64 {
+    // A simulated pod's containers all restart together, and a loaded pod has their sum.
+    let containers =
+        if pod.containers == Containers::Recorded { 1 } else { pod.spec().containers().len() };
+    let own = pod.restarts.saturating_mul(containers as i64);
     let of_init = pod.recorded["initContainerStatuses"].items().iter().filter(|_| sources.init);
-    of_init
-        .filter_map(|status| status["restartCount"].int())
-        .fold(pod.restarts, i64::saturating_add)
+    of_init.filter_map(|status| status["restartCount"].int()).fold(own, i64::saturating_add)
 }
 
 pub(super) fn waiting_reasons(pod: &Pod, sources: StatusSources) -> impl Iterator<Item = &str> {
