@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use podyard_engine::ApiError;
-use podyard_model::nearest;
+use podyard_model::{Invalid, Segment, nearest};
 
 /// The text for standard error, without its last newline. Empty if all was said already.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl From<ApiError> for Failure {
     fn from(refusal: ApiError) -> Failure {
         Failure(match &refusal {
             ApiError::Invalid { kind, name, cause } => {
-                format!("The {kind} \"{name}\" is invalid: {cause}")
+                format!("The {kind} \"{name}\" is invalid: {}", without_key(cause))
             }
             _ => format!("Error from server ({}): {refusal}", refusal.reason()),
         })
@@ -40,4 +40,15 @@ impl From<ApiError> for Failure {
 /// `; did you mean "x"?`, or nothing.
 pub fn hint<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map(|near| format!("; did you mean \"{near}\"?")).unwrap_or_default()
+}
+
+/// The model's path leads to the entry, to find its line. The API server's ends at these maps.
+fn without_key(cause: &Invalid) -> Invalid {
+    let mut cause = cause.clone();
+    if let [.., Segment::Key(map), _] = &cause.path.0[..]
+        && ["labels", "matchLabels", "nodeSelector", "requests"].contains(&map.as_str())
+    {
+        cause.path.0.pop();
+    }
+    cause
 }

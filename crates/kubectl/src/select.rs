@@ -147,7 +147,8 @@ pub fn selectors(
              label selector {labels:?}, field selector {fields:?}: {why}"
         ))
     };
-    let by_label = Selector::parse_text(labels).map_err(|why| refusal(why.message))?;
+    let by_label = Selector::parse_text(labels)
+        .map_err(|why| refusal(format!("unable to parse requirement: {}", why.message)))?;
     Ok((by_label, FieldSelector::parse(fields, plural).map_err(refusal)?))
 }
 

@@ -92,6 +92,9 @@ impl Requirement {
             (Some(key), _) => (key.trim(), (DoesNotExist, vec![])),
             (None, Some(found)) => (key, found),
             (None, None) if rest.is_empty() => (key, (Exists, vec![])),
+            (None, None) if rest == "in" || rest == "notin" => {
+                return Err(Invalid::new("found '' expected: '('"));
+            }
             (None, None) => {
                 let expected = "expected: in, notin, =, ==, !=, gt, lt";
                 return Err(Invalid::new(format!("found '{rest}', {expected}")));

@@ -21,4 +21,4 @@ spec:
   - kubectl get pods -o wide
   - kubectl get nodes
   - kubectl get events --field-selector involvedObject.name=web,involvedObject.kind=Deployment
-  - kubectl get events --field-selector involvedObject.name=bare,reason=Scheduled -o wide
+  - kubectl get events --field-selector involvedObject.name=bare,reason=Scheduled

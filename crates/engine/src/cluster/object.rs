@@ -96,10 +96,9 @@ fn check_plain(kind: Kind, json: &Json) -> Parsed<()> {
             json.choice("preemptionPolicy", &["PreemptLowerPriority", "Never"])?;
             let is_system = json.at("metadata.name").text().starts_with("system-");
             if !is_system && json["value"].int() > Some(1_000_000_000) {
-                return json.invalid(
-                    "value",
-                    "maximum allowed value of a user defined priority is 1000000000",
-                );
+                let why =
+                    "Forbidden: maximum allowed value of a user defined priority is 1000000000";
+                return Err(podyard_model::Invalid::new(why).within("value"));
             }
         }
         Kind::StorageClass => {

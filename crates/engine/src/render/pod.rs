@@ -35,8 +35,12 @@ impl World {
     }
 
     fn pod_status(&self, pod: &Pod) -> Json {
-        let is_as_recorded =
-            pod.containers == Containers::Recorded && pod.recorded.has("conditions");
+        // A pod that its kubelet rejected has a reason, and neither conditions nor containers.
+        let was_recorded = |field: &str| {
+            pod.containers == Containers::Recorded
+                && (pod.recorded.has(field) || pod.recorded.has("reason"))
+        };
+        let is_as_recorded = was_recorded("conditions");
         let mut conditions =
             if is_as_recorded { self.recorded_conditions(pod) } else { self.pod_conditions(pod) };
         if let Some(reason) =
@@ -45,8 +49,8 @@ impl World {
             let since = pod.deleted.map_or(self.now, |(since, _)| since);
             conditions.insert(0, self.explained("DisruptionTarget", true, since, reason, ""));
         }
-        let has_containers = pod.containers != Containers::Absent
-            && !(pod.containers == Containers::Recorded && pod.recorded.has("containerStatuses"));
+        let has_containers =
+            pod.containers != Containers::Absent && !was_recorded("containerStatuses");
         let containers = || {
             pod.spec().containers().iter().map(|container| self.container_status(pod, container))
         };

@@ -110,6 +110,10 @@ impl World {
 
     fn stateful_set_status(&self, object: &Object, memory: &Memory) -> Json {
         let history = &memory.history;
+        // Until its controller first runs, a set from a dump has the status that it came with.
+        if history.latest.is_empty() && object.json["status"].has("updateRevision") {
+            return object.json["status"].clone();
+        }
         let count = |counts: &dyn Fn(&Pod) -> bool| {
             self.cluster
                 .resolve(self.cluster.family(&object.id).all())

@@ -53,7 +53,9 @@ pub fn get(cx: &mut Context) -> Outcome {
     }
     let is_single = selection.is_by_name && selection.found.len() + selection.missing.len() == 1;
     if items.is_empty() && matches!(cx.format, Format::Plain { .. }) {
-        selection.report_none(cx);
+        if selection.missing.is_empty() && !cx.args.on("ignore-not-found") {
+            cx.out.warn(none_found(cx, selection.kinds.iter().all(|kind| kind.is_namespaced())));
+        }
     } else if !(is_single && items.is_empty()) {
         print(cx, items, is_single, selection.kinds.len() + usize::from(has_events) > 1)?;
     }
@@ -106,7 +108,9 @@ pub fn events(cx: &mut Context) -> Outcome {
         Format::Plain { .. } if items.is_empty() => {
             cx.out.warn(none_found(cx, true).replace("resources", "events"))
         }
-        Format::Plain { .. } => cx.out.stdout += &table(cx, columns::RECENT_EVENTS, &items, false),
+        Format::Plain { .. } => {
+            cx.out.stdout += &table(cx, columns::RECENT_EVENTS, &items, false, true)
+        }
         _ => print(cx, items, false, false)?,
     }
     mention_watch(cx);
@@ -175,9 +179,16 @@ fn print(cx: &mut Context, mut items: Vec<Item>, is_single: bool, mixes_kinds: b
     match cx.format {
         Format::Name => items.iter().for_each(|item| cx.out.say(qualified_name(item))),
         Format::Plain { .. } => {
+            let is_namespaced = items.iter().any(|item| item.0.is_none_or(Kind::is_namespaced));
             let shows_kind = mixes_kinds || cx.args.on("show-kind");
             let tables = items.chunk_by(|a, b| a.0 == b.0).map(|run| {
-                table(cx, run[0].0.map_or(columns::EVENTS, columns::of), run, shows_kind)
+                table(
+                    cx,
+                    run[0].0.map_or(columns::EVENTS, columns::of),
+                    run,
+                    shows_kind,
+                    is_namespaced,
+                )
             });
             let tables =
                 tables.collect::<Vec<_>>().join(if cx.args.on("no-headers") { "" } else { "\n" });
@@ -195,10 +206,17 @@ fn print(cx: &mut Context, mut items: Vec<Item>, is_single: bool, mixes_kinds: b
     Ok(())
 }
 
-fn table(cx: &Context, columns: &[Column], items: &[Item], shows_kind: bool) -> String {
+fn table(
+    cx: &Context,
+    columns: &[Column],
+    items: &[Item],
+    shows_kind: bool,
+    is_namespaced: bool,
+) -> String {
     let is_wide = matches!(cx.format, Format::Plain { wide: true });
-    let has_namespace = cx.args.on("all-namespaces") && items[0].0.is_none_or(Kind::is_namespaced);
-    let namespace = has_namespace.then_some(&("NAMESPACE", "{metadata.namespace}"));
+
+    let namespace = (is_namespaced && cx.args.on("all-namespaces"))
+        .then_some(&("NAMESPACE", "{metadata.namespace}"));
     let columns: Vec<&Column> = namespace
         .into_iter()
         .chain(columns)

@@ -141,10 +141,7 @@ fn list_or_evacuate(cx: &mut Context, name: &str, selector: &Selector) -> Outcom
              You can mark the node unschedulable with 'oadm manage-node {name} --schedulable=false'"
         )));
     }
-    let matching = cluster
-        .pods_on(node.id)
-        .chain(cluster.ended_pods_on(node.id))
-        .filter(|pod| selector.matches(pod.labels()));
+    let matching = cluster.pods_on(node.id).filter(|pod| selector.matches(pod.labels()));
     let (mut chosen, mut left) = (Vec::new(), 0);
     for pod in matching {
         let is_replicated = pod.owner.as_ref().is_some_and(|owner| {

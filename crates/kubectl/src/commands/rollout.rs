@@ -112,6 +112,9 @@ pub fn history(cx: &mut Context) -> Outcome {
             bail!("unable to find the specified revision");
         };
         let mut template = revision.template.clone();
+        if id.kind == Kind::Deployment {
+            template = cx.fetch(&revision.object)?.at("spec.template").clone();
+        }
         if let Some(cause) = revision.change_cause.as_deref() {
             template.at_mut("metadata.annotations")["kubernetes.io/change-cause"] = cause.into();
         }

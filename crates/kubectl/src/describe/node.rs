@@ -49,7 +49,7 @@ pub fn node(sheet: &mut Sheet, world: &World, json: &Json) {
         &json["spec"],
     );
     if let Some(node) = world.cluster().node_named(json.at("metadata.name").text()) {
-        let mut pods: Vec<&Pod> = world.cluster().pods_on(node.id).map(|pod| &**pod).collect();
+        let mut pods: Vec<&Pod> = world.cluster().resolve(&node.pods).map(|pod| &**pod).collect();
         pods.sort_by_key(|pod| &pod.key);
         usage(sheet, world, &pods, &node.spec.allocatable);
     }

@@ -192,10 +192,8 @@ impl Drain {
         out: &mut Output,
     ) -> Result<Vec<Leaver>, Vec<String>> {
         let cluster = world.cluster();
-        let on_node = cluster
-            .node_named(node)
-            .into_iter()
-            .flat_map(|node| cluster.pods_on(node.id).chain(cluster.ended_pods_on(node.id)));
+        let on_node =
+            cluster.node_named(node).into_iter().flat_map(|node| cluster.pods_on(node.id));
         let mut pods: Vec<&Pod> = on_node
             .map(|pod| &**pod)
             .filter(|pod| self.options.selector.matches(pod.labels()))

@@ -1,0 +1,134 @@
+//! Replays what the real kubectl printed, in `tests/reference/kubectl`.
+
+mod common;
+
+use std::path::Path;
+
+use common::Terminal;
+use podyard_model::Json;
+use podyard_model::yaml::documents;
+
+/// Hides what two runs never share: the ages in tables, and in a live cluster generated names.
+fn masked(text: &str, is_live: bool) -> String {
+    let is_age = |cell: &str| {
+        cell.trim().ends_with('s') && cell.trim().replace(['s', 'm'], "").parse::<u32>().is_ok()
+    };
+    let is_hash = |part: &str| {
+        part.len() >= 5 && part.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c))
+    };
+    let mask_name = |piece: &str| {
+        let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+        if is_live && is_hash(word) { piece.replace(word, "HASH") } else { piece.into() }
+    };
+    let mask_line = |line: &str| {
+        let line: String =
+            line.split_inclusive(|c: char| !c.is_ascii_alphanumeric()).map(mask_name).collect();
+        let cells = line
+            .split("  ")
+            .map(|cell| if is_age(cell) { cell.replace(cell.trim(), "AGE") } else { cell.into() });
+        let line = cells.collect::<Vec<_>>().join("  ");
+        // What is masked has a width of its own, which moves the columns after it.
+        let (fixed, moved) =
+            line.split_at(if is_live { 0 } else { line.find("AGE").unwrap_or(line.len()) });
+        fixed.to_owned()
+            + &moved.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    };
+    text.split_inclusive('\n').map(mask_line).collect()
+}
+
+/// The objects in a text, without what Podyard's conditions lack.
+fn parsed(text: &str) -> Vec<Json> {
+    let mut objects = documents(text).unwrap();
+    for object in objects.iter_mut().filter(|object| object["status"].has("conditions")) {
+        for condition in object["status"].each_mut("conditions") {
+            condition
+                .entries_mut()
+                .retain(|(key, value)| !value.is_null() && key != "lastProbeTime");
+        }
+    }
+    objects
+}
+
+/// Both texts in the form to compare. Each allowance is under "Differences" in `docs/commands.md`.
+fn comparable(run: &str, ours: &str, real: &str) -> [String; 2] {
+    let real = real.replace("Context \"lab\"", "Context \"podyard\"");
+    let real: String =
+        real.split_inclusive('\n').filter(|line| !line.starts_with("Lease:")).collect();
+    let has_idle_times = real.contains("lastProbeTime") || real.contains("Time: null");
+    if let Some((head, faults)) = real.split_once("\n* ") {
+        [ours.into(), format!("{head}{}\n", faults.lines().next().unwrap())]
+    } else if run.contains("--list") {
+        let mut lines: Vec<&str> = real.split_inclusive('\n').collect();
+        lines.sort();
+        [ours.into(), lines.concat()]
+    } else if has_idle_times || run.contains("--dry-run=client -o json") {
+        [ours, &real].map(|text| format!("{:#}", Json::from(parsed(text))))
+    } else {
+        [ours.into(), real]
+    }
+}
+
+fn replay(name: &str, is_live: bool) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join(format!("../../tests/reference/kubectl/{name}.jsonl"));
+    let text = std::fs::read_to_string(path).unwrap();
+    let lines: Vec<Json> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut terminal = Terminal::of(lines[0]["objects"].items());
+    let mut differences = String::new();
+    for step in &lines[1..] {
+        // The components of a frozen cluster do not run.
+        if is_live {
+            terminal.pass(3);
+        }
+        let run = step["run"].text();
+        let output = terminal.feed(run, step["stdin"].text());
+        if step["stderr"].text().contains("namespaces \"absent\" not found") {
+            assert_eq!(output.exit_code, 0, "a namespace exists on first use");
+            continue;
+        }
+        for (ours, real) in [
+            (output.stdout, step["stdout"].text()),
+            (output.stderr, step["stderr"].text()),
+            (output.exit_code.to_string(), &step["exitCode"].to_string()),
+        ] {
+            let [ours, real] = comparable(run, &ours, real).map(|text| masked(&text, is_live));
+            if ours != real {
+                let first = ours.lines().zip(real.lines()).take_while(|(a, b)| a == b).count();
+                let [ours, real] =
+                    [&ours, &real].map(|text| text.lines().nth(first).unwrap_or("(nothing)"));
+                differences += &format!("$ {run}\n  real: {real}\n  ours: {ours}\n");
+            }
+        }
+    }
+    assert!(differences.is_empty(), "{differences}");
+}
+
+#[test]
+fn get() {
+    replay("get", false);
+}
+
+#[test]
+fn describe() {
+    replay("describe", false);
+}
+
+#[test]
+fn create() {
+    replay("create", true);
+}
+
+#[test]
+fn change() {
+    replay("change", true);
+}
+
+#[test]
+fn metadata() {
+    replay("metadata", true);
+}
+
+#[test]
+fn drain() {
+    replay("drain", true);
+}
