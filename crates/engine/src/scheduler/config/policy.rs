@@ -98,19 +98,27 @@ pub(super) fn parse(json: &Json, notices: &mut Vec<Invalid>) -> Parsed<Profile> 
     {
         add_score(&mut profile, *plugin, *weight);
     }
-    let is_unmodelled = |rule: &Json| rule["name"].text() == "ResourceLimitsPriority";
-    if let Some(index) = json["priorities"].items().iter().position(is_unmodelled) {
-        let remark = Invalid::new("ResourceLimitsPriority is not modelled and is left out");
-        notices.push(remark.under(Segment::Index(index)).within("priorities"));
+    let predicates: Vec<&str> = PREDICATES.iter().map(|(name, _)| *name).collect();
+    let priorities: Vec<&str> = PRIORITIES.iter().map(|(name, ..)| *name).collect();
+    for (list, known) in [("predicates", predicates), ("priorities", priorities)] {
+        for (index, rule) in json[list].items().iter().enumerate() {
+            let remark = left_out(rule, &known).map(|remark| remark.under(Segment::Index(index)));
+            notices.extend(remark.map(|remark| remark.within(list)));
+        }
     }
     Ok(profile)
 }
 
-fn unknown(rule: &Json, noun: &str, known: impl IntoIterator<Item = &'static str>) -> Invalid {
+/// An unknown name may be a vendor's own rule, so it is no error here.
+fn left_out(rule: &Json, known: &[&str]) -> Option<Invalid> {
     let name = rule["name"].text();
-    let hint =
-        nearest(name, known).map(|near| format!("; did you mean \"{near}\"?")).unwrap_or_default();
-    Invalid::new(format!("{noun} type not found for \"{name}\"{hint}")).within("name")
+    let why = match nearest(name, known.iter().copied()) {
+        _ if name == "ResourceLimitsPriority" => "it is not modelled".into(),
+        _ if known.contains(&name) || !rule["argument"].is_empty() => return None,
+        Some(near) => format!("did you mean \"{near}\"?"),
+        None => "upstream's scheduler lacks it too, and would not start".into(),
+    };
+    Some(Invalid::new(format!("\"{name}\" is left out: {why}")).within("name"))
 }
 
 /// The one form that a rule's `argument` holds.
@@ -122,7 +130,7 @@ fn argument<'a>(rule: &'a Json, forms: &[&str]) -> Parsed<Option<(&'a str, &'a J
     }
 }
 
-/// Takes in a predicate's arguments, and returns its standard name.
+/// Takes in a predicate's arguments, and returns its standard name, if it has one.
 fn predicate(rule: &Json, profile: &mut Profile) -> Parsed<&'static str> {
     match argument(rule, &["serviceAffinity", "labelsPresence"])? {
         Some(("serviceAffinity", content)) => {
@@ -138,10 +146,8 @@ fn predicate(rule: &Json, profile: &mut Profile) -> Parsed<&'static str> {
             Ok("CheckNodeLabelPresence")
         }
         None => {
-            let names = || PREDICATES.iter().map(|(name, _)| *name);
-            names()
-                .find(|name| *name == rule["name"].text())
-                .ok_or_else(|| unknown(rule, "predicate", names()))
+            let mut names = PREDICATES.iter().map(|(name, _)| *name);
+            Ok(names.find(|name| *name == rule["name"].text()).unwrap_or_default())
         }
     }
 }
@@ -172,11 +178,7 @@ fn priority(rule: &Json, profile: &mut Profile) -> Parsed<()> {
         }
         None => {
             let found = PRIORITIES.iter().find(|(name, ..)| *name == rule["name"].text());
-            found
-                .ok_or_else(|| {
-                    unknown(rule, "priority", PRIORITIES.iter().map(|(name, ..)| *name))
-                })?
-                .1
+            found.and_then(|(_, plugin, _)| *plugin)
         }
     };
     add_score(profile, plugin, weight);
