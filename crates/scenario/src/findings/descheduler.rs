@@ -122,9 +122,6 @@ pub(super) fn explain(world: &World, finding: &Finding, chain: &mut Chain) {
         Outcome::EvictedDespite(_) => {
             chain.add(verdict.outcome.explanation(), policy, Some(at));
             chain.add("Descheduler 0.20 evicted its choice first, and asked whether it might only when that failed.", [], None);
-            if verdict.workload.is_none() {
-                chain.add("The pod has no controller, so nothing brings it back.", [], None);
-            }
         }
         outcome => {
             chain.reason(format!("{:?}", std::mem::discriminant(outcome)));

@@ -8,7 +8,7 @@ mod workloads;
 
 use std::collections::BTreeSet;
 
-pub(crate) use pending::gist;
+pub(crate) use pending::{DUMP_GAPS, gist, recorded_refusal};
 use podyard_engine::{Cluster, Pod, World};
 use podyard_model::{Kind, Millis, Ref};
 pub(crate) use storm::{filter_for, storm_of};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use podyard_engine::scheduler::Verdict;
 use podyard_engine::{Pod, Reason, World};
-use podyard_model::{Key, Kind, Name, Ref};
+use podyard_model::{Json, Key, Kind, Name, Quantity, Ref, amount_of};
 
 use super::{Chain, Finding, FindingKind, node_ref};
 use crate::words::listed;
@@ -100,7 +100,51 @@ pub(super) fn explain_pod(world: &World, pod: &Pod, chain: &mut Chain) {
             pod.unplaced.as_ref().map(|last| last.at),
         );
     }
+    for (reason, _) in &groups {
+        if let Reason::Insufficient { resource, requested, .. } = reason {
+            explain_request(pod, resource, *requested, chain);
+        }
+    }
     explain_origin(world, pod, chain);
+    if let Some(theirs) = recorded_refusal(pod) {
+        // Some releases name the taint.
+        let counts = |message: &str| -> Vec<String> {
+            let verdict = message.split(". ").next().unwrap_or("").trim_end_matches('.');
+            verdict
+                .split(", ")
+                .map(|part| part.split(" taint").next().unwrap_or(part).into())
+                .collect()
+        };
+        let agrees = counts(theirs) == counts(decision.message.as_deref().unwrap_or(""));
+        let text = if agrees {
+            "Your cluster said the same.".into()
+        } else {
+            format!("Your cluster said: {theirs} {DUMP_GAPS}")
+        };
+        chain.add(text, [], None);
+    }
+}
+
+pub(crate) const DUMP_GAPS: &str = "The dump may lack nodes, the pods of other namespaces, volumes or the scheduler's \
+    configuration, or the cluster may have changed since that message.";
+
+/// What the real scheduler said about a pod that was dumped while it waited.
+pub(crate) fn recorded_refusal(pod: &Pod) -> Option<&str> {
+    let condition = pod.recorded_condition("PodScheduled")?;
+    condition["message"].as_str().filter(|_| condition["reason"].text() == "Unschedulable")
+}
+
+/// Says so where the pod's request is an init container's, which few people expect.
+fn explain_request(pod: &Pod, resource: &str, requested: i64, chain: &mut Chain) {
+    let asks = |container: &&Json| {
+        amount_of(resource, Quantity::of(&container.at("resources.requests")[resource]))
+            == requested
+    };
+    let init = pod.spec().json["initContainers"].items().iter().find(asks);
+    if let Some(init) = init.filter(|_| !pod.spec().containers().iter().any(|main| asks(&main))) {
+        let name = init["name"].text();
+        chain.add(format!("That {resource} request is the init container {name}'s. It counts for the pod's whole life."), [], None);
+    }
 }
 
 /// The object beside the node that a reason blames.

@@ -53,6 +53,10 @@ impl Change {
         Change { sort: sort.into(), title, cost, action: Action::EditSpec(Rc::new(edit)) }
     }
 
+    pub fn edits_spec(&self) -> bool {
+        matches!(self.action, Action::EditSpec(_))
+    }
+
     pub fn by_steps(sort: &str, title: String, cost: u32, steps: Vec<Step>) -> Change {
         Change { sort: sort.into(), title, cost, action: Action::Run(steps) }
     }
@@ -193,7 +197,7 @@ fn set_resources(owner: &Ref, spec: &Json, operations: &[Json]) -> Option<String
 }
 
 /// The JSON patch that turns `before` into `after`.
-pub(super) fn difference(path: &str, before: &Json, after: &Json, operations: &mut Vec<Json>) {
+fn difference(path: &str, before: &Json, after: &Json, operations: &mut Vec<Json>) {
     let mut operation = |op: &str, path: &str, value: &Json| {
         operations.push(obj! {"op" => op, "path" => path, "value" => value})
     };

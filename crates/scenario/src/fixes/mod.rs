@@ -23,7 +23,7 @@ pub struct Fix {
     pub effects: Vec<String>,
 }
 
-const MOST_TRIED: usize = 40;
+const MOST_TRIED: usize = 60;
 const MOST_SHOWN: usize = 5;
 /// Longer than a storm is remembered, so that one which has stopped no longer stands.
 const SETTLING_TIME: Millis = 90 * SECOND;

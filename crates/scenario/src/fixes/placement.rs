@@ -45,7 +45,10 @@ impl Refusal<'_> {
                 self.for_shortage(resource, *requested)
             }
             Reason::HostPort { port, .. } => vec![without_host_port(port.port)],
-            Reason::Skew { rule, .. } => vec![soft_spread(rule.topology_key.clone())],
+            Reason::Skew { rule, .. } => vec![
+                honour_taints(rule.topology_key.clone()),
+                soft_spread(rule.topology_key.clone()),
+            ],
             Reason::SpreadLabelMissing(key) => vec![soft_spread(key.clone())],
             Reason::PodAffinity { .. } => vec![preferred_only("podAffinity", "pod affinity")],
             Reason::PodAntiAffinity { .. } | Reason::Repelled { .. } => {
@@ -213,35 +216,58 @@ impl Refusal<'_> {
     }
 
     fn for_shortage(&self, resource: &Name, requested: i64) -> Vec<Change> {
-        let mut changes: Vec<Change> = self.make_room(resource).into_iter().collect();
+        let mut changes: Vec<Change> =
+            self.make_room(resource).into_iter().chain(self.outrank()).collect();
         // Devices and pod slots come whole: a pod that asks for one cannot do with less.
-        let unit = match resource.as_str() {
-            "cpu" => 10,
-            "memory" | "ephemeral-storage" => 1 << 20,
+        let (unit, roundings) = match resource.as_str() {
+            "cpu" => (10, [50, 10, 5]),
+            "memory" | "ephemeral-storage" => (1 << 20, [512, 64, 16]),
             _ => return changes,
         };
-        let fitting = self.largest_fitting_request(resource, requested) / unit;
-        let rounding = if unit == 10 { [50, 10, 5, 1] } else { [512, 64, 16, 1] }
-            .into_iter()
-            .find(|step| fitting >= step * 3 || *step == 1)
-            .unwrap_or(1);
-        let lowered = fitting / rounding * rounding * unit;
-        if lowered > 0 {
+        // A rollout needs room for a new pod while the old ones still hold theirs.
+        let free_now = self
+            .node
+            .spec
+            .allocatable
+            .get(resource)
+            .saturating_sub(self.node.requested.get(resource));
+        let largest = self.largest_fitting_request(resource, requested);
+        for (fitting, extra_cost) in [(largest / unit, 0), (largest.min(free_now) / unit, 1)] {
+            let rounding = roundings.into_iter().find(|step| fitting >= step * 3).unwrap_or(1);
+            let lowered = fitting / rounding * rounding * unit;
+            if lowered <= 0 {
+                continue;
+            }
             let noun = if resource == "cpu" { "CPU" } else { resource };
             let title = format!(
                 "lower the {noun} request from {} to {}",
                 show_amount(resource, requested),
                 show_amount(resource, lowered)
             );
-            let (resource, cost) = (
-                resource.clone(),
-                if lowered < requested / 4 { cost::NEW_NODE + 1 } else { cost::POD },
-            );
+            let cost =
+                extra_cost + if lowered < requested / 4 { cost::NEW_NODE + 1 } else { cost::POD };
+            let resource = resource.clone();
             changes.push(Change::of_spec(&format!("lower {resource}"), title, cost, move |spec| {
                 scale_requests(spec, &resource, lowered, requested, unit)
             }));
         }
         changes
+    }
+
+    /// Gives the pod the least of the cluster's priority classes with which it can preempt here.
+    fn outrank(&self) -> Option<Change> {
+        let cluster = self.world.cluster();
+        let others = cluster.resolve(&self.node.pods).filter(|other| !self.is_sibling(other));
+        let to_beat = others.map(|other| other.priority()).min()?.max(self.pod.priority());
+        let classes = cluster.objects(Kind::PriorityClass).filter(|class| {
+            !class.name().starts_with("system-") && class.json["value"].int() > Some(to_beat)
+        });
+        let name = classes.min_by_key(|class| class.json["value"].int())?.id.key.name.clone();
+        let title = format!("use the priority class {name}, so that the pod can preempt others");
+        Some(Change::of_spec("priority", title, cost::POD_RULE, move |spec| {
+            spec.remove("priority");
+            spec.set("priorityClassName", &name);
+        }))
     }
 
     fn is_sibling(&self, other: &Pod) -> bool {
@@ -418,17 +444,26 @@ fn without_host_port(port: i64) -> Change {
     )
 }
 
+fn honour_taints(key: Name) -> Change {
+    let title =
+        format!("leave tainted nodes out of the spread over {key} (nodeTaintsPolicy: Honor)");
+    Change::of_spec(&format!("honour {key}"), title, cost::POD, move |spec| {
+        spread_rules(spec, &key).for_each(|rule| rule.set("nodeTaintsPolicy", "Honor"));
+    })
+}
+
+fn spread_rules<'a>(spec: &'a mut Json, key: &'a str) -> impl Iterator<Item = &'a mut Json> {
+    let rules = spec.each_mut("topologySpreadConstraints").iter_mut();
+    rules.filter(move |rule| rule["topologyKey"].text() == key)
+}
+
 fn soft_spread(key: Name) -> Change {
     Change::of_spec(
         &format!("spread {key}"),
         format!("make the spread over {key} a preference"),
         cost::POD_RULE,
         move |spec| {
-            for rule in spec
-                .each_mut("topologySpreadConstraints")
-                .iter_mut()
-                .filter(|rule| rule["topologyKey"].text() == key)
-            {
+            for rule in spread_rules(spec, &key) {
                 rule.set("whenUnsatisfiable", "ScheduleAnyway");
                 rule.remove("minDomains");
             }

@@ -50,6 +50,13 @@ pub(super) fn for_finding(player: &Player, finding: &Finding) -> Vec<Proposal> {
     {
         plans.extend(with(pod, singly(for_rollout(owner))));
     }
+    // An edit starts a rollout, which in a full cluster goes on only if an old pod goes first.
+    if let Some(strategy) = cluster.object(finding.owner()).and_then(|owner| old_pod_first(owner)) {
+        let edits = plans.iter().filter(|(_, changes)| changes.iter().any(Change::edits_spec));
+        let eased = edits
+            .map(|(pod, changes)| (*pod, changes.iter().chain([&strategy]).cloned().collect()));
+        plans.extend(eased.collect::<Vec<Plan>>());
+    }
     let mut proposals: Vec<Proposal> =
         plans.iter().filter_map(|(pod, changes)| Proposal::of(world, pod, changes)).collect();
     let mut titles = BTreeSet::new();
@@ -196,8 +203,8 @@ fn new_nodes(world: &World, pod: &Pod, model: Option<&Node>, count: usize) -> Ch
         .map(|number| format!("new-node-{number}"))
         .filter(|name| cluster.node_named(name).is_none());
     let nodes = names.take(count).map(|name| {
-        let status = (!size.is_null()).then(|| obj! {"capacity" => &size, "allocatable" => &size});
-        obj! {"apiVersion" => "v1", "kind" => "Node", "metadata" => obj! {"name" => name, "labels" => &labels}, "status" => status}
+        let status = (!size.is_null()).then(|| obj! {"allocatable" => &size});
+        obj! {"apiVersion" => "v1", "kind" => "Node", "metadata" => obj! {"name" => name, "labels" => Some(&labels).filter(|labels| !labels.is_empty())}, "status" => status}
     });
     let like = model.map(|node| format!(" like {}", node.spec.name)).unwrap_or_default();
     let but = if differences.is_empty() {
@@ -300,28 +307,30 @@ fn enable(profile: &mut Json, plugin: Plugin) {
 }
 
 fn for_rollout(owner: &Object) -> Vec<Change> {
-    let undo = format!("kubectl rollout undo {}", target(&owner.id));
-    let mut changes = vec![Change::by_command(
+    let command = format!("kubectl rollout undo {}", target(&owner.id));
+    let undo = Change::by_command(
         "undo",
         "go back to the previous revision".into(),
         cost::POD_RULE + 5,
-        undo,
-    )];
+        command,
+    );
+    old_pod_first(owner).into_iter().chain([undo]).collect()
+}
+
+fn old_pod_first(owner: &Object) -> Option<Change> {
     let limits = obj! {"maxSurge" => 0, "maxUnavailable" => 1};
     let strategy = match owner.id.kind {
         Kind::Deployment => obj! {"strategy" => obj! {"rollingUpdate" => limits}},
         Kind::DeploymentConfig => obj! {"strategy" => obj! {"rollingParams" => limits}},
         Kind::DaemonSet => obj! {"updateStrategy" => obj! {"rollingUpdate" => limits}},
-        _ => return changes,
+        _ => return None,
     };
     let title = "let an old pod go before a new one comes (maxSurge 0, maxUnavailable 1)".into();
-    changes.push(Change::by_command(
-        "strategy",
-        title,
-        cost::POD / 2,
-        merge_patch(&owner.id, &obj! {"spec" => strategy}),
-    ));
-    changes
+    let command = merge_patch(&owner.id, &obj! {"spec" => strategy});
+    owner
+        .workload()?
+        .is_rolling
+        .then(|| Change::by_command("strategy", title, cost::POD / 2, command))
 }
 
 fn for_drain(world: &World, pod: &Pod) -> Vec<Change> {

@@ -1,6 +1,7 @@
 //! The run as a terminal would have shown it, and what came of it.
 
 use super::{SHOWN_FINDINGS, grouped_findings, with_others};
+use crate::findings::{DUMP_GAPS, recorded_refusal};
 use crate::words::counted;
 use crate::{FixSearch, Played, Player};
 
@@ -27,6 +28,8 @@ impl Player {
         let mut text = String::new();
         let fixable =
             grouped_findings(self).into_iter().filter(|(finding, _)| finding.kind.has_fixes());
+        let mut owners = std::collections::BTreeSet::new();
+        let fixable = fixable.filter(|(finding, _)| owners.insert(finding.owner().clone()));
         for (finding, _) in fixable.take(FIXED_FINDINGS) {
             let mut search = FixSearch::new(self, &finding);
             search.work(u64::MAX);
@@ -47,6 +50,19 @@ impl Player {
         text
     }
 
+    /// The pods that a dump has as unschedulable, and that found a node here.
+    fn placed_against_the_record(&self) -> String {
+        let cluster = self.world().cluster();
+        let placed = cluster
+            .pods()
+            .filter_map(|pod| Some((pod, cluster.node_name_of(pod)?, recorded_refusal(pod)?)));
+        let lines = placed.take(SHOWN_FINDINGS).map(|(pod, node, theirs)| {
+            format!("Pod {} fits {node} here, but your cluster said: {theirs}\n", pod.key)
+        });
+        let lines: String = lines.collect();
+        if lines.is_empty() { lines } else { format!("{lines}{DUMP_GAPS}\n") }
+    }
+
     /// Each step and its output, then a summary, the findings, failed expectations and notices.
     pub fn transcript(&self) -> String {
         let mut text = String::new();
@@ -58,6 +74,7 @@ impl Player {
             text.push('\n');
         }
         text += &format!("{}\n", self.summary());
+        text += &self.placed_against_the_record();
         let groups = grouped_findings(self);
         text += if groups.is_empty() { "No findings.\n" } else { "\nFindings:\n" };
         for (finding, count) in groups.iter().take(SHOWN_FINDINGS) {
