@@ -1,5 +1,6 @@
 //! The `podyard` command.
 
+mod course;
 mod input;
 mod jobs;
 mod link;
@@ -32,6 +33,8 @@ enum Command {
     Odds(jobs::Odds),
     /// Shrink a scenario to what still shows a finding for the same reason
     Minimize(jobs::Minimize),
+    /// Check lessons, and print one link to a course of them
+    Course(course::Course),
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         Command::Unlink(command) => command.execute(),
         Command::Odds(command) => command.execute(),
         Command::Minimize(command) => command.execute(),
+        Command::Course(command) => command.execute(),
     };
     let exit = result.unwrap_or_else(|problem| {
         output::say(&format!("error: {problem}"));

@@ -1,0 +1,252 @@
+//! Lessons, which are scenarios with a goal, and courses of them.
+
+use std::collections::BTreeMap;
+
+use podyard_model::clock::{MINUTE, SECOND};
+use podyard_model::{Kind, Millis};
+
+use crate::{
+    Check, Example, Halt, LESSONS, Player, Problem, SLICE, Scenario, Source, Step, work_budget,
+};
+
+/// A goal must still hold this much later: long enough for three descheduler rounds at the default
+/// interval, which is what an eviction loop takes to show.
+const LASTS: Millis = 3 * MINUTE + 10 * SECOND;
+/// The look ahead runs between two frames of the page.
+const LOOK_AHEAD_BUDGET: u64 = 5 * SLICE;
+const MOST_LESSONS: usize = 100;
+
+/// A lesson's goal, held against the cluster.
+#[derive(Clone, Debug, Default)]
+pub struct Goal {
+    pub checks: Vec<Check>,
+    /// What goes wrong again if the clock runs on, although every check holds now.
+    pub relapse: Option<String>,
+}
+
+impl Goal {
+    /// Costs little while a check fails. Once all hold, it plays a copy of the story on.
+    pub fn check(lesson: &Scenario, player: &Player) -> Goal {
+        let checks = checks(lesson, player);
+        let holds_now = !checks.is_empty() && checks.iter().all(|check| check.holds);
+        Goal { relapse: holds_now.then(|| relapse(lesson, player.clone())).flatten(), checks }
+    }
+
+    pub fn is_met(&self) -> bool {
+        !self.checks.is_empty() && self.shortfall().is_none()
+    }
+
+    fn shortfall(&self) -> Option<String> {
+        self.checks
+            .iter()
+            .find(|check| !check.holds)
+            .map(shortfall)
+            .or_else(|| self.relapse.clone())
+    }
+}
+
+fn checks(lesson: &Scenario, player: &Player) -> Vec<Check> {
+    lesson.goal.iter().map(|expectation| expectation.check(player)).collect()
+}
+
+fn shortfall(check: &Check) -> String {
+    format!("wanted {}, found {}", check.wanted, check.actual)
+}
+
+fn relapse(lesson: &Scenario, mut copy: Player) -> Option<String> {
+    let has_settled = copy.finish(LOOK_AHEAD_BUDGET) == Halt::Reached
+        && copy.advance(copy.now() + LASTS, LOOK_AHEAD_BUDGET) != Halt::OutOfBudget;
+    match checks(lesson, &copy).iter().find(|check| !check.holds) {
+        Some(check) => {
+            Some(format!("The goal holds now, but not a few minutes later: {}.", shortfall(check)))
+        }
+        None if has_settled => None,
+        None => Some(
+            "The goal holds now, but the cluster is too busy to tell whether that lasts.".into(),
+        ),
+    }
+}
+
+impl Scenario {
+    pub fn is_lesson(&self) -> bool {
+        !self.goal.is_empty()
+    }
+
+    /// The lesson with its solution added to its steps.
+    pub fn solved(&self) -> Scenario {
+        self.followed_by(&self.solution)
+    }
+
+    fn followed_by(&self, steps: &[Step]) -> Scenario {
+        let mut longer = self.clone();
+        longer.steps.extend_from_slice(steps);
+        for own in longer.variants.iter_mut().filter_map(|variant| variant.steps.as_mut()) {
+            own.extend_from_slice(steps);
+        }
+        longer
+    }
+}
+
+/// One test of a lesson itself.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub title: String,
+    pub holds: bool,
+    /// Why the goal was not met, where it was not.
+    pub detail: String,
+}
+
+/// Tests that the solution meets the goal, and that two ways of cheating do not.
+pub fn review_lesson(lesson: &Scenario) -> Result<Vec<Trial>, Problem> {
+    if !lesson.is_lesson() {
+        return Err(Problem::new("this is no lesson: its Scenario has no spec.goal"));
+    }
+    let mut trials = vec![
+        trial("The solution passes", true, &lesson.solved())?,
+        trial("Doing nothing does not pass", false, lesson)?,
+    ];
+    let deletions = deletions(&Player::new(lesson, None).map(|mut player| {
+        player.finish(work_budget(lesson));
+        player
+    })?);
+    if !deletions.is_empty() {
+        trials.push(trial(
+            "Deleting the workloads does not pass",
+            false,
+            &lesson.followed_by(&deletions),
+        )?);
+    }
+    Ok(trials)
+}
+
+/// Steps that delete every workload and bare pod.
+fn deletions(player: &Player) -> Vec<Step> {
+    let cluster = player.world().cluster();
+    let workloads =
+        Kind::ALL.iter().filter(|kind| kind.is_workload()).flat_map(|kind| cluster.objects(*kind));
+    let workloads =
+        workloads.filter(|object| object.owner.is_none()).map(|object| object.id.clone());
+    let pods = cluster.pods().filter(|pod| pod.owner.is_none()).map(|pod| pod.reference());
+    let commands = workloads.chain(pods).map(|id| {
+        format!(
+            "kubectl delete {} {} -n {} --wait=false",
+            id.kind.plural(),
+            id.key.name,
+            id.key.namespace
+        )
+    });
+    commands.map(|run| Step { wait: Some(0), ..Step::new(run) }).collect()
+}
+
+/// A learner passes at any moment at which the goal is met, so a cheat is watched for a while. The
+/// solution has to be there when its last step's wait ends.
+fn trial(title: &str, should_pass: bool, story: &Scenario) -> Result<Trial, Problem> {
+    let budget = work_budget(story);
+    let mut player = Player::new(story, None)?;
+    if player.finish(budget) != Halt::Reached {
+        return Err(Problem::new(
+            "the lesson's steps do not end within the limits of work and time",
+        ));
+    }
+    let mut goal = Goal::check(story, &player);
+    let end = player.now() + LASTS;
+    while !should_pass && !goal.is_met() && player.now() < end {
+        if player.advance(player.now() + 10 * SECOND, budget.saturating_sub(player.world().work()))
+            != Halt::Reached
+        {
+            break;
+        }
+        goal = Goal::check(story, &player);
+    }
+    Ok(Trial {
+        title: title.into(),
+        holds: goal.is_met() == should_pass,
+        detail: goal.shortfall().unwrap_or_default(),
+    })
+}
+
+#[derive(Clone, Debug)]
+pub struct Course {
+    pub title: String,
+    /// Markdown.
+    pub description: String,
+    pub lessons: Vec<CourseLesson>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CourseLesson {
+    pub name: String,
+    pub scenario: Scenario,
+}
+
+impl Course {
+    pub fn built_in() -> Course {
+        let lessons = LESSONS.iter().filter_map(|lesson| {
+            Some(CourseLesson { name: lesson.name.into(), scenario: lesson.load().ok()? })
+        });
+        Course {
+            title: "Scheduling, step by step".into(),
+            description: "From requests and selectors to preemption, storms and the descheduler."
+                .into(),
+            lessons: lessons.collect(),
+        }
+    }
+
+    /// The course that a scenario's `course` lists; `None` where it has none.
+    pub fn of(scenario: &Scenario) -> Result<Option<Course>, Problem> {
+        if scenario.course.is_empty() {
+            return Ok(None);
+        }
+        if scenario.course.len() > MOST_LESSONS {
+            return Err(Problem::new(format!(
+                "the course passes the limit of {MOST_LESSONS} lessons"
+            )));
+        }
+        let mut lessons: Vec<CourseLesson> = Vec::new();
+        for name in &scenario.course {
+            if lessons.iter().any(|earlier| earlier.name == *name) {
+                return Err(Problem::new(format!("the course has two lessons named {name:?}")));
+            }
+            lessons.push(CourseLesson {
+                name: name.clone(),
+                scenario: lesson_named(name, &scenario.files)?,
+            });
+        }
+        Ok(Some(Course {
+            title: scenario.title.clone(),
+            description: scenario.description.clone(),
+            lessons,
+        }))
+    }
+
+    /// One scenario that holds a whole course. A built-in lesson is only named, to keep links short.
+    pub fn bundle(title: &str, lessons: &[Source]) -> Result<Scenario, Problem> {
+        let is_built_in = |source: &Source| {
+            Example::named(&source.name).is_ok_and(|example| example.text == source.text)
+        };
+        let own = lessons.iter().filter(|source| !is_built_in(source));
+        let bundle = Scenario {
+            title: title.into(),
+            course: lessons.iter().map(|source| source.name.clone()).collect(),
+            files: own.map(|source| (source.name.clone(), source.text.clone())).collect(),
+            ..Scenario::default()
+        };
+        Course::of(&bundle)?.ok_or_else(|| Problem::new("a course needs a lesson"))?;
+        Ok(bundle)
+    }
+}
+
+fn lesson_named(name: &str, files: &BTreeMap<String, String>) -> Result<Scenario, Problem> {
+    match (files.get(name), Example::named(name)) {
+        (Some(text), _) => Scenario::load(vec![Source::new(name, text)]),
+        (None, Ok(example)) => example.load(),
+        (None, Err(_)) => {
+            let known: Vec<&str> = files
+                .keys()
+                .map(String::as_str)
+                .chain(LESSONS.iter().map(|lesson| lesson.name))
+                .collect();
+            Err(Problem::unknown("lesson", name, &known))
+        }
+    }
+}
