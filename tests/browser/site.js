@@ -35,7 +35,7 @@ export async function serve({ directory, files = {}, host = "127.0.0.1", pace } 
     const { pathname } = new URL(request.url, "http://host");
     const path = pathname.slice(PREFIX.length).replace(/(^|\/)$/, "$1index.html");
     const body = path in site.files ? gzipSync(site.files[path]) : site.directory && read(site.directory, path);
-    if (!pathname.startsWith(PREFIX) || !body) return response.writeHead(404).end();
+    if (!pathname.startsWith(PREFIX) || !body) return response.writeHead(404, { "content-type": "text/plain" }).end("Not found");
     site.requests.push({ path, bytes: body.length });
     response.writeHead(200, {
       "content-type": TYPES[extname(path)] ?? "text/plain",

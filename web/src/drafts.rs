@@ -1,6 +1,7 @@
 //! The user's work, kept in the browser. Each scenario that they edit gets a draft of its own, so
 //! opening a link or an example never overwrites one.
 
+use gloo::utils::window;
 use js_sys::JSON;
 use podyard_view::{Millis, Saved};
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use crate::browser::storage;
 
 /// A change to [`Draft`] that old drafts cannot be read under needs a new version, and a reader for this one.
 const PREFIX: &str = "podyard.draft.v1.";
+const UNAPPLIED_KEY: &str = "podyard.unapplied";
 const KEPT: usize = 10;
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +62,18 @@ pub fn write(id: &str, saved: &Saved, at: Millis) -> Option<()> {
     storage()?.set_item(&format!("{PREFIX}{id}"), &String::from(json)).ok()?;
     list().iter().skip(KEPT).for_each(|old| remove(&old.id));
     Some(())
+}
+
+/// YAML that was typed in this tab and not applied yet.
+pub fn unapplied() -> Option<String> {
+    window().session_storage().ok()??.get_item(UNAPPLIED_KEY).ok()?
+}
+
+pub fn keep_unapplied(text: Option<&str>) {
+    if let Ok(Some(storage)) = window().session_storage() {
+        let _ = storage.remove_item(UNAPPLIED_KEY);
+        let _ = text.map(|text| storage.set_item(UNAPPLIED_KEY, text));
+    }
 }
 
 pub fn remove(id: &str) {

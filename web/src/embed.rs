@@ -48,6 +48,10 @@ pub fn changes_scenario(request: &Request) -> bool {
             | Request::Seed(_)
             | Request::Run(_)
             | Request::Type(_)
+            | Request::Switch { .. }
+            | Request::AddStarterNodes
+            | Request::Solve
+            | Request::Minimise { .. }
             | Request::ChangeStep { .. }
             | Request::Submit(_)
             | Request::Rewrite(_)

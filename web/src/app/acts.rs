@@ -43,10 +43,14 @@ impl App {
                 self.refresh_yaml();
             }
             Act::EditYaml(text) => {
+                if self.state.embed.is_none() {
+                    drafts::keep_unapplied(Some(&text));
+                }
                 let pane = self.state.yaml.get_or_insert_default();
                 (pane.text, pane.edited) = (text, true);
             }
             Act::RevertYaml => {
+                drafts::keep_unapplied(None);
                 self.state.yaml = Some(YamlPane::default());
                 self.refresh_yaml();
             }

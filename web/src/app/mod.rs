@@ -12,7 +12,7 @@ use yew::prelude::*;
 
 use crate::address::{self, Address};
 use crate::engine::{Engine, Outcome};
-use crate::state::{Act, State, Toast};
+use crate::state::{Act, State, Toast, YamlPane};
 use crate::{browser, drafts, lessons, ui};
 
 const TICK_MS: u32 = 80;
@@ -77,6 +77,7 @@ impl Component for App {
         if is_whole_page {
             browser::restore_theme();
             app.state.drafts = drafts::list();
+            app.state.yaml = drafts::unapplied().map(|text| YamlPane { text, edited: true, ..YamlPane::default() });
             app.state.passed_lessons = lessons::passed();
         }
         app.open_address(address);

@@ -1,6 +1,6 @@
 //! What the page does with the engine's replies.
 
-use podyard_view::{Answer, Block, Frame, Opened, Problem, Reply, Request, Saved, Source};
+use podyard_view::{Answer, Block, FormId, Frame, Opened, Problem, Reply, Request, Saved, Source};
 
 use super::App;
 use crate::state::{Dialog, OpenForm, SPEEDS, YamlPane};
@@ -8,6 +8,17 @@ use crate::{address, drafts, lessons};
 
 /// A story opens at the slowest speed that tells it in about this many milliseconds.
 const STORY_LENGTH: i64 = 30_000;
+
+/// An edit takes no simulated time. This much lets its pods start or stop while the clock is paused.
+const SETTLING: i64 = 2000;
+
+fn takes_effect_in_time(request: &Request) -> bool {
+    match request {
+        Request::Submit(form) => !matches!(form.id, FormId::Step(_) | FormId::Story),
+        Request::Run(_) | Request::Type(_) | Request::Switch { .. } => true,
+        _ => false,
+    }
+}
 
 impl App {
     pub(super) fn receive(&mut self, reply: Reply) {
@@ -74,9 +85,13 @@ impl App {
             Answer::Examples(examples) => state.examples = examples,
             Answer::Opened(opened) => self.opened(request, opened),
             Answer::Done(text) => {
+                if !state.playing && takes_effect_in_time(&request) {
+                    self.engine.ask(Request::Advance(SETTLING));
+                }
                 match request {
                     Request::Submit(_) => self.close_form(),
                     Request::Rewrite(_) => {
+                        drafts::keep_unapplied(None);
                         state.yaml = state
                             .yaml
                             .take()
@@ -146,7 +161,9 @@ impl App {
         }
         (state.focus, state.form, state.dialog, state.fixes, state.toast) =
             (opened.focus, None, None, None, None);
-        state.yaml.take_if(|pane| pane.edited);
+        if let Some(pane) = state.yaml.as_mut().filter(|pane| pane.edited && !is_first) {
+            pane.hidden = true;
+        }
         state.playing = !opened.paused && at.is_none();
         if let Some(selection) = self.opening_selection.take() {
             state.focus.selection = Some(selection);

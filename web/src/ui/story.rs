@@ -10,11 +10,12 @@ use crate::state::{Act, State, YamlPane};
 
 pub fn pane(state: &State, frame: &Frame, act: &Acts) -> Html {
     let yaml = state.shown_yaml();
+    let is_edited = state.yaml.as_ref().is_some_and(|pane| pane.edited);
     html! {
         <section class="story" aria-label="Story">
             <div class="tabs">
                 { choice("Story".into(), yaml.is_none(), on(act, Act::ShowYaml(false))) }
-                { choice("YAML".into(), yaml.is_some(), on(act, Act::ShowYaml(true))) }
+                { choice(html! { <>{ "YAML" }if is_edited { <span class="badge warning">{ "Not applied" }</span> }</> }, yaml.is_some(), on(act, Act::ShowYaml(true))) }
             </div>
             { yaml.map_or_else(|| story(frame, act), |pane| yaml_pane(pane, act)) }
         </section>

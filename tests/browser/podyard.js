@@ -1,0 +1,112 @@
+// What every test shares: the served site, a guard for errors and outside requests, and the page's controls.
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { deflateRawSync } from "node:zlib";
+import { test as base, expect } from "@playwright/test";
+import { DIST, ROOT, serve } from "./site.js";
+
+export { expect };
+
+export const fragment = (text) => `#v1.${deflateRawSync(text).toString("base64url")}`;
+export const fixture = (name) => readFileSync(join(ROOT, "tests/browser/fixtures", name), "utf8");
+export const examples = () =>
+  readdirSync(join(ROOT, "examples"))
+    .filter((file) => file.endsWith(".yaml"))
+    .map((file) => file.replace(".yaml", ""));
+
+/** Podyard in a page or in a frame. */
+export class Podyard {
+  constructor(page, site) {
+    this.page = page;
+    this.site = site;
+    this.story = page.locator(".story");
+    this.inspector = page.locator(".inspector");
+    this.dock = page.locator(".dock");
+    this.dialog = page.locator("dialog");
+    this.clock = page.locator(".clock");
+    this.nodes = page.locator(".node");
+    this.pending = page.locator(".tray .pod");
+    this.running = page.locator(".node .pod.running");
+    this.steps = page.locator(".steps > li .step-body > code");
+  }
+
+  async open(address = "") {
+    await this.page.goto(new URL(address, this.site.url).href);
+    await expect(this.clock).toBeVisible();
+  }
+
+  /** Opens a scenario's text, paused at its end. */
+  openText = (text) => this.open(`?t=end${fragment(text)}`);
+
+  button = (name, within = this.page) => within.getByRole("button", { name, exact: typeof name === "string" });
+  click = (name, within) => this.button(name, within).click();
+  node = (name) => this.page.locator(`.node[data-node="${name}"]`);
+  selectNode = (name) => this.node(name).locator(".node-name").click();
+  now = async () => Number(await this.clock.getAttribute("data-now"));
+
+  async menu(title, item) {
+    const menu = this.page.locator(".menu", { has: this.page.locator("summary", { hasText: title }) });
+    await menu.locator("summary").click();
+    await this.click(item, menu);
+  }
+
+  async panel(title) {
+    const tab = this.button(new RegExp(`^${title}`), this.dock.locator(".tabs"));
+    if ((await tab.getAttribute("aria-pressed")) === "false") await tab.click();
+  }
+
+  /** Runs a command in the terminal, and returns its entry in the transcript. */
+  async type(command) {
+    await this.panel("Terminal");
+    await this.page.getByLabel("Command", { exact: true }).fill(command);
+    await this.page.getByLabel("Command", { exact: true }).press("Enter");
+    const entry = this.dock.locator("pre").last();
+    await expect(entry).toContainText(`$ ${command}`);
+    return entry;
+  }
+
+  /** Plays fast until the check passes. */
+  async playUntil(check) {
+    await this.page.getByLabel("Speed").selectOption("30");
+    await this.click("Play");
+    await check();
+    await this.click("Pause");
+  }
+
+  async paste(text) {
+    await this.click("Import");
+    await this.page.getByLabel("Text to import").fill(text);
+    await this.click("Load");
+  }
+
+  async link() {
+    if (!(await this.dialog.isVisible())) await this.click("Share");
+    return this.page.getByLabel("Link", { exact: true }).inputValue();
+  }
+
+  /** Each node's pods, by their full names and states. */
+  placement = () =>
+    this.nodes.evaluateAll((nodes) =>
+      Object.fromEntries(nodes.map((node) => [node.dataset.node, [...node.querySelectorAll(".pod")].map((pod) => pod.title)])),
+    );
+}
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from the pattern.
+  site: async ({}, use) => {
+    const site = await serve({ directory: DIST });
+    await use(site);
+    await site.close();
+  },
+  context: async ({ context }, use) => {
+    const faults = [];
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("console", (message) => /Content.Security.Policy|panicked/.test(message.text()) && faults.push(message.text()));
+    context.on("request", (request) => {
+      if (!/^(http:\/\/(127\.0\.0\.1|localhost):|data:|blob:|about:)/.test(request.url())) faults.push(request.url());
+    });
+    await use(context);
+    expect(faults, "script errors, policy violations and requests to other hosts").toEqual([]);
+  },
+  podyard: ({ page, site }, use) => use(new Podyard(page, site)),
+});
