@@ -6,6 +6,7 @@ export default [
   { ignores: ["dist", "target", "test-results"] },
   js.configs.recommended,
   ...typescript.configs.recommended,
-  { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  // The browser tests hold functions that run in the page.
+  { files: ["web/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
   { ignores: ["web/**"], languageOptions: { globals: globals.node } },
 ];

@@ -32,8 +32,12 @@ export class Podyard {
 
   async open(address = "") {
     await this.page.goto(new URL(address, this.site.url).href);
-    await expect(this.clock).toBeVisible();
+    await this.clock.waitFor();
+    await this.settled();
   }
+
+  /** Waits until no seek or load is under way. */
+  settled = () => this.page.locator(".toast progress").waitFor({ state: "hidden" });
 
   /** Opens a scenario's text, paused at its end. */
   openText = (text) => this.open(`?t=end${fragment(text)}`);

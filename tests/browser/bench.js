@@ -1,0 +1,170 @@
+// Prints the page's figures as rows of a Markdown table. Run it with scripts/bench-page.
+import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "@playwright/test";
+import { chromiumOptions } from "../../playwright.config.js";
+import { WORKLOADS, largeCluster } from "./clusters.js";
+import { Podyard, examples, fragment } from "./podyard.js";
+import { DIST, ROOT, serve } from "./site.js";
+
+const NATIVE = process.env.PODYARD_NATIVE ?? join(ROOT, "target/release/podyard");
+const ENGINE = `${readdirSync(DIST).find((name) => name.startsWith("assets-"))}/podyard-wasm.js`;
+const PATIENCE = { timeout: 600_000 };
+
+const browser = await chromium.launch(chromiumOptions);
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(2)} s`;
+
+/** Runs `work` in a browser with empty caches. */
+async function fresh(work, pace) {
+  const site = await serve({ directory: DIST, files: { "blank.html": "<!doctype html>" }, pace });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  try {
+    return await work(new Podyard(page, site));
+  } finally {
+    await page.close();
+    await site.close();
+  }
+}
+
+async function median(times, measure) {
+  const values = [];
+  while (values.length < times) values.push(await measure());
+  return percentile(values, 0.5);
+}
+
+async function speed() {
+  for (const workload of WORKLOADS) {
+    const text = largeCluster({ nodes: 5000, pods: 10_000, workload, steps: ["sleep 3000", "kubectl get pods --no-headers"] });
+    const native = await median(3, () => {
+      const start = performance.now();
+      execFileSync(NATIVE, ["run", "-"], { input: text, maxBuffer: 2 ** 28 });
+      return performance.now() - start;
+    });
+    const inChromium = async ({ page, site }) => {
+      await page.goto(`${site.url}blank.html`);
+      return page.evaluate(
+        async ([engine, text]) => {
+          const { default: init, Simulation } = await import(engine);
+          await init();
+          const start = performance.now();
+          const cluster = new Simulation(text);
+          cluster.finish();
+          const time = performance.now() - start;
+          const running = cluster.run("kubectl get pods").stdout.match(/Running/g).length;
+          if (running !== 10_000) throw new Error(`${running} pods run`);
+          return time;
+        },
+        [site.url + ENGINE, text],
+      );
+    };
+    const wasm = await median(3, () => fresh(inChromium));
+    row(`\`${workload}\` in Chromium`, `${seconds(wasm)}, ${(wasm / native).toFixed(1)} times native (${seconds(native)})`, "3 times");
+  }
+}
+
+async function importCluster(podyard, options) {
+  await podyard.open("?t=0");
+  await podyard.click("Import");
+  const buffer = Buffer.from(largeCluster(options));
+  await podyard.page.locator("input[type=file]").setInputFiles({ name: "large.json", mimeType: "application/json", buffer });
+  await podyard.page.locator(".overview").waitFor(PATIENCE);
+}
+
+const memory = () =>
+  fresh(async (podyard) => {
+    await importCluster(podyard, { nodes: 5000, pods: 150_000, steps: ["sleep 9000"] });
+    await podyard.click("Go to the end of the story");
+    await podyard.page.waitForFunction(() => document.querySelector(".clock").dataset.now >= 9_000_000, null, PATIENCE);
+    await podyard.page.getByText("150000 pods").first().waitFor();
+    const bytes = await podyard.page
+      .workers()[0]
+      .evaluate(async (engine) => (await (await import(engine)).default()).memory.buffer.byteLength, podyard.site.url + ENGINE);
+    row("5,000 nodes and 150,000 pods: the engine's memory in the page", `${Math.round(bytes / 1e6)} MB`, "1,000 MB");
+  });
+
+const longestTask = () =>
+  fresh(async (podyard) => {
+    await importCluster(podyard, { nodes: 5000, pods: 10_000, steps: ["sleep 600"] });
+    await podyard.panel("Decisions");
+    await podyard.page.getByLabel("Speed").selectOption("30");
+    const from = await podyard.now();
+    const longest = await podyard.page.evaluate(async () => {
+      const durations = [0];
+      new PerformanceObserver((tasks) => durations.push(...tasks.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+      await new Promise((over) => setTimeout(over, 15_000));
+      return Math.max(...durations);
+    });
+    if ((await podyard.now()) <= from) throw new Error("the clock did not run");
+    row("5,000 nodes, playing: the longest task of the main thread", longest ? `${longest} ms` : "Under 50 ms", "100 ms");
+  });
+
+/** In the page: milliseconds from each act until a frame that shows its result has been painted. */
+async function timeActs() {
+  const find = (selector) => document.querySelector(selector);
+  const time = async (act, isShown) => {
+    const start = performance.now();
+    act();
+    do await new Promise(requestAnimationFrame);
+    while (!isShown());
+    await new Promise((painted) => setTimeout(painted));
+    const taken = performance.now() - start;
+    await new Promise((idle) => setTimeout(idle, 60));
+    return taken;
+  };
+  const times = { scrub: [], edit: [] };
+  const slider = find(".timeline input");
+  const last = slider.max - 1;
+  for (const share of [0.1, 0.9, 0.3, 0.7, 0.02, 0.5, 1]) {
+    const tenths = Math.round(last * share);
+    const scrub = () => Object.assign(slider, { value: tenths }).dispatchEvent(new InputEvent("input", { bubbles: true }));
+    times.scrub.push(await time(scrub, () => Number(find(".clock").dataset.now) === tenths * 100));
+  }
+  const cordon = () => [...document.querySelectorAll(".inspector button")].find((button) => /^(Unc|C)ordon$/.test(button.textContent));
+  await time(() => find(".node-name").click(), cordon);
+  while (times.edit.length < 4) {
+    const before = find(".node").matches(".cordoned");
+    times.edit.push(await time(() => cordon().click(), () => find(".node").matches(".cordoned") !== before));
+  }
+  return times;
+}
+
+const latency = () =>
+  fresh(async (podyard) => {
+    const measured = [];
+    for (const name of examples()) {
+      await podyard.open(`?example=${name}&t=end`);
+      measured.push({ name, ...(await podyard.page.evaluate(timeActs)) });
+    }
+    for (const act of ["scrub", "edit"]) {
+      const all = measured.flatMap((times) => times[act]);
+      const slowest = measured.find((times) => times[act].includes(Math.max(...all)));
+      const detail = `${all.length} tries; the slowest ${Math.round(Math.max(...all))} ms, in \`${slowest.name}\``;
+      row(`Every example: ${act} to the new picture, 95th percentile`, `${Math.round(percentile(all, 0.95))} ms (${detail})`, "50 ms");
+    }
+  });
+
+async function coldOpen() {
+  const link = fragment(readFileSync(join(ROOT, "examples/host-port-retry-storm.yaml")));
+  // One line of 10 Mbit/s that all responses share.
+  let free = 0;
+  const pace = (bytes) => {
+    free = Math.max(free, performance.now() - 2) + bytes / 1250;
+    return sleep(Math.max(0, free - performance.now()));
+  };
+  const open = async ({ page, site }) => {
+    await page.goto(site.url + link, { waitUntil: "commit" });
+    return (await page.waitForFunction(() => document.querySelector(".node .pod") && performance.now())).jsonValue();
+  };
+  row("Opening a link, cold, at 10 Mbit/s, until pods are on nodes", seconds(await median(5, () => fresh(open, pace))), "2 s");
+}
+
+const measures = { speed, memory, longestTask, latency, coldOpen };
+const chosen = process.argv.slice(2);
+row("Measure", "Result", "Target");
+row("---", "---", "---");
+for (const name of chosen.length > 0 ? chosen : Object.keys(measures)) await measures[name]();
+await browser.close();
