@@ -54,6 +54,8 @@ plain_data! {
         Seed(u64),
         /// Runs commands now, as steps. They are undone together, and refused together if one fails.
         Run(Vec<Command>),
+        /// Switches a scheduler plugin, a predicate, a descheduler strategy or a quirk, as a step.
+        Switch { name: String, on: bool },
         /// A line from the terminal. One that fails stays in the transcript.
         Type(String),
         Complete(String),

@@ -1,0 +1,208 @@
+//! An open scenario with all that is remembered about it, and what each request does to it.
+
+use std::collections::BTreeMap;
+
+use podyard_engine::World;
+use podyard_kubectl::EditRequest;
+use podyard_model::{Key, Kind, Millis, Name};
+use podyard_scenario::{Scenario, Source};
+use podyard_view::{Answer, Focus, FormId, Moment, Request, Saved};
+
+use crate::compare::Rival;
+use crate::jobs::Job;
+use crate::lesson::Course;
+use crate::recall::Recall;
+use crate::run::{Goal, Run};
+use crate::{Answered, Refusal, forms, opening, timeline};
+
+/// What undo brings back.
+#[derive(Clone)]
+pub struct Draft {
+    pub scenario: Scenario,
+    pub variant: Option<String>,
+    /// Drafts with the same number differ only in their steps and their words.
+    pub setup: u64,
+}
+
+/// A draft as it was before a change, with the moment and the name of that change.
+pub struct Snapshot {
+    pub draft: Draft,
+    pub at: Millis,
+    pub change: String,
+}
+
+pub struct Desk {
+    pub draft: Draft,
+    pub run: Run,
+    pub undo: Vec<Snapshot>,
+    pub redo: Vec<Snapshot>,
+    pub setups: u64,
+    pub is_unsaved: bool,
+    pub is_guided: bool,
+    /// The step that a guided story has stopped for.
+    pub held_step: Option<usize>,
+    pub course: Course,
+    /// What a dump's own scheduler said of its pending pods.
+    pub recorded: BTreeMap<Key, Name>,
+    pub editing: Option<EditRequest>,
+    pub rival: Option<Rival>,
+    pub recall: Option<Recall>,
+    pub job: Option<Job>,
+}
+
+pub fn recorded_messages(scenario: &Scenario) -> BTreeMap<Key, Name> {
+    let pods = scenario.objects.iter().filter(|object| object.kind == Kind::Pod);
+    let pending = pods.filter(|pod| pod.json.at("spec.nodeName").is_empty()).filter_map(|pod| {
+        let mut conditions = pod.json.at("status.conditions").items().iter();
+        let condition = conditions.find(|condition| condition["type"].text() == "PodScheduled")?;
+        Some((pod.id().key, condition["message"].some_name()?))
+    });
+    pending.collect()
+}
+
+impl Desk {
+    pub fn new(scenario: Scenario, variant: Option<String>) -> Result<Desk, Refusal> {
+        let variant = scenario.variant(variant.as_deref())?.map(|variant| variant.name.clone());
+        Ok(Desk {
+            run: Run::new(&scenario, variant.as_deref())?,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            setups: 0,
+            is_unsaved: false,
+            is_guided: scenario.view["guided"].is_true(),
+            held_step: None,
+            course: Course::around(&scenario),
+            recorded: recorded_messages(&scenario),
+            editing: None,
+            rival: None,
+            recall: None,
+            job: None,
+            draft: Draft { scenario, variant, setup: 0 },
+        })
+    }
+
+    pub fn world(&self) -> &World {
+        self.run.present().world()
+    }
+
+    pub fn take_changes(&mut self) -> Option<Saved> {
+        let Draft { scenario, variant, .. } = &self.draft;
+        std::mem::take(&mut self.is_unsaved).then(|| Saved {
+            title: crate::story::title(scenario),
+            text: scenario.to_text(),
+            variant: variant.clone(),
+        })
+    }
+
+    pub fn answer(&mut self, request: Request, focus: &Focus) -> Answered {
+        let now = self.run.now();
+        match request {
+            Request::Look | Request::Examples | Request::Open { .. } | Request::Lesson(_) => {
+                self.run.work()
+            }
+            Request::Advance(_) if self.run.seeking().is_some() => self.run.work(),
+            Request::Advance(length) => self.advance(now.saturating_add(length.max(0))),
+            Request::Seek(Moment::At(moment)) => self.go_to(Goal::at(moment)),
+            Request::Seek(Moment::End) => self.go_to(Goal::End),
+            Request::Skip { forward } => {
+                self.go_to(Goal::at(timeline::next_stop(&self.run, forward)))
+            }
+            Request::Guide(on) => (self.is_guided, self.held_step) = (on, None),
+            Request::Variant(name) => self.show_variant(name, focus.compare.is_some())?,
+            request => return self.reply_to(request, focus).map(Some),
+        }
+        Ok(None)
+    }
+
+    fn reply_to(&mut self, request: Request, focus: &Focus) -> Result<Answer, Refusal> {
+        Ok(match request {
+            Request::Text => Answer::Text(self.draft.scenario.to_text()),
+            Request::Complete(line) => {
+                let found = self.run.present().shell().complete(self.world(), &line);
+                Answer::Completions(found.candidates.into_iter().take(200).collect())
+            }
+            Request::OpenForm(FormId::Yaml(subject)) => Answer::Form(forms::editor(
+                self.editing.insert(forms::as_text(&subject, self.world())?),
+            )),
+            Request::OpenForm(id) => Answer::Form(self.open_form(id, focus)?),
+            Request::Preview(form) => Answer::Preview(match form.id {
+                FormId::Step(_) | FormId::Story => Vec::new(),
+                _ => forms::commands(&form, self.world(), self.editing.as_ref())?,
+            }),
+            Request::Type(line) => self.type_line(&line)?,
+            Request::Share { anonymise } => Answer::Share(self.share(anonymise)?),
+            Request::Fixes(_) | Request::Odds | Request::Minimise { .. } => {
+                self.work_on(request)?
+            }
+            request => Answer::Done(self.change(request, focus)?),
+        })
+    }
+
+    /// Makes an edit, and says what it was.
+    fn change(&mut self, request: Request, focus: &Focus) -> Result<String, Refusal> {
+        let mut scenario = self.draft.scenario.clone();
+        let (change, goal) = match request {
+            Request::Run(commands) => return self.run_commands(commands),
+            Request::Switch { name, on } => {
+                let note = format!("Switched {name} {}.", if on { "on" } else { "off" });
+                return self.run_noted(forms::switch(&name, on, self.world())?, Some(note));
+            }
+            Request::Submit(form) => return self.submit(&form, focus),
+            Request::ChangeStep { index, change } => return self.change_step(index, change),
+            Request::Undo => return self.undo(),
+            Request::Redo => return self.redo(),
+            Request::Fork => return self.fork(),
+            Request::Solve => return self.solve(),
+            Request::Seed(seed) => {
+                (scenario.seed, scenario.made_with) = (seed, None);
+                (format!("Running with seed {seed}."), Goal::End)
+            }
+            Request::Include(files) => {
+                scenario.include(opening::sources(files)?)?;
+                ("Added to the scenario.".into(), Goal::at(0))
+            }
+            Request::AddStarterNodes => {
+                scenario.add_starter_nodes();
+                ("Added a starter cluster.".into(), Goal::End)
+            }
+            Request::Rewrite(text) => {
+                scenario = Scenario::load(vec![Source::new("", &text)])?;
+                scenario.made_with = None;
+                ("Applied the YAML.".into(), self.same_place())
+            }
+            _ => return Err("This request changes nothing.".into()),
+        };
+        self.set_up(scenario, self.draft.variant.clone(), goal, change)
+    }
+
+    /// Where another telling of the story should stand: at this moment, or at its own end.
+    pub fn same_place(&self) -> Goal {
+        if self.run.now() >= self.run.story_end() { Goal::End } else { Goal::at(self.run.now()) }
+    }
+
+    pub fn go_to(&mut self, goal: Goal) {
+        self.held_step = None;
+        self.run.seek(goal);
+        self.run.work();
+    }
+
+    /// A cluster that cannot keep up makes the clock run slow; nothing is skipped.
+    fn advance(&mut self, until: Millis) {
+        let next = self.run.present().played().len() + usize::from(self.held_step.take().is_some());
+        let stop = if self.is_guided { next } else { usize::MAX };
+        self.run.approach(Goal::At(until, stop));
+        let present = self.run.present();
+        let is_due = present.next_step_at() == Some(present.now());
+        if is_due && present.played().len() == stop && stop < present.script().steps.len() {
+            self.held_step = Some(stop);
+        }
+    }
+
+    fn show_variant(&mut self, name: String, keeps_clock: bool) -> Result<(), Refusal> {
+        let goal = if keeps_clock { Goal::at(self.run.now()) } else { self.same_place() };
+        self.adopt(Draft { variant: Some(name), ..self.draft.clone() }, None)?;
+        self.is_unsaved = !self.undo.is_empty();
+        self.go_to(goal);
+        Ok(())
+    }
+}

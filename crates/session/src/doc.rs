@@ -1,0 +1,187 @@
+//! Short ways to build documents, and the phrases that several of them share.
+
+use podyard_kubectl::quote;
+use podyard_model::{Key, Kind, Millis, Ref};
+use podyard_view::{
+    Action, Block, Command, Document, FormId, Intent, Line, Request, Span, Stat, Subject, Tone,
+    clock_text,
+};
+
+/// A line of anything that converts to spans.
+macro_rules! spans {
+    ($($span:expr),* $(,)?) => { vec![$(podyard_view::Span::from($span)),*] };
+}
+pub(crate) use spans;
+
+/// How many rows a list shows before it sums up the rest.
+pub const ROWS: usize = 40;
+
+pub fn para(text: impl Into<String>) -> Block {
+    Block::Paragraph(vec![Span::Text(text.into())])
+}
+
+pub fn hint(text: impl Into<String>) -> Block {
+    Block::Hint(vec![Span::Text(text.into())])
+}
+
+pub fn heading(text: &str) -> Block {
+    Block::Heading(text.into())
+}
+
+pub fn quiet(text: impl Into<String>) -> Span {
+    Span::Quiet(text.into())
+}
+
+pub fn code(text: impl ToString) -> Span {
+    Span::Code(text.to_string())
+}
+
+pub fn badge(tone: Tone, text: &str) -> Span {
+    Span::Badge(tone, text.into())
+}
+
+pub fn callout(tone: Tone, title: impl Into<String>, body: Document) -> Block {
+    Block::Callout { tone, title: vec![Span::Text(title.into())], body }
+}
+
+pub fn folded(summary: impl Into<String>, body: Document) -> Block {
+    Block::Details { summary: vec![Span::Strong(summary.into())], open: false, body }
+}
+
+pub fn quotation(source: &str, text: &str) -> Block {
+    Block::Quote { source: source.into(), text: text.into() }
+}
+
+pub fn bullets(lines: Vec<Line>) -> Block {
+    let items = lines.into_iter().map(|line| vec![Block::Paragraph(line)]).collect();
+    Block::List { ordered: false, items }
+}
+
+pub fn table(head: &[&str], rows: Vec<Vec<Line>>) -> Block {
+    Block::Table { head: head.iter().map(|title| (*title).into()).collect(), rows }
+}
+
+/// A figure, which takes `tone` unless it is zero.
+pub fn stat(label: &str, value: i64, tone: Tone) -> Stat {
+    let tone = if value == 0 { Tone::Plain } else { tone };
+    Stat { label: label.into(), value: value.to_string(), tone }
+}
+
+/// Says how many were left out of a list that shows `shown` of `total`.
+pub fn rest(total: usize, shown: usize) -> Option<Block> {
+    (total > shown).then(|| hint(format!("And {} more.", total - shown)))
+}
+
+/// `1 pod`, `3 pods`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Joins links by commas, and sums up those past the first few.
+pub fn listed(links: impl Iterator<Item = Span>, total: usize) -> Line {
+    const SHOWN: usize = 5;
+    let mut line = Line::new();
+    for link in links.take(SHOWN) {
+        line.extend((!line.is_empty()).then(|| ", ".into()));
+        line.push(link);
+    }
+    line.extend((total > SHOWN).then(|| format!(" and {} more", total - SHOWN).into()));
+    line
+}
+
+/// A length of time in its largest unit or two: `45 s`, `3 min 5 s`, `2 h 10 min`.
+pub fn duration(length: Millis) -> String {
+    let seconds = length.max(0) / 1000;
+    let (large, unit, small, small_unit) = match seconds {
+        ..60 => return format!("{seconds} s"),
+        60..3600 => (seconds / 60, "min", seconds % 60, "s"),
+        3600..86_400 => (seconds / 3600, "h", seconds / 60 % 60, "min"),
+        _ => (seconds / 86_400, "d", seconds / 3600 % 24, "h"),
+    };
+    if small == 0 {
+        format!("{large} {unit}")
+    } else {
+        format!("{large} {unit} {small} {small_unit}")
+    }
+}
+
+pub fn subject(id: &Ref) -> Subject {
+    Subject::new(id.kind.name(), &id.key.namespace, &id.key.name)
+}
+
+pub fn reference(subject: &Subject) -> Option<Ref> {
+    Some(Ref::new(Kind::named(&subject.kind)?, &subject.namespace, &subject.name))
+}
+
+pub fn action(label: impl Into<String>, intent: Intent) -> Action {
+    Action { label: label.into(), title: None, intent }
+}
+
+pub fn request(label: impl Into<String>, request: Request) -> Action {
+    action(label, Intent::Request(Box::new(request)))
+}
+
+pub fn edit(label: &str, form: FormId) -> Action {
+    action(label, Intent::Edit(form))
+}
+
+pub fn command(run: String) -> Command {
+    Command { run, stdin: None }
+}
+
+/// A button that runs a command line.
+pub fn run(label: impl Into<String>, line: String) -> Action {
+    request(label, Request::Run(vec![command(line)]))
+}
+
+pub fn titled(action: Action, title: String) -> Action {
+    Action { title: Some(title), ..action }
+}
+
+/// How kubectl is told of an object: `deployment web -n shop`.
+pub fn target(id: &Ref) -> String {
+    let named = format!("{} {}", id.kind.name().to_lowercase(), quote(&id.key.name));
+    match id.key.namespace.as_str() {
+        "" => named,
+        namespace => format!("{named} -n {}", quote(namespace)),
+    }
+}
+
+pub fn link(id: &Ref) -> Span {
+    Span::Jump(action(id.key.name.as_str(), Intent::Select(subject(id))))
+}
+
+pub fn node_link(name: &str) -> Span {
+    link(&Ref::new(Kind::Node, "", name))
+}
+
+pub fn pod_link(key: &Key) -> Span {
+    link(&Ref { kind: Kind::Pod, key: key.clone() })
+}
+
+/// A time that leads to its moment. A dump's past has no moment to go to.
+pub fn moment(at: Millis, selected: Option<&Ref>) -> Span {
+    if at < 0 {
+        return quiet("before");
+    }
+    Span::Jump(action(clock_text(at), Intent::Visit(at, selected.map(subject))))
+}
+
+/// The start of a text, for places where a long one would crowd out the rest.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_keep_two_units() {
+        let lengths = [999, 60_000, 185_000, 7_800_000, 90_000_000];
+        assert_eq!(lengths.map(duration), ["0 s", "1 min", "3 min 5 s", "2 h 10 min", "1 d 1 h"]);
+    }
+}

@@ -1,0 +1,156 @@
+//! From an example, a link or files to an open scenario, and how it is shown at first.
+
+use podyard_model::{Json, Kind, Ref, ZONE, obj};
+use podyard_scenario::{EXAMPLES, Example, FindingKind, LESSONS, Scenario, findings, link};
+use podyard_view::{File, Focus, INPUT_LIMIT_BYTES, Moment, Opened, Panel, Source, Subject};
+
+use crate::Refusal;
+use crate::desk::Desk;
+use crate::lesson::Course;
+use crate::run::Goal;
+
+/// What a first visit opens, and the reports that Podyard began with. They lead the list.
+const FEATURED: [&str; 6] = [
+    "welcome",
+    "host-port-retry-storm",
+    "daemonset-desired-count",
+    "descheduler-node-affinity",
+    "descheduler-ownerless-pod",
+    "cordoned-node-gets-pods",
+];
+
+const STARTER: &str = "
+apiVersion: podyard/v1
+kind: Scenario
+metadata: {name: new-cluster}
+spec:
+  title: A new cluster
+  description: Choose **Add** to put a workload on these nodes, then select a pod to see why it went where it did.
+";
+
+const PANELS: [(&str, Panel); 7] = [
+    ("decisions", Panel::Decisions),
+    ("storms", Panel::Storms),
+    ("daemonsets", Panel::DaemonSets),
+    ("descheduler", Panel::Descheduler),
+    ("events", Panel::Events),
+    ("charts", Panel::Charts),
+    ("terminal", Panel::Terminal),
+];
+
+pub fn examples() -> Vec<podyard_view::Example> {
+    let mut sorted: Vec<&Example> = EXAMPLES.iter().collect();
+    sorted.sort_by_key(|example| {
+        FEATURED.iter().position(|name| *name == example.name).unwrap_or(FEATURED.len())
+    });
+    let all = sorted
+        .into_iter()
+        .map(|example| (example, false))
+        .chain(LESSONS.iter().map(|lesson| (lesson, true)));
+    let entry = |(example, lesson): (&Example, bool)| {
+        let title = crate::story::title(&example.load().ok()?);
+        Some(podyard_view::Example { name: example.name.into(), title, lesson })
+    };
+    all.filter_map(entry).collect()
+}
+
+pub fn sources(files: Vec<File>) -> Result<Vec<podyard_scenario::Source>, Refusal> {
+    check_size(files.iter().map(|file| file.bytes.len()).sum())?;
+    let decoded =
+        files.into_iter().map(|file| podyard_scenario::Source::decode(&file.name, &file.bytes));
+    Ok(decoded.collect::<Result<_, _>>()?)
+}
+
+fn check_size(bytes: usize) -> Result<(), Refusal> {
+    if bytes > INPUT_LIMIT_BYTES {
+        let limit = INPUT_LIMIT_BYTES >> 20;
+        return Err(format!(
+            "The input passes the page's limit of {limit} MB. The command line takes more."
+        )
+        .into());
+    }
+    Ok(())
+}
+
+pub fn open(
+    source: Source,
+    variant: Option<String>,
+    at: Option<Moment>,
+) -> Result<(Desk, Opened), Refusal> {
+    let is_import = matches!(source, Source::Files(_));
+    let scenario = match source {
+        Source::Welcome => Example::named(FEATURED[0])?.load()?,
+        Source::Example(name) => Example::named(&name)?.load()?,
+        Source::Starter => {
+            let mut scenario = Scenario::parse(STARTER)?;
+            scenario.add_starter_nodes();
+            scenario
+        }
+        Source::Link(fragment) => Scenario::parse(&link::decode(&fragment)?)?,
+        Source::Text(text) => check_size(text.len()).and_then(|()| Ok(Scenario::parse(&text)?))?,
+        Source::Files(files) => Scenario::load(sources(files)?)?,
+    };
+    if !scenario.course.is_empty() {
+        return open_lesson(&Course::of(&scenario)?, 0);
+    }
+    let mut desk = Desk::new(scenario, variant)?;
+    desk.is_unsaved = is_import;
+    Ok(show(desk, at))
+}
+
+pub fn open_lesson(course: &Course, index: usize) -> Result<(Desk, Opened), Refusal> {
+    let (scenario, course) = course.lesson(index)?;
+    Ok(show(Desk { course, ..Desk::new(scenario, None)? }, None))
+}
+
+fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
+    desk.go_to(match at {
+        Some(Moment::End) => Goal::End,
+        Some(Moment::At(moment)) => Goal::at(moment),
+        None => Goal::at(0),
+    });
+    desk.run.look_ahead();
+    let (scenario, world) = (&desk.draft.scenario, desk.world());
+    let (view, is_dump) = (&scenario.view, scenario.is_dump());
+    let has_zones = world.cluster().nodes().any(|node| node.spec.labels.has(ZONE));
+    let named_panel =
+        PANELS.iter().find(|(name, _)| *name == view["panel"].text() || view["panels"].lists(name));
+    let waiting = desk.recorded.keys().next().or(world
+        .cluster()
+        .unscheduled_pods()
+        .next()
+        .map(|pod| &pod.key));
+    let waiting = waiting.filter(|_| is_dump).map(|key| Ref { kind: Kind::Pod, key: key.clone() });
+    let focus = Focus {
+        selection: Subject::from_path(view["select"].text())
+            .or(waiting.as_ref().map(crate::doc::subject)),
+        panel: named_panel
+            .map(|(_, panel)| *panel)
+            .or_else(|| (!is_dump).then(|| telling_panel(&desk))),
+        group_by: view["groupBy"].as_str().or(has_zones.then_some(ZONE)).map(Into::into),
+        ..Focus::default()
+    };
+    let paused = is_dump || view["paused"].is_true();
+    (desk, Opened { focus, paused })
+}
+
+/// The panel that says most about how the story turns out.
+fn telling_panel(desk: &Desk) -> Panel {
+    let world = desk.run.head().world();
+    let kinds: Vec<FindingKind> = findings(world).iter().map(|finding| finding.kind).collect();
+    if kinds.contains(&FindingKind::RetryStorm) {
+        Panel::Storms
+    } else if kinds.contains(&FindingKind::DaemonSetGap) {
+        Panel::DaemonSets
+    } else if world.descheduler().is_running() {
+        Panel::Descheduler
+    } else {
+        Panel::Decisions
+    }
+}
+
+/// The scenario's `view` that opens with this focus.
+pub fn view_of(focus: &Focus) -> Json {
+    let panel = PANELS.iter().find(|(_, panel)| Some(*panel) == focus.panel).map(|(name, _)| *name);
+    obj! {"groupBy" => focus.group_by.as_ref(), "panel" => panel, "select" => focus.selection.as_ref().map(Subject::path)}
+}

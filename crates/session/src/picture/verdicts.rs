@@ -1,0 +1,145 @@
+//! What the selected pod or DaemonSet makes of each node.
+
+use std::collections::BTreeMap;
+
+use podyard_engine::scheduler::{Decision, Verdict as Judged};
+use podyard_engine::{Node, NodeId, Reason};
+use podyard_model::Kind;
+use podyard_view::{Tone, Verdict, clock_text};
+
+use crate::panels::daemon_sets;
+use crate::scene::Scene;
+
+#[derive(Default)]
+pub struct Verdicts<'a> {
+    pub caption: Option<String>,
+    decision: Option<&'a Decision>,
+    by_node: BTreeMap<&'a str, &'a Judged>,
+    /// The decision is what would happen now, not one that was made.
+    is_forecast: bool,
+    daemons: BTreeMap<NodeId, Verdict>,
+}
+
+/// Two or three words that name a kind of reason.
+pub fn headline(reason: &Reason) -> String {
+    use Reason::*;
+    let words = match reason {
+        Cordoned => "Cordoned",
+        Taint(_) => "Taint not tolerated",
+        NodeName(_) | NotNamed(_) | NamesConflict => "Not the node it names",
+        NodeRule { .. } | ProfileAffinity(_) | LabelPresence { .. } => "Labels do not match",
+        HostPort { .. } => "Host port taken",
+        Insufficient { resource, .. } => match resource.as_str() {
+            "pods" => "Too many pods",
+            "cpu" => "Not enough CPU",
+            other => return format!("Not enough {other}"),
+        },
+        SpreadLabelMissing(_) => "No label to spread by",
+        Skew { .. } => "Spread too uneven",
+        PodAffinity { .. } | ServiceAffinity { .. } => "Not beside its partners",
+        PodAntiAffinity { .. } | Repelled { .. } => "Anti-affinity",
+        DiskConflict { .. } | ClaimInUse(_) => "Volume in use",
+        VolumeCount { .. } => "Too many volumes",
+        VolumeNodes { .. } | VolumeZone { .. } => "Volume out of reach",
+        ClaimMissing(_) | ClaimDeleted(_) => "No such claim",
+        _ => "No volume",
+    };
+    words.into()
+}
+
+/// Every reason against a node, starting with the one that the scheduler counts.
+pub fn reasons(verdict: &Judged) -> impl Iterator<Item = &Reason> {
+    let failures = if let Judged::Rejected(failures) = verdict { &failures[..] } else { &[] };
+    failures.iter().flat_map(|failure| &failure.reasons)
+}
+
+/// `None` where the node was not scored.
+pub fn total(verdict: &Judged) -> Option<i64> {
+    match verdict {
+        Judged::Feasible(scores) if !scores.is_empty() => Some(scores.iter().sum()),
+        _ => None,
+    }
+}
+
+pub const SKIPPED: &str = "The scheduler had found enough nodes before it came to this one.";
+
+impl<'a> Verdicts<'a> {
+    pub fn of(scene: &'a Scene) -> Verdicts<'a> {
+        if let Some(decision) =
+            scene.decision.as_ref().filter(|decision| !decision.nodes.is_empty())
+        {
+            let is_forecast = scene.pod_in_question().is_some_and(|pod| pod.node.is_none());
+            let (name, at) = (&decision.pod.name, clock_text(decision.at));
+            return Verdicts {
+                caption: Some(match is_forecast {
+                    true => format!("Could {name} go on each node now?"),
+                    false => format!("How the scheduler saw each node for {name}, at {at}"),
+                }),
+                decision: Some(decision),
+                by_node: decision
+                    .nodes
+                    .iter()
+                    .map(|node| (node.node.as_str(), &node.verdict))
+                    .collect(),
+                is_forecast,
+                daemons: BTreeMap::new(),
+            };
+        }
+        let Some(id) = scene
+            .selected
+            .as_ref()
+            .filter(|id| id.kind == Kind::DaemonSet && scene.world.exists(id))
+        else {
+            return Verdicts::default();
+        };
+        Verdicts {
+            caption: Some(format!("Does {} want a pod on each node?", id.key.name)),
+            daemons: scene
+                .world
+                .daemon_nodes(id)
+                .into_iter()
+                .map(|node| (node.node, daemon_sets::standing(scene.cluster, &node)))
+                .collect(),
+            ..Verdicts::default()
+        }
+    }
+
+    fn is_chosen(&self, node: &Node) -> bool {
+        self.decision.is_some_and(|decision| decision.node.as_ref() == Some(&node.spec.name))
+    }
+
+    pub fn tone(&self, node: &Node) -> Option<Tone> {
+        let name = node.spec.name.as_str();
+        Some(match self.by_node.get(name) {
+            None => self.daemons.get(&node.id)?.tone,
+            Some(Judged::Skipped) => Tone::Plain,
+            Some(Judged::Rejected(_)) => Tone::Bad,
+            Some(Judged::Feasible(_)) if self.is_chosen(node) => Tone::Good,
+            Some(Judged::Feasible(_)) => Tone::Info,
+        })
+    }
+
+    pub fn on(&self, node: &Node) -> Option<Verdict> {
+        let (name, tone) = (node.spec.name.as_str(), self.tone(node)?);
+        let Some(verdict) = self.by_node.get(name) else {
+            return self.daemons.get(&node.id).cloned();
+        };
+        let mut why: Vec<String> = reasons(verdict).map(Reason::explanation).collect();
+        let headline = match (verdict, reasons(verdict).next()) {
+            (_, Some(first)) => headline(first),
+            (Judged::Skipped, _) => {
+                why.push(SKIPPED.into());
+                "Not looked at".into()
+            }
+            _ => {
+                let word = match (self.is_chosen(node), self.is_forecast) {
+                    (true, true) => "Would be chosen",
+                    (true, false) => "Chosen",
+                    (false, _) => "Fits",
+                };
+                total(verdict).map_or(word.into(), |total| format!("{word} · score {total}"))
+            }
+        };
+        Some(Verdict { tone, headline, reasons: why })
+    }
+}

@@ -1,0 +1,286 @@
+//! One variant on a timeline: the present, the furthest moment reached, and checkpoints between.
+//!
+//! Every player here is some prefix of the same run, so any of them can be advanced to a later one.
+
+use podyard_model::Millis;
+use podyard_model::clock::{FOREVER, MINUTE};
+use podyard_scenario::{Halt, Player, Problem, SLICE, Scenario, Script, work_budget};
+
+use crate::record::Record;
+
+/// A story counts as told when one of its commands has been waiting this long.
+const PATIENCE: Millis = 15 * MINUTE;
+/// Checkpoints together hold about this many objects and log entries.
+const CHECKPOINT_ROOM: usize = 400_000;
+const MOST_CHECKPOINTS: usize = 64;
+/// How far, in work, the story is played ahead so that the timeline can show what is to come.
+const LOOKAHEAD: u64 = 20 * SLICE;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// A moment, or the start of the step with this index if that is sooner.
+    At(Millis, usize),
+    End,
+}
+
+impl Goal {
+    pub fn at(moment: Millis) -> Goal {
+        Goal::At(moment.clamp(0, FOREVER), usize::MAX)
+    }
+
+    fn lies_ahead_of(self, player: &Player) -> bool {
+        match self {
+            Goal::At(moment, step) => player.now() <= moment && player.played().len() <= step,
+            Goal::End => !is_told(player),
+        }
+    }
+}
+
+pub struct Run {
+    head: Player,
+    /// `None` while the head is the present.
+    behind: Option<Player>,
+    /// Oldest first. The first is from before anything ran.
+    checkpoints: Vec<Player>,
+    default_wait: Millis,
+    /// A seek that is not done, and the work that it may still take.
+    seek: Option<(Goal, u64)>,
+    seek_budget: u64,
+    /// A shared scenario and its variant, until the story's end can be compared with its digest.
+    unverified: Option<(Scenario, Option<String>)>,
+    pub changed_outcome: Option<String>,
+    pub record: Record,
+    pub stopped: Option<&'static str>,
+}
+
+fn is_told(player: &Player) -> bool {
+    let waiting_since = player.played().last().filter(|last| last.ended.is_none());
+    player.has_ended() || waiting_since.is_some_and(|last| player.now() >= last.started + PATIENCE)
+}
+
+/// Roughly how many things a clone copies.
+fn weight(player: &Player) -> usize {
+    let (cluster, logs) = (player.world().cluster(), player.world().logs());
+    let census = cluster.census();
+    let entries = logs.decisions.iter().len() + logs.events.iter().len();
+    1 + cluster.node_count() + census.live() + census.failed + census.succeeded + entries
+}
+
+impl Run {
+    pub fn new(scenario: &Scenario, variant: Option<&str>) -> Result<Run, Problem> {
+        let head = Player::new(scenario, variant)?;
+        Ok(Run {
+            checkpoints: vec![head.clone()],
+            head,
+            behind: None,
+            default_wait: scenario.default_wait(),
+            seek: None,
+            seek_budget: work_budget(scenario),
+            unverified: scenario
+                .made_with
+                .as_ref()
+                .map(|_| (scenario.clone(), variant.map(Into::into))),
+            changed_outcome: None,
+            record: Record::default(),
+            stopped: None,
+        })
+    }
+
+    pub fn present(&self) -> &Player {
+        self.behind.as_ref().unwrap_or(&self.head)
+    }
+
+    pub fn head(&self) -> &Player {
+        &self.head
+    }
+
+    pub fn now(&self) -> Millis {
+        self.present().now()
+    }
+
+    /// When each step starts, and then when the story ends. Commands still to come are supposed
+    /// to take no time.
+    pub fn schedule(&self) -> Vec<Millis> {
+        let played = self.head.played();
+        let mut times: Vec<Millis> = played.iter().map(|step| step.started).collect();
+        let patience_ends = played.last().map_or(0, |last| last.started + PATIENCE);
+        let mut next = self.head.next_step_at().unwrap_or(self.head.now().min(patience_ends));
+        for step in self.head.script().steps.iter().skip(played.len()) {
+            times.push(next);
+            next = (next + step.wait.unwrap_or(self.default_wait)).min(FOREVER);
+        }
+        times.push(next);
+        times
+    }
+
+    pub fn story_end(&self) -> Millis {
+        self.schedule().pop().unwrap_or(0)
+    }
+
+    /// Starts a seek. [`Run::work`] carries it out.
+    pub fn seek(&mut self, goal: Goal) {
+        self.seek = Some((goal, self.seek_budget));
+        self.stopped = None;
+    }
+
+    /// How far, in percent, a seek has come.
+    pub fn seeking(&self) -> Option<u8> {
+        let until = match self.seek?.0 {
+            Goal::At(moment, _) => moment,
+            Goal::End => self.story_end(),
+        };
+        Some((self.now() * 100 / until.max(1)).clamp(0, 99) as u8)
+    }
+
+    /// Does one slice of a seek.
+    pub fn work(&mut self) {
+        let Some((goal, allowed)) = self.seek.take() else { return };
+        if self.approach(goal) == Halt::OutOfBudget {
+            self.seek = allowed.checked_sub(SLICE).map(|left| (goal, left));
+            if self.seek.is_none() {
+                self.stopped = Some(
+                    "Stopped here: going all the way at once is past the work budget. Play or seek to go on.",
+                );
+            }
+        }
+    }
+
+    /// Moves the present towards a goal by one slice of work.
+    pub fn approach(&mut self, goal: Goal) -> Halt {
+        let goal = if goal == Goal::End && is_told(&self.head) {
+            Goal::at(self.story_end())
+        } else {
+            goal
+        };
+        let halt = match goal {
+            Goal::At(moment, step) if !goal.lies_ahead_of(&self.head) => {
+                let checkpoint = self.checkpoint_before(goal);
+                let is_nearer = |present: &Player| {
+                    goal.lies_ahead_of(present) && present.now() >= checkpoint.now()
+                };
+                if !self.behind.as_ref().is_some_and(is_nearer) {
+                    self.behind = Some(checkpoint.clone());
+                }
+                let behind = self.behind.as_mut();
+                behind.map_or(Halt::Reached, |present| present.advance_before(step, moment, SLICE))
+            }
+            _ => {
+                self.behind = None;
+                self.advance_head(goal, SLICE)
+            }
+        };
+        self.stopped = (halt == Halt::OutOfTime).then_some("The clock stops at 7 simulated days.");
+        halt
+    }
+
+    pub fn checkpoint_before(&self, goal: Goal) -> &Player {
+        let mut latest_first = self.checkpoints.iter().rev();
+        latest_first
+            .find(|checkpoint| goal.lies_ahead_of(checkpoint))
+            .unwrap_or(&self.checkpoints[0])
+    }
+
+    /// Plays a little of the story ahead of the present, where that is cheap.
+    pub fn look_ahead(&mut self) {
+        let lead = self.head.world().work().saturating_sub(self.present().world().work());
+        let is_cheap = lead < LOOKAHEAD && Record::is_small(self.head.world());
+        if is_cheap && self.seek.is_none() && !is_told(&self.head) {
+            self.behind.get_or_insert_with(|| self.head.clone());
+            self.advance_head(Goal::End, SLICE / 2);
+        }
+    }
+
+    /// Stops at each sample for the charts, and at the story's end.
+    fn advance_head(&mut self, goal: Goal, budget: u64) -> Halt {
+        let mut allowed = self.head.world().work() + budget;
+        loop {
+            let (until, step) = match goal {
+                Goal::At(moment, step) => (moment, step),
+                Goal::End if is_told(&self.head) => return Halt::Reached,
+                Goal::End => (FOREVER, usize::MAX),
+            };
+            let turn = self.head.next_step_at().filter(|_| !self.head.has_ended());
+            let stop = until.min(self.record.next_sample()).min(turn.unwrap_or(FOREVER));
+            let left = allowed.saturating_sub(self.head.world().work());
+            let halt = if left == 0 {
+                Halt::OutOfBudget
+            } else {
+                self.head.advance_before(step, stop, left)
+            };
+            self.keep_checkpoint();
+            if halt != Halt::Reached {
+                return halt;
+            }
+            if let Some((scenario, variant)) = self.unverified.take_if(|_| self.head.has_ended()) {
+                self.changed_outcome = scenario.outcome_change(&self.head, variant.as_deref());
+            }
+            allowed = allowed.saturating_sub(self.record.sample(self.head.world()));
+            let is_held = self.head.played().len() == step && turn == Some(self.head.now());
+            if self.head.now() >= until || is_held {
+                return Halt::Reached;
+            }
+        }
+    }
+
+    fn checkpoint_room(&self) -> usize {
+        (CHECKPOINT_ROOM / weight(&self.head)).clamp(2, MOST_CHECKPOINTS)
+    }
+
+    fn keep_checkpoint(&mut self) {
+        let work = self.head.world().work();
+        let since = self.checkpoints.last().map_or(0, |last| last.world().work());
+        let even_share = work / (2 * self.checkpoint_room() as u64);
+        if work >= since + even_share.max(SLICE / 4).max(20 * weight(&self.head) as u64) {
+            self.checkpoints.push(self.head.clone());
+            self.thin_checkpoints();
+        }
+    }
+
+    /// Drops those whose neighbours are closest to each other.
+    fn thin_checkpoints(&mut self) {
+        while self.checkpoints.len() > self.checkpoint_room() {
+            let work = |index: usize| self.checkpoints[index].world().work();
+            let inner = 1..self.checkpoints.len() - 1;
+            let closest = inner.min_by_key(|index| work(index + 1).saturating_sub(work(index - 1)));
+            self.checkpoints.remove(closest.unwrap_or(1));
+        }
+    }
+
+    /// Changes the script and keeps all that still holds. `edited` already plays the new script.
+    pub fn rescript(&mut self, script: &Script, edited: Option<Player>) {
+        let shared = shared_steps(self.head.script(), script, self.default_wait);
+        let mut players = std::mem::take(&mut self.checkpoints);
+        players.extend(self.behind.take());
+        if edited.is_none() {
+            players.push(self.head.clone());
+        }
+        players.retain_mut(|player| {
+            player.set_script(script.clone());
+            let is_overdue = player.next_step_at().is_some_and(|due| due < player.now());
+            let started = player.played().len();
+            started < shared || (started == shared && (!is_overdue || shared == script.steps.len()))
+        });
+        players.sort_by_key(|player| (player.now(), player.world().work()));
+        players.dedup_by_key(|player| (player.now(), player.world().work()));
+        self.head = edited.unwrap_or_else(|| players[players.len() - 1].clone());
+        players.retain(|player| player.now() <= self.head.now());
+        self.checkpoints = players;
+        self.thin_checkpoints();
+        self.record.forget_from(self.head.now());
+        (self.seek, self.unverified, self.changed_outcome) = (None, None, None);
+    }
+}
+
+/// How many steps run alike, and at the same moments, in both scripts.
+fn shared_steps(old: &Script, new: &Script, default_wait: Millis) -> usize {
+    let wait_before = |script: &Script, index: usize| match index.checked_sub(1) {
+        Some(previous) => script.steps[previous].wait.unwrap_or(default_wait),
+        None => script.initial_wait,
+    };
+    let pairs = old.steps.iter().zip(&new.steps).enumerate();
+    let alike = pairs.take_while(|(index, (a, b))| {
+        (&a.run, &a.stdin, a.interrupt_after) == (&b.run, &b.stdin, b.interrupt_after)
+            && wait_before(old, *index) == wait_before(new, *index)
+    });
+    alike.count()
+}

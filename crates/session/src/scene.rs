@@ -1,0 +1,121 @@
+//! What every view of one moment starts from.
+
+use std::collections::BTreeMap;
+
+use podyard_engine::scheduler::Decision;
+use podyard_engine::{Cluster, Object, Pod, World};
+use podyard_model::{Key, Kind, Ref};
+use podyard_scenario::{Finding, findings};
+use podyard_view::{Focus, WORKLOAD_COLOURS};
+
+use crate::doc::reference;
+
+pub struct Scene<'a> {
+    pub world: &'a World,
+    pub cluster: &'a Cluster,
+    pub focus: &'a Focus,
+    pub selected: Option<Ref>,
+    pub findings: Vec<Finding>,
+    /// The workloads that nothing owns, oldest first.
+    pub workloads: Vec<&'a Object>,
+    colours: BTreeMap<&'a Ref, u8>,
+    /// The decision about the selection, with every node's verdict.
+    pub decision: Option<Decision>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(world: &'a World, focus: &'a Focus) -> Scene<'a> {
+        let cluster = world.cluster();
+        let kinds = Kind::ALL.iter().filter(|kind| kind.is_workload());
+        let mut workloads: Vec<&Object> =
+            kinds.flat_map(|kind| cluster.objects(*kind)).map(|object| &**object).collect();
+        workloads.retain(|object| *cluster.top_owner(&object.id) == object.id);
+        workloads.sort_by_key(|object| object.serial);
+        let colours =
+            workloads.iter().map(|object| &object.id).zip((0..WORKLOAD_COLOURS).cycle()).collect();
+        let selected = focus.selection.as_ref().and_then(reference);
+        Scene {
+            world,
+            cluster,
+            focus,
+            selected,
+            findings: findings(world),
+            workloads,
+            colours,
+            decision: None,
+        }
+    }
+
+    /// The selected pod, or the first pending pod of the selected workload.
+    pub fn pod_in_question(&self) -> Option<&'a Pod> {
+        let id = self.selected.as_ref()?;
+        let found = match id.kind {
+            Kind::Pod => self.cluster.pod_named(&id.key),
+            Kind::DaemonSet => None,
+            kind if kind.is_workload() => {
+                self.cluster.unscheduled_pods().find(|pod| self.belongs(pod, id))
+            }
+            _ => None,
+        };
+        found.map(|pod| &**pod)
+    }
+
+    /// The last attempt that the log has for a pod of this name.
+    pub fn last_decision(&self, key: &Key) -> Option<&'a Decision> {
+        let born = self.cluster.pod_named(key).map_or(0, |pod| pod.created);
+        let newest_first = self.world.logs().decisions.iter().rev();
+        newest_first
+            .take_while(|decision| decision.at >= born)
+            .find(|decision| decision.pod == *key)
+    }
+
+    pub fn workload_of<'p>(&self, pod: &'p Pod) -> Option<&'p Ref>
+    where
+        'a: 'p,
+    {
+        pod.owner.as_ref().map(|owner| self.cluster.top_owner(owner))
+    }
+
+    /// Whether the object is the pod or one of its owners.
+    pub fn belongs(&self, pod: &Pod, id: &Ref) -> bool {
+        match id.kind {
+            Kind::Pod => pod.key == id.key,
+            _ => pod.owner.as_ref() == Some(id) || self.workload_of(pod) == Some(id),
+        }
+    }
+
+    /// The pods of a workload and of what it owns, ended ones too.
+    pub fn pods_of(&self, id: &'a Ref) -> impl Iterator<Item = &'a Pod> + use<'a> {
+        let cluster = self.cluster;
+        let owners = [id].into_iter().chain(cluster.children(id).map(|child| &child.id));
+        owners.flat_map(move |owner| cluster.resolve(cluster.family(owner).all())).map(|pod| &**pod)
+    }
+
+    pub fn colour(&self, workload: &Ref) -> u8 {
+        self.colours.get(workload).copied().unwrap_or_else(|| self.spare_colour(&workload.key.name))
+    }
+
+    /// For pods with no workload here: a colour that no workload has, while there are such.
+    pub fn spare_colour(&self, name: &str) -> u8 {
+        let taken = self.colours.len().min(WORKLOAD_COLOURS.into()) as u8 % WORKLOAD_COLOURS;
+        let sum = name.bytes().fold(0u8, u8::wrapping_add);
+        taken + sum % (WORKLOAD_COLOURS - taken)
+    }
+
+    /// Whether the namespace filter lets an object through.
+    pub fn in_namespace(&self, key: &Key) -> bool {
+        key.namespace.is_empty()
+            || self.focus.namespace.as_ref().is_none_or(|wanted| *wanted == key.namespace)
+    }
+
+    /// Whether both the namespace filter and the search let it through.
+    pub fn shows(&self, key: &Key) -> bool {
+        self.in_namespace(key) && self.finds(&key.name)
+    }
+
+    pub fn finds(&self, text: &str) -> bool {
+        let wanted = self.focus.search.trim().as_bytes();
+        wanted.is_empty()
+            || text.as_bytes().windows(wanted.len()).any(|part| part.eq_ignore_ascii_case(wanted))
+    }
+}

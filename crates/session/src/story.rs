@@ -1,0 +1,102 @@
+//! The story pane and the terminal's transcript.
+
+use podyard_scenario::{Player, Scenario};
+use podyard_view::{Block, Command, Exchange, Focus, Panel, Step, StepState, Story, Tone};
+
+use crate::desk::Desk;
+use crate::doc::{callout, quiet, shortened};
+use crate::markdown;
+
+const STEPS_SHOWN: usize = 40;
+const EXCHANGES_SHOWN: usize = 30;
+/// Of one command, its input or its output, in characters.
+const LONGEST_TEXT: usize = 20_000;
+const LONGEST_COMMAND: usize = 160;
+
+pub fn title(scenario: &Scenario) -> String {
+    match (&scenario.title, &scenario.name) {
+        (title, _) if !title.is_empty() => shortened(title, LONGEST_COMMAND),
+        (_, name) if !name.is_empty() => shortened(name, LONGEST_COMMAND),
+        _ => "Your cluster".into(),
+    }
+}
+
+fn prose(text: &str) -> Vec<Block> {
+    markdown::render(&shortened(text, LONGEST_TEXT))
+}
+
+pub fn tell(desk: &Desk) -> Story {
+    let (scenario, player) = (&desk.draft.scenario, desk.run.present());
+    let mut description = prose(&scenario.description);
+    let variant = scenario.variant(desk.draft.variant.as_deref()).ok().flatten();
+    if let Some(variant) = variant.filter(|variant| !variant.description.is_empty()) {
+        description.push(callout(
+            Tone::Plain,
+            format!("Variant: {}", variant.name),
+            prose(&variant.description),
+        ));
+    }
+    let (lesson, goal) = desk.course.progress(scenario, player).unzip();
+    description.extend(goal.into_iter().flatten());
+    let (steps, times) = (&player.script().steps, desk.run.schedule());
+    let first = player
+        .played()
+        .len()
+        .saturating_sub(STEPS_SHOWN / 2)
+        .min(steps.len().saturating_sub(STEPS_SHOWN));
+    let shown = steps.iter().enumerate().skip(first).take(STEPS_SHOWN).map(|(index, step)| {
+        let mut note = prose(&step.note);
+        let whole = (step.run.len() > LONGEST_COMMAND).then_some(("The whole command", &step.run));
+        for (label, text) in
+            whole.into_iter().chain(step.stdin.as_ref().map(|stdin| ("Its input", stdin)))
+        {
+            let body = vec![Block::Code(shortened(text, LONGEST_TEXT))];
+            note.push(Block::Details { summary: vec![quiet(label)], open: false, body });
+        }
+        let state = match player.played().get(index) {
+            None => StepState::Ahead,
+            Some(played) if played.ended.is_none() => StepState::Running,
+            Some(played) if played.output.exit_code == 0 => StepState::Done,
+            Some(played) => {
+                let complaint = played.output.stderr.lines().rfind(|line| !line.trim().is_empty());
+                note.extend(complaint.map(|line| Block::Hint(vec![shortened(line, 300).into()])));
+                StepState::Failed
+            }
+        };
+        Step {
+            index,
+            run: shortened(&step.run, LONGEST_COMMAND),
+            note,
+            at: times.get(index).copied(),
+            state,
+        }
+    });
+    Story {
+        title: title(scenario),
+        description,
+        variants: scenario.variants.iter().map(|variant| variant.name.clone()).collect(),
+        variant: desk.draft.variant.clone(),
+        steps: shown.collect(),
+        step_count: steps.len(),
+        guided: desk.is_guided,
+        lesson,
+    }
+}
+
+/// With the terminal closed, only the last exchange is sent.
+pub fn transcript(player: &Player, focus: &Focus) -> Vec<Exchange> {
+    let shown = if focus.panel == Some(Panel::Terminal) { EXCHANGES_SHOWN } else { 1 };
+    let all = player.played().iter().zip(&player.script().steps);
+    let exchanges = all.skip(player.played().len().saturating_sub(shown)).map(|(played, step)| {
+        let output =
+            if played.ended.is_some() { &played.output } else { &player.shell().printed() };
+        let cut = |text: &str| shortened(text, LONGEST_TEXT);
+        Exchange {
+            command: Command { run: cut(&played.run), stdin: step.stdin.as_deref().map(cut) },
+            exit_code: played.ended.map(|_| output.exit_code),
+            stdout: cut(&output.stdout),
+            stderr: cut(&output.stderr),
+        }
+    });
+    exchanges.collect()
+}

@@ -1,0 +1,237 @@
+use podyard_view::*;
+
+use crate::user::*;
+
+fn create(kind: &str) -> FormId {
+    FormId::Create(kind.into())
+}
+
+fn pods_on(user: &User) -> Vec<usize> {
+    let mut nodes = user.nodes();
+    nodes.sort_by_key(|node| node.name.clone());
+    nodes.iter().map(|node| node.pods.iter().map(|chip| chip.count).sum()).collect()
+}
+
+#[test]
+fn every_kind_is_created_from_its_untouched_form_and_then_has_nothing_to_change() {
+    for kind in podyard_model::Kind::ALL
+        .iter()
+        .filter(|kind| !["ConfigMap", "ControllerRevision"].contains(&kind.name()))
+    {
+        let mut user = User::with(&nodes(2));
+        let mut form = user.form(create(kind.name()));
+        let name = form.fields.iter().find(|field| field.key == "metadata.name").map(|_| "it");
+        name.into_iter().for_each(|name| fill(&mut form.fields, "Name", name));
+        user.done(Request::Submit(form));
+        user.wait(5);
+        assert!(!user.overview().contains("is ignored"), "{kind}: {}", user.overview());
+        let namespace = if kind.is_namespaced() { "default" } else { "" };
+        let subject = Subject::new(kind.name(), namespace, name.unwrap_or("cluster"));
+        assert!(!user.select(subject.clone()).contains("does not exist"), "{kind}");
+        let form = user.form(FormId::Edit(subject));
+        assert_eq!(user.ask(Request::Preview(form)), Some(Answer::Preview(Vec::new())), "{kind}");
+    }
+}
+
+#[test]
+fn a_node_form_becomes_the_commands_that_someone_would_type() {
+    let mut user = User::with(&nodes(2));
+    user.submit(
+        FormId::Edit(Subject::node("n1")),
+        &[
+            ("Labels", "kubernetes.io/hostname=n1, disk: ssd"),
+            ("Cordoned", "on"),
+            ("Taints", "+"),
+            ("Taints > Key", "gpu"),
+            ("CPU", "8"),
+        ],
+    );
+    let steps = user.steps();
+    let typed = [
+        "kubectl label node n1 topology.kubernetes.io/zone- disk=ssd",
+        "kubectl taint node n1 gpu:NoSchedule",
+        "kubectl cordon n1",
+    ];
+    assert_eq!(steps[..3], typed);
+    let node = user.node("n1");
+    assert_eq!(
+        (node.cordoned, &*node.cpu.text, &*node.taints[0], &*node.labels[0]),
+        (true, "0 / 8", "gpu:NoSchedule", "disk=ssd")
+    );
+    user.done(Request::Undo);
+    assert!(user.steps().is_empty() && !user.node("n1").cordoned);
+}
+
+#[test]
+fn labels_and_taints_come_and_go_by_clicks() {
+    let mut user = User::with(&nodes(1));
+    user.submit(FormId::Label(Subject::node("n1")), &[("Key", "disk"), ("Value", "hdd")]);
+    user.submit(FormId::Label(Subject::node("n1")), &[("Key", "disk"), ("Value", "ssd")]);
+    user.submit(
+        FormId::Taint("n1".into()),
+        &[("Key", "a"), ("Value", "b"), ("Effect", "NoExecute")],
+    );
+    assert_eq!(
+        (&*user.node("n1").labels[0], &*user.node("n1").taints[0]),
+        ("disk=ssd", "a=b:NoExecute")
+    );
+    user.select(Subject::node("n1"));
+    user.click("Remove the label disk");
+    user.click("Remove the taint a=b:NoExecute");
+    assert!(user.node("n1").labels.is_empty() && user.node("n1").taints.is_empty());
+}
+
+#[test]
+fn a_refused_form_changes_nothing() {
+    let mut user = User::with(&(nodes(1) + &deployment("web", 1, "1", "")));
+    for (label, value, complaint) in [
+        ("CPU request", "lots", "quantities must match"),
+        ("Replicas", "1.5", "not a whole number"),
+        ("Node selector", "ssd", "needs a value"),
+    ] {
+        let mut form = user.form(FormId::Edit(web()));
+        fill(&mut form.fields, "Replicas", "2");
+        fill(&mut form.fields, label, value);
+        says(&user.refused(Request::Submit(form)).message, &[complaint]);
+        assert!(
+            user.steps().is_empty() && user.saved.is_none() && user.frame().cluster.pod_count == 1
+        );
+    }
+}
+
+#[test]
+fn many_nodes_get_free_names() {
+    let mut user = User::with(&nodes(1));
+    user.submit(create("Node"), &[("How many", "2")]);
+    user.submit(create("Node"), &[]);
+    assert_eq!(
+        user.nodes().iter().map(|node| &*node.name).collect::<Vec<_>>(),
+        ["n1", "node-1", "node-2", "node-3"]
+    );
+}
+
+#[test]
+fn a_new_rule_counts_the_workloads_own_pods() {
+    let mut user = User::with(&nodes(2));
+    user.submit(create("Deployment"), &[("Keep away from other pods > Required", "+")]);
+    assert_eq!((pods_on(&user), user.frame().cluster.pending.len()), (vec![1, 1], 1));
+    says(&user.select(web()), &["Anti-affinity", "which has a pod with app=web"]);
+}
+
+#[test]
+fn an_edit_keeps_what_the_form_does_not_show() {
+    let more =
+        "hostname: keep, tolerations: [{key: a, operator: Exists}, {key: b, operator: Exists}],";
+    let mut user = User::with(&(nodes(1) + &deployment("web", 1, "1", more)));
+    user.submit(FormId::Edit(web()), &[("Tolerations > Tolerations", "-"), ("CPU request", "2")]);
+    let path =
+        "{.spec.template.spec.hostname} {.spec.template.spec.tolerations[*].key} {..requests.cpu}";
+    assert_eq!(
+        user.run(&format!("kubectl get deploy web -o jsonpath='{path}'")).trim(),
+        "keep a 2"
+    );
+}
+
+#[test]
+fn a_bare_pod_is_made_anew_where_its_spec_cannot_change() {
+    let mut user = User::with(&nodes(2));
+    user.submit(create("Pod"), &[("Node selector", "topology.kubernetes.io/zone=a")]);
+    assert_eq!(pods_on(&user), [1, 0]);
+    user.submit(
+        FormId::Edit(Subject::pod("default", "pod")),
+        &[("Node selector", "topology.kubernetes.io/zone=b")],
+    );
+    assert_eq!(pods_on(&user), [0, 1]);
+}
+
+#[test]
+fn plugins_switch_off_and_on_again() {
+    let mut user =
+        User::with(&(nodes(1) + &deployment("web", 1, "1", "nodeSelector: {disk: ssd},")));
+    assert_eq!(user.frame().cluster.pending.len(), 1);
+    user.overview();
+    user.click("NodeAffinity");
+    user.wait(1);
+    says(&user.overview(), &["1 plugin off", "Retry storm"]);
+    user.click("NodeAffinity");
+    says(&user.overview(), &["all plugins on"]);
+}
+
+#[test]
+fn the_scheduler_form_sets_weights_and_arguments() {
+    let mut user = User::with(&nodes(2));
+    let entries = [
+        ("Profiles > Scoring by resources", "MostAllocated"),
+        ("Profiles > NodeResourcesFit > Score weight", "5"),
+        ("Profiles > PodTopologySpread > Score weight", "0"),
+    ];
+    user.submit(create("KubeSchedulerConfiguration"), &entries);
+    user.submit(create("Deployment"), &[]);
+    assert!(pods_on(&user).contains(&3), "{:?}", pods_on(&user));
+    let last = user.nodes().into_iter().flat_map(|node| &node.pods).last().unwrap().pod.clone();
+    let why = user.select(last);
+    assert!(why.contains("NodeResourcesFit ×5") && !why.contains("PodTopologySpread"), "{why}");
+}
+
+#[test]
+fn a_strategy_that_is_switched_on_moves_a_pod() {
+    for by_form in [false, true] {
+        let mut user = User::with(&(nodes(2) + &deployment("web", 2, "1", "")));
+        user.run("kubectl taint node n1 old:NoSchedule");
+        if by_form {
+            user.submit(
+                create("DeschedulerPolicy"),
+                &[("Profiles > RemovePodsViolatingNodeTaints", "on")],
+            );
+        } else {
+            user.click("RemovePodsViolatingNodeTaints");
+        }
+        user.panel(Panel::Descheduler);
+        user.click("Run a round now");
+        user.wait(5);
+        assert_eq!(pods_on(&user), [0, 2]);
+        says(
+            &user.panel(Panel::Descheduler),
+            &["1 evicted", "The node has the taint old:NoSchedule"],
+        );
+    }
+}
+
+#[test]
+fn every_strategy_starts_with_arguments_that_are_valid() {
+    for strategy in podyard_engine::descheduler::Strategy::all() {
+        let mut user = User::with(&nodes(2));
+        user.submit(
+            create("DeschedulerPolicy"),
+            &[(&format!("Profiles > {}", strategy.name()), "on")],
+        );
+        assert!(
+            user.overview().contains("1 of 10 strategies") && !user.overview().contains("notice"),
+            "{}",
+            user.overview()
+        );
+    }
+}
+
+#[test]
+fn a_preset_sets_its_quirks_and_clears_the_others() {
+    let mut user = User::with(&(nodes(1) + &story("quirks: [kubelet-legacy-reasons]")));
+    says(&user.overview(), &["Quirks as OpenShift 1.0"]);
+    user.click("OpenShift 4.4");
+    says(&user.overview(), &["Quirks as OpenShift 4.4"]);
+    assert_eq!(user.steps().len(), 3);
+}
+
+#[test]
+fn kubectl_edit_opens_the_editor_and_is_saved_as_a_patch() {
+    let mut user = User::with(&(nodes(1) + &deployment("web", 1, "1", "")));
+    let Some(Answer::Form(mut form)) = user.ask(Request::Type("kubectl edit deploy web".into()))
+    else {
+        panic!()
+    };
+    let Input::Text { value, .. } = &mut form.fields[0].input else { panic!() };
+    *value = value.replacen("replicas: 1", "replicas: 3", 1);
+    user.done(Request::Submit(form));
+    assert_eq!((user.steps().len(), user.frame().cluster.pod_count), (1, 3));
+    says(user.steps()[0], &["kubectl patch", "\"replicas\":3"]);
+}

@@ -1,0 +1,146 @@
+use podyard_view::*;
+
+use crate::user::*;
+
+fn file(text: &str) -> Vec<File> {
+    vec![File { name: "cluster.yaml".into(), bytes: text.into() }]
+}
+
+fn dumped_pod(name: &str, cpu: u32, message: &str) -> String {
+    format!(
+        "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}, uid: {name}}}, spec: {{containers: [{{name: c, image: i, resources: {{requests: {{cpu: {cpu}}}}}}}]}}, \
+         status: {{phase: Pending, conditions: [{{type: PodScheduled, status: 'False', message: '{message}'}}]}}}}\n"
+    )
+}
+
+#[test]
+fn a_dump_opens_paused_on_its_pending_pod_with_both_messages() {
+    let dump = nodes(2)
+        + &dumped_pod(
+            "big",
+            9,
+            "0/2 nodes are available: 2 Insufficient cpu. preemption: 0/2 nodes are available: 2 No preemption victims found for incoming pod.",
+        )
+        + &dumped_pod("small", 1, "0/3 nodes are available: 3 Insufficient cpu.");
+    let mut user = User::default();
+    let answer =
+        user.ask(Request::Open { source: Source::Files(file(&dump)), variant: None, at: None });
+    assert!(
+        matches!(answer, Some(Answer::Opened(Opened { paused: true, .. }))) && user.saved.is_some()
+    );
+    says(
+        &text(&user.frame().inspector.body),
+        &["more than the 4 that the whole node has", "Your cluster agrees"],
+    );
+    says(&user.overview(), &["Pending in your cluster, but they fit here\nsmall"]);
+    says(
+        &user.select(Subject::pod("default", "small")),
+        &[
+            "said something else",
+            "3 Insufficient cpu",
+            "Nodes: your cluster counted",
+            "Dump them with -A",
+        ],
+    );
+}
+
+#[test]
+fn a_pod_that_is_stuck_on_its_image_is_not_the_schedulers_fault() {
+    let pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: p, uid: u}, spec: {nodeName: n1, containers: [{name: c, image: i}]}, \
+               status: {phase: Pending, containerStatuses: [{name: c, state: {waiting: {reason: ImagePullBackOff}}}]}}\n";
+    says(
+        &User::with(&(nodes(1) + pod)).select(Subject::pod("default", "p")),
+        &["Scheduling is not its problem", "ImagePullBackOff"],
+    );
+}
+
+#[test]
+fn workloads_without_nodes_are_offered_some() {
+    let mut user = User::with(&deployment("web", 2, "1", ""));
+    user.overview();
+    user.click("Add a starter cluster");
+    assert!(user.frame().cluster.pending.is_empty() && user.frame().cluster.pod_count == 2);
+    user.done(Request::Include(file(&deployment("more", 1, "1", "nodeSelektor: {a: b},"))));
+    says(
+        &user.overview(),
+        &["1 notice", "cluster.yaml, line 2", "did you mean \"nodeSelector\"", "more"],
+    );
+}
+
+#[test]
+fn bad_input_is_named_and_the_last_good_cluster_stays() {
+    let mut user = User::with(&nodes(2));
+    user.run("kubectl cordon n1");
+    let before = user.report();
+    let problem = user.refused(Request::Rewrite(nodes(1) + &deployment("web", 1, "much", "")));
+    assert_eq!(problem.line, Some(4));
+    says(&problem.message, &["much", "requests.cpu"]);
+    let sources = [
+        Source::Link("v1.AAAA".into()),
+        Source::Example("welcom".into()),
+        Source::Text("a: [".into()),
+        Source::Text(" ".repeat(INPUT_LIMIT_BYTES + 1)),
+    ];
+    for source in sources {
+        user.refused(Request::Open { source, variant: None, at: None });
+    }
+    user.refused(Request::Variant("none".into()));
+    assert_eq!((user.report(), user.frame().can_undo), (before, true));
+}
+
+#[test]
+fn the_yaml_pane_shows_the_edits_and_takes_new_ones() {
+    let mut user = User::with(&(nodes(2) + &deployment("web", 2, "1", "")));
+    user.run("kubectl cordon n1");
+    let Some(Answer::Text(text)) = user.ask(Request::Text) else { panic!() };
+    user.done(Request::Rewrite(text.replace("cordon n1", "cordon n2")));
+    assert!(!user.node("n1").cordoned && user.node("n2").cordoned);
+}
+
+#[test]
+fn a_link_leaves_secrets_out_and_says_so() {
+    let pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: payroll}, spec: {containers: [{name: c, image: i, env: [{name: KEY, value: hunter2}]}]}}\n";
+    let mut user =
+        User::with(&(nodes(1) + pod + &story("steps: [kubectl get pod payroll -o yaml]")));
+    for (anonymise, secret) in [(false, "hunter2"), (true, "payroll")] {
+        let Some(Answer::Share(share)) = user.ask(Request::Share { anonymise }) else { panic!() };
+        assert!(
+            !share.text.contains(secret)
+                && !share.markdown.contains(secret)
+                && !share.removed.is_empty(),
+            "{share:?}"
+        );
+    }
+}
+
+#[test]
+fn a_link_says_when_its_outcome_has_changed() {
+    let mut user = User::with(&(nodes(2) + &deployment("web", 2, "1", "")));
+    let Some(Answer::Share(share)) = user.ask(Request::Share { anonymise: false }) else {
+        panic!()
+    };
+    assert!(!User::with(&share.text).overview().contains("outcome has changed"));
+    says(
+        &User::with(&share.text.replace("replicas: 2", "replicas: 3")).overview(),
+        &["The outcome has changed"],
+    );
+}
+
+#[test]
+fn search_and_namespace_narrow_the_picture() {
+    let mut user = User::with(&(nodes(4) + &deployment("web", 1, "1", "")));
+    user.run("kubectl create ns shop && kubectl run till --image=i -n shop");
+    assert_eq!(user.frame().cluster.namespaces, ["default", "shop"]);
+    let found = ["N3", "zone=a", "till", "nothing"]
+        .map(|text| user.look(|focus| focus.search = text.into()).cluster.matching_nodes);
+    assert_eq!(found, [1, 2, 1, 0]);
+    user.look(|focus| (focus.search, focus.namespace) = (String::new(), Some("shop".into())));
+    assert_eq!(
+        user.nodes()
+            .iter()
+            .flat_map(|node| &node.pods)
+            .map(|chip| &*chip.label)
+            .collect::<Vec<_>>(),
+        ["till"]
+    );
+}

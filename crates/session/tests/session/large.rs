@@ -1,0 +1,31 @@
+use crate::user::*;
+
+#[test]
+fn a_large_cluster_is_shown_a_screenful_at_a_time() {
+    let mut user = User::with(
+        &(nodes(1000) + &deployment("web", 40, "1", "") + &deployment("huge", 30, "9", "")),
+    );
+    let cluster = &user.frame().cluster;
+    assert_eq!((user.nodes().len(), cluster.page_count, cluster.overview.len()), (36, 28, 334));
+    assert_eq!(cluster.pending.iter().map(|chip| chip.count).collect::<Vec<_>>(), [30]);
+    says(
+        &user.select(user.frame().cluster.pending[0].pod.clone()),
+        &["None of the 1000 nodes", "and 995 more"],
+    );
+    assert!(format!("{:?}", user.frame()).len() < 150_000);
+    assert_eq!(user.look(|focus| focus.page = usize::MAX).cluster.page, 27);
+}
+
+#[test]
+fn an_old_decision_in_a_large_cluster_is_made_again_for_its_verdicts() {
+    let mut user = User::with(&(nodes(300) + &deployment("web", 40, "1", "")));
+    user.look(|focus| focus.search = "web".into());
+    let (node, pod) = (user.nodes()[3].name.clone(), user.nodes()[3].pods[0].pod.clone());
+    let before = user.report();
+    says(&user.select(pod), &["Scores"]);
+    assert!(user.node(&node).verdict.as_ref().unwrap().headline.starts_with("Chosen"));
+    assert!(
+        user.nodes().iter().any(|node| node.verdict.as_ref().unwrap().headline == "Not looked at")
+    );
+    assert!(user.report() == before);
+}
