@@ -12,8 +12,10 @@ use crate::run::Run;
 /// Marks of a kind that fall into one of this many stretches show as one.
 const STRETCHES: Millis = 100;
 
-/// Calls `visit` with each mark, and a way to get its label.
-fn each_mark(run: &Run, visit: &mut dyn FnMut(Millis, MarkKind, &dyn Fn() -> String)) {
+/// Most marks are merged into others, so a label is only written when it is asked for.
+type Label<'a> = &'a dyn Fn() -> String;
+
+fn each_mark(run: &Run, visit: &mut dyn FnMut(Millis, MarkKind, Label)) {
     let (head, logs) = (run.head(), run.head().world().logs());
     for (step, at) in head.script().steps.iter().zip(run.schedule()) {
         visit(at, MarkKind::Step, &|| shortened(&step.run, 80));

@@ -17,9 +17,9 @@ pub fn explain(scene: &Scene, node: &Node) -> Document {
     let (id, name) = (Ref::new(Kind::Node, "", &spec.name), quote(&spec.name));
     let mut standing: Line =
         troubles(spec).iter().flat_map(|trouble| spans![badge(Tone::Bad, trouble), " "]).collect();
-    standing.extend(
-        spec.is_ready().then(|| spans![badge(Tone::Good, "Ready"), " "]).unwrap_or_default(),
-    );
+    if spec.is_ready() {
+        standing.extend(spans![badge(Tone::Good, "Ready"), " "]);
+    }
     standing.extend(spec.unschedulable.then(|| badge(Tone::Warning, "Cordoned")));
     let cordon = match spec.unschedulable {
         true => run("Uncordon", format!("kubectl uncordon {name}")),
