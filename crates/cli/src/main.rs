@@ -1,6 +1,7 @@
 //! The `podyard` command.
 
 mod course;
+mod export;
 mod input;
 mod jobs;
 mod link;
@@ -35,6 +36,8 @@ enum Command {
     Minimize(jobs::Minimize),
     /// Check lessons, and print one link to a course of them
     Course(course::Course),
+    /// Write manifests and a script that replay a scenario on a real test cluster
+    Export(export::Export),
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
         Command::Odds(command) => command.execute(),
         Command::Minimize(command) => command.execute(),
         Command::Course(command) => command.execute(),
+        Command::Export(command) => command.execute(),
     };
     let exit = result.unwrap_or_else(|problem| {
         output::say(&format!("error: {problem}"));

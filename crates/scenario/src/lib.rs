@@ -7,6 +7,7 @@
 mod budget;
 mod examples;
 mod expect;
+pub mod export;
 mod findings;
 mod fixes;
 mod lesson;

@@ -1,0 +1,99 @@
+//! Makes a scenario's objects fit to be created on a real cluster.
+
+use std::collections::BTreeSet;
+
+use podyard_model::yaml::documents;
+use podyard_model::{Json, Kind, normalize, obj};
+
+use crate::Scenario;
+
+/// KWOK plays the kubelet of nodes with this annotation, and the script knows fake nodes by it.
+const FAKE: &str = "kwok.x-k8s.io/node";
+
+/// What a server assigns. Owners adopt their pods anew, since the uids will differ.
+const ASSIGNED: [&str; 8] = [
+    "metadata.uid",
+    "metadata.resourceVersion",
+    "metadata.generation",
+    "metadata.creationTimestamp",
+    "metadata.deletionTimestamp",
+    "metadata.ownerReferences",
+    "metadata.finalizers",
+    "spec.claimRef.uid",
+];
+
+/// In the order of creation: what is referred to, bound pods, then the rest as the file has it.
+pub fn for_cluster(scenario: &Scenario) -> Vec<(Kind, Json)> {
+    let mut objects: Vec<(Kind, Json)> = scenario
+        .objects
+        .iter()
+        .map(|object| (object.kind, fit(object.kind, &object.json)))
+        .collect();
+    objects.retain(|(kind, json)| match kind {
+        Kind::PriorityClass => !json.at("metadata.name").text().starts_with("system-"),
+        _ => true,
+    });
+    let names = |kind: fn(Kind) -> bool, path: &str| -> BTreeSet<_> {
+        objects
+            .iter()
+            .filter(|object| kind(object.0))
+            .map(|object| object.1.at(path).name())
+            .collect()
+    };
+    let (used, declared) = (
+        names(Kind::is_namespaced, "metadata.namespace"),
+        names(|kind| kind == Kind::Namespace, "metadata.name"),
+    );
+    for name in used.difference(&declared).filter(|name| *name != "default") {
+        objects.push((
+            Kind::Namespace,
+            obj! {"apiVersion" => "v1", "kind" => "Namespace", "metadata" => obj! {"name" => name}},
+        ));
+    }
+    objects.sort_by_key(|(kind, json)| {
+        ((*kind).min(Kind::Pod), *kind >= Kind::Pod && !json["spec"].has("nodeName"))
+    });
+    objects
+}
+
+fn fit(kind: Kind, written: &Json) -> Json {
+    if kind.is_policy() {
+        return written.clone();
+    }
+    let mut json = normalize(kind, written.clone())
+        .map_or_else(|_| written.clone(), |normalized| normalized.json);
+    ASSIGNED.iter().for_each(|path| json.set(path, Json::Null));
+    if kind != Kind::Node {
+        json.remove("status");
+    }
+    match kind {
+        Kind::Node => json.at_mut("metadata.annotations")[FAKE] = "fake".into(),
+        Kind::Service if json.at("spec.clusterIP").text() != "None" => {
+            json.set("spec.clusterIP", Json::Null);
+            json.set("spec.clusterIPs", Json::Null);
+        }
+        Kind::Job if json["spec"].has("selector") => json.set("spec.manualSelector", true),
+        _ => {}
+    }
+    json
+}
+
+/// A step's input. Its nodes get the size that Podyard gives them, and no cluster takes a component's file.
+pub fn prepare_input(text: &str) -> Result<String, String> {
+    let objects = documents(text).unwrap_or_default();
+    let kinds: Vec<Option<Kind>> = objects.iter().map(Kind::of).collect();
+    let is_file = |kind: &&Kind| {
+        matches!(kind, Kind::KubeSchedulerConfiguration | Kind::Policy | Kind::DeschedulerPolicy)
+    };
+    if let Some(kind) = kinds.iter().flatten().find(is_file) {
+        return Err(format!("a {kind} takes a restart of its component"));
+    }
+    if !kinds.contains(&Some(Kind::Node)) {
+        return Ok(text.into());
+    }
+    let fitted = objects
+        .into_iter()
+        .zip(kinds)
+        .map(|(json, kind)| if kind == Some(Kind::Node) { fit(Kind::Node, &json) } else { json });
+    Ok(super::as_documents(&fitted.collect::<Vec<_>>()))
+}
