@@ -40,19 +40,12 @@ impl Found {
             Arc::new(Piece { file: file.clone(), lines_before, text })
         };
         for block in paste::blocks(source.text) {
-            // A story's description may quote a table.
-            let may_be_table = !block.text.contains("apiVersion");
-            if let Some(tables) = may_be_table.then(|| read_node_tables(&block.text)).flatten() {
-                let piece = piece_of(block);
-                let tables =
-                    tables.map_err(|error| piece.problem(Some(error.line), error.message))?;
-                self.objects
-                    .extend(tables.objects.into_iter().map(|json| Object::new(Kind::Node, json)));
-                tables.guesses.into_iter().for_each(|guess| self.notice(guess));
-                continue;
-            }
+            let is_read = self.read_tables(&block, &file)?;
             let (stretches, unrun) = paste::pieces(block);
             for stretch in stretches {
+                if is_read || self.read_tables(&stretch, &file)? {
+                    continue;
+                }
                 let follows_unrun =
                     unrun.binary_search_by_key(&stretch.lines_before, |typed| typed.line).is_ok();
                 let is_output =
@@ -73,6 +66,24 @@ impl Found {
             }
         }
         Ok(())
+    }
+
+    /// Takes the nodes of `get nodes` or `describe node`. False if the text holds neither, or YAML too.
+    fn read_tables(&mut self, stretch: &Stretch, file: &Option<String>) -> Result<bool, Problem> {
+        let text = &stretch.text;
+        let has_objects = || text.contains("apiVersion:") || text.contains("\"apiVersion\": ");
+        let Some(tables) = (!has_objects()).then(|| read_node_tables(text)).flatten() else {
+            return Ok(false);
+        };
+        let tables = tables.map_err(|error| Problem {
+            message: error.message,
+            file: file.clone(),
+            line: Some(stretch.lines_before + error.line),
+        })?;
+        let objects = tables.objects.into_iter();
+        self.objects.extend(objects.filter_map(|json| Some(Object::new(Kind::of(&json)?, json))));
+        tables.guesses.into_iter().for_each(|guess| self.notice(guess));
+        Ok(true)
     }
 
     fn notice(&mut self, message: String) {
