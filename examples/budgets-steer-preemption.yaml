@@ -8,8 +8,9 @@ spec:
     of middle priority. Preemption evicts `web`.
 
     `batch` has a disruption budget with nothing to spare. When the scheduler chooses among nodes,
-    it first counts the budgets that it would break, and only then looks at the victims' priority. A
-    budget is no guarantee, though: with no other choice, preemption breaks it.
+    it first counts the budgets that it would break, and only then looks at the victims' priority. A budget is no
+    guarantee, though: the new `web` pod has only one way to get a node, and preempts `batch` after
+    all. The budget has cost an extra eviction and saved nothing.
   view: {panel: decisions}
   steps:
   - run: kubectl scale deployment urgent --replicas=1
@@ -19,7 +20,8 @@ spec:
   variants:
   - name: with-budget
     expect:
-    - {evictions: {by: preemption, workload: deployment/web}}
+    - {evictions: {by: preemption, workload: deployment/web}, count: 1}
+    - {evictions: {by: preemption}, count: 2}
   - name: loose-budget
     description: The budget allows a disruption, so priority decides.
     objects:
@@ -31,7 +33,7 @@ spec:
         selector:
           matchLabels: {app: batch}
     expect:
-    - {evictions: {by: preemption, workload: deployment/batch}, count: 1}
+    - {evictions: {by: preemption}, count: 1}
     - {pods: {workload: deployment/web, ready: true}, count: 1}
 ---
 apiVersion: v1

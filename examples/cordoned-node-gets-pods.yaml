@@ -24,19 +24,19 @@ spec:
   - oadm manage-node node-1 --schedulable=false
   - run: oadm manage-node node-1 --evacuate
     note: Evacuating deletes the pods. Their controller makes new ones, and the scheduler places those.
-  - run: oc scale --replicas=5 rc web
-    note: One more pod to place.
+  - run: oc scale --replicas=6 rc web
+    note: Two more pods to place. The Policy favours the zones that have the fewest.
   - oc get no
   - oc get pods -o wide
   expect:
-  - {pods: {workload: rc/web, ready: true}, count: 5}
+  - {pods: {workload: rc/web, ready: true}, count: 6}
   - {object: node/node-1, field: spec.unschedulable, equals: true}
   variants:
   - name: reported
     description: The hypothesis. The scheduler never hears of the cordon.
     quirks: [scheduler-misses-cordons]
     expect:
-    - {pods: {node: node-1, ready: true}}
+    - {pods: {node: node-1, ready: true}, count: 2}
     - {finding: pod-on-cordoned-node}
   - name: expected
     description: The scheduler knows of the cordon.

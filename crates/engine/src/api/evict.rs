@@ -90,7 +90,8 @@ impl World {
     pub fn pods_blocking_drains(&self) -> impl Iterator<Item = &Pod> {
         let is_cordoned =
             |pod: &Pod| pod.node.is_some_and(|node| self.cluster.node(node).spec.unschedulable);
-        let refused = self.cluster.resolve(self.controllers.refused_drains.keys()).map(|pod| &**pod);
+        let refused =
+            self.cluster.resolve(self.controllers.refused_drains.keys()).map(|pod| &**pod);
         refused.filter(move |pod| pod.is_active() && is_cordoned(pod))
     }
 

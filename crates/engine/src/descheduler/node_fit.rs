@@ -79,7 +79,8 @@ pub(super) fn repelling_terms(pod: &Pod) -> impl Iterator<Item = (&PodTerm, &Nam
 impl Pass<'_> {
     /// The first reason against a node. `is_home` is for the node that the pod is already on.
     pub fn misfit(&mut self, pod: &Pod, node: &ListedNode, is_home: bool) -> Option<Reason> {
-        self.world.charge(1);
+        let neighbours = self.world.cluster.node(node.id).pods.len();
+        self.world.charge(3 + neighbours * repelling_terms(pod).count());
         let cordon = node.spec.unschedulable.then_some(Reason::Cordoned);
         let reason = cordon
             .or_else(|| fit::node_rule(pod.spec(), &node.spec))

@@ -16,6 +16,13 @@ use crate::{NodeId, Pod, PodId, Quirk, World};
 const SOURCE: &str = "sigs.k8s.io.descheduler";
 /// A round keeps this many log lines, and a strategy this many verdicts on pods that stayed.
 const KEPT: usize = 2000;
+/// The work of keeping a log line or a verdict.
+const RECORD_WORK: usize = 30;
+/// A round cannot be paused, so it starts no further strategy after this much work.
+const MOST_WORK: u64 = 200_000_000;
+
+/// The work of listing a pod and running it past the evictor.
+pub(super) const POD_WORK: usize = 10;
 
 /// A node as the descheduler has it, which may be out of date.
 #[derive(Clone, Debug)]
@@ -51,11 +58,18 @@ impl Ledger {
 }
 
 pub(super) fn run_round(world: &mut World, policy: &Policy, nodes: &[ListedNode]) -> Round {
+    let round = run_profiles(world, policy, nodes);
+    world
+        .charge(world.cluster.node_count() + policy.profiles.len() + round.log.len() * RECORD_WORK);
+    round
+}
+
+fn run_profiles(world: &mut World, policy: &Policy, nodes: &[ListedNode]) -> Round {
     let (at, number) = (world.now, world.logs.rounds.total() + 1);
     let round =
         Round { at, number, is_dry_run: policy.is_dry_run, nodes: nodes.len(), ..Round::default() };
     let mut ledger = Ledger { round, ..Ledger::default() };
-    world.charge(nodes.len());
+    let allowed = world.work + MOST_WORK;
     if policy.is_dry_run {
         ledger.round.remarks.push("This is a dry run: nothing is evicted.".into());
     }
@@ -94,11 +108,17 @@ pub(super) fn run_round(world: &mut World, policy: &Policy, nodes: &[ListedNode]
             return ledger.round;
         }
     };
-    for point in ["deschedule", "balance"] {
+    'points: for point in ["deschedule", "balance"] {
         for (profile, evictor) in policy.profiles.iter().zip(&evictors) {
             for plugin in
                 profile.plugins.iter().filter(|plugin| plugin.strategy.extension_point() == point)
             {
+                if world.work > allowed {
+                    let remark = "A descheduler round passed the limit of work, and left out its last strategies.";
+                    world.notice(remark.into());
+                    ledger.round.remarks.push(remark.into());
+                    break 'points;
+                }
                 Pass::new(world, &mut ledger, policy, profile, plugin, evictor, nodes).run(plugin);
             }
         }
@@ -173,6 +193,9 @@ impl<'a> Pass<'a> {
         };
         let evicted = self.run.evicted;
         self.log(source, format_args!("\"Total number of evictions/requests\" extension point=\"{point}\" evictedPods={evicted} evictionRequests=0"));
+        let searched = if self.search.is_some() { self.world.cluster.node_count() } else { 0 };
+        self.world
+            .charge(searched + (1 + self.run.verdicts.len() + self.run.nodes.len()) * RECORD_WORK);
         self.ledger.round.runs.push(self.run);
     }
 
@@ -204,7 +227,7 @@ impl<'a> Pass<'a> {
         let all = self.world.cluster.pods_on(node).take_while(|pod| with_ended || !pod.has_ended());
         let mut pods: Vec<Arc<Pod>> = all.filter(|pod| self.sees(pod)).cloned().collect();
         pods.sort_by(|one, other| one.key.cmp(&other.key));
-        self.world.charge(1 + pods.len());
+        self.world.charge(POD_WORK * (1 + pods.len()));
         pods
     }
 

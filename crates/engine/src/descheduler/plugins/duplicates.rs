@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use podyard_model::Name;
+use podyard_model::{Name, NodeRule, Toleration};
 
 use super::log_node;
 use crate::descheduler::evictor::{Owner, owners};
-use crate::descheduler::pass::Pass;
+use crate::descheduler::pass::{ListedNode, Pass};
 use crate::descheduler::{Outcome, Violation};
 use crate::{NodeId, Pod, fit};
 
 /// The pods of one owner with the same images, by node.
 type Twins = BTreeMap<NodeId, Vec<Arc<Pod>>>;
+/// The nodes that suit a pod, by its rules, which many owners have in common.
+type Suited = BTreeMap<(NodeRule, Vec<Toleration>), Arc<[NodeId]>>;
 
 pub(super) fn run(pass: &mut Pass) {
     let mut groups: BTreeMap<(Owner, Vec<Name>), Twins> = BTreeMap::new();
@@ -28,16 +30,23 @@ pub(super) fn run(pass: &mut Pass) {
             }
         }
     }
+    let mut suited = Suited::new();
     for (([namespace, kind, name], _), twins) in groups {
         if twins.values().any(|pods| pods.len() > 1) {
-            even_out(pass, &format!("{namespace}/{kind}/{name}"), &format!("{kind} {name}"), twins);
+            even_out(
+                pass,
+                &mut suited,
+                &format!("{namespace}/{kind}/{name}"),
+                &format!("{kind} {name}"),
+                twins,
+            );
         }
     }
 }
 
 /// Upstream counts only the pods that the evictor lets go. The others get a verdict where they are
 /// what keeps a node above its share.
-fn even_out(pass: &mut Pass, log_name: &str, owner: &str, all: Twins) {
+fn even_out(pass: &mut Pass, suited: &mut Suited, log_name: &str, owner: &str, all: Twins) {
     let (mut free, mut held) = (Twins::new(), BTreeMap::<NodeId, Vec<(Arc<Pod>, Outcome)>>::new());
     for (node, pod) in
         all.iter().flat_map(|(node, pods)| pods.iter().map(move |pod| (*node, pod.clone())))
@@ -50,7 +59,7 @@ fn even_out(pass: &mut Pass, log_name: &str, owner: &str, all: Twins) {
     let violation =
         |here: usize, fair: usize| Violation::Duplicate { owner: owner.into(), here, fair };
     if free.values().any(|pods| pods.len() > 1) {
-        let (from, targets) = (pass.nodes.len(), count_targets(pass, &free));
+        let (from, targets) = (pass.nodes.len(), count_targets(pass, suited, &free));
         pass.log(
             "removeduplicates.go:202",
             format_args!(
@@ -74,7 +83,7 @@ fn even_out(pass: &mut Pass, log_name: &str, owner: &str, all: Twins) {
     if held.is_empty() {
         return;
     }
-    let Some(fair) = fair_share(&all, count_targets(pass, &all)) else { return };
+    let Some(fair) = fair_share(&all, count_targets(pass, suited, &all)) else { return };
     for (node, pods) in held {
         for (pod, outcome) in pods.into_iter().skip(fair) {
             pass.record(&pod, violation(all[&node].len(), fair), outcome);
@@ -86,20 +95,25 @@ fn fair_share(twins: &Twins, targets: usize) -> Option<usize> {
     (targets >= 2).then(|| twins.values().map(Vec::len).sum::<usize>().div_ceil(targets))
 }
 
-/// The nodes whose labels and taints suit the duplicates. Room is not checked.
-fn count_targets(pass: &mut Pass, twins: &Twins) -> usize {
-    let (mut rules, mut targets) = (BTreeSet::new(), BTreeSet::new());
-    for spec in twins.values().flat_map(|pods| pods.iter().skip(1)).map(|pod| pod.spec()) {
-        if rules.insert((&spec.node_rule, &spec.tolerations)) {
-            pass.world.charge(pass.nodes.len());
-            let suited = pass.nodes.iter().filter(|node| {
-                spec.node_rule.matches(&node.spec) && fit::taints(spec, &node.spec).is_none()
+/// How many nodes have labels and taints that suit the duplicates. Room is not checked.
+fn count_targets(pass: &mut Pass, suited: &mut Suited, twins: &Twins) -> usize {
+    let specs = twins.values().flat_map(|pods| pods.iter().skip(1)).map(|pod| pod.spec());
+    let distinct: BTreeMap<_, _> =
+        specs.map(|spec| ((&spec.node_rule, &spec.tolerations), spec)).collect();
+    let mut lists = Vec::new();
+    for spec in distinct.into_values() {
+        let nodes =
+            suited.entry((spec.node_rule.clone(), spec.tolerations.clone())).or_insert_with(|| {
+                pass.world.charge(pass.nodes.len());
+                let suits = |node: &&ListedNode| {
+                    spec.node_rule.matches(&node.spec) && fit::taints(spec, &node.spec).is_none()
+                };
+                pass.nodes.iter().filter(suits).map(|node| node.id).collect()
             });
-            let suited: Vec<NodeId> = suited.map(|node| node.id).collect();
-            if suited.len() > 1 {
-                targets.extend(suited);
-            }
-        }
+        lists.extend((nodes.len() > 1).then(|| nodes.clone()));
     }
-    targets.len()
+    match &lists[..] {
+        [only] => only.len(),
+        _ => lists.iter().flat_map(|nodes| nodes.iter()).collect::<BTreeSet<_>>().len(),
+    }
 }

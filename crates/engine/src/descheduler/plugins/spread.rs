@@ -7,7 +7,7 @@ use podyard_model::pod::{PodSpec, Spread};
 use podyard_model::{Key, Name, NodeRule, Toleration};
 
 use crate::descheduler::node_fit::Search;
-use crate::descheduler::pass::{ListedNode, Pass};
+use crate::descheduler::pass::{ListedNode, POD_WORK, Pass};
 use crate::descheduler::{Outcome, Violation};
 use crate::{Pod, Quirk};
 
@@ -42,6 +42,16 @@ impl Constraint {
     }
 }
 
+/// The domains that constraints take in, by all that decides them, which many have in common.
+type Topologies = BTreeMap<(Name, NodeRule, Option<Vec<Toleration>>), BTreeSet<Name>>;
+
+/// What a constraint is held against.
+struct Survey<'a> {
+    /// The placed pods that it selects, by name, each with whether it may be evicted.
+    members: Vec<(Arc<Pod>, bool)>,
+    included: &'a BTreeSet<Name>,
+}
+
 struct Domain {
     name: Name,
     /// How many pods it had before any was moved.
@@ -74,19 +84,19 @@ pub(super) fn run(pass: &mut Pass, hard: bool, soft: bool, needs_fit: bool) {
     let asks_evictor = !pass.world.quirks.has(Quirk::DeschedulerSpreadIgnoresProtection);
     let is_old = !asks_evictor || pass.world.quirks.has(Quirk::DeschedulerSpreadCountsAllPods);
     let mut chosen: BTreeMap<Key, Choice> = BTreeMap::new();
-    let mut unseen = Vec::new();
+    let (mut unseen, mut topologies) = (Vec::new(), Topologies::new());
     for (constraint, is_noticed) in constraints(pass, hard, soft, is_old) {
-        let members = members(pass, &constraint, is_old);
+        let survey = survey(pass, &mut topologies, &constraint, is_old);
         if is_noticed {
             let counting = if is_old { Counting::Old } else { Counting::Evictable };
-            for choice in choose(pass, &constraint, &members, counting, needs_fit) {
+            for choice in choose(pass, &constraint, &survey, counting, needs_fit) {
                 if chosen.get(&choice.pod.key).is_none_or(|earlier| earlier.obstacle.is_some()) {
                     chosen.insert(choice.pod.key.clone(), choice);
                 }
             }
         }
-        if !is_old && members.iter().any(|(_, is_evictable)| !is_evictable) {
-            unseen.extend(choose(pass, &constraint, &members, Counting::All, false));
+        if !is_old && survey.members.iter().any(|(_, is_evictable)| !is_evictable) {
+            unseen.extend(choose(pass, &constraint, &survey, Counting::All, false));
         }
     }
     for Choice { pod, violation, obstacle } in
@@ -132,7 +142,8 @@ fn constraints(
             *all.entry(Constraint::new(pod, rule, is_old)).or_default() |= is_noticed;
         }
     }
-    pass.world.charge(pass.world.cluster.census().live());
+    let pods = pass.world.cluster.census();
+    pass.world.charge(POD_WORK * pods.live() + pods.failed + pods.succeeded);
     all
 }
 
@@ -140,8 +151,12 @@ fn is_in_view(pass: &Pass, pod: &Pod, is_old: bool) -> bool {
     (is_old || pod.is_active()) && pass.sees(pod) && pass.scope.exclusion(pod).is_none()
 }
 
-/// The placed pods that a constraint selects, by name, each with whether it may be evicted.
-fn members(pass: &mut Pass, constraint: &Constraint, is_old: bool) -> Vec<(Arc<Pod>, bool)> {
+fn survey<'a>(
+    pass: &mut Pass,
+    topologies: &'a mut Topologies,
+    constraint: &Constraint,
+    is_old: bool,
+) -> Survey<'a> {
     let selected =
         pass.world.cluster.pods_matching(&constraint.namespace, &constraint.rule.selector);
     let placed =
@@ -149,25 +164,32 @@ fn members(pass: &mut Pass, constraint: &Constraint, is_old: bool) -> Vec<(Arc<P
     let mut members: Vec<_> =
         placed.map(|pod| (pod.clone(), pass.protections(pod).is_empty())).collect();
     members.sort_by(|(one, _), (other, _)| one.key.cmp(&other.key));
-    pass.world.charge(members.len() + pass.nodes.len());
-    members
+    pass.world.charge(POD_WORK * (1 + members.len()));
+    let key = &constraint.rule.topology_key;
+    let included = topologies
+        .entry((key.clone(), constraint.node_rule.clone(), constraint.tolerations.clone()))
+        .or_insert_with(|| {
+            pass.world.charge(POD_WORK * pass.nodes.len());
+            let nodes = pass.nodes.iter().filter(|node| constraint.includes(node));
+            nodes.filter_map(|node| node.spec.labels.get(key).cloned()).collect()
+        });
+    Survey { members, included }
 }
 
-/// The domains, smallest first.
+/// The pods of each domain that has any, the first to go last.
 ///
 /// Upstream's comparators call equal pods "less", which makes Go's insertion sort reverse them: all
 /// ties in 0.34, and the protected pods in 0.20. 0.34 also puts the highest priority at the victims' end.
-fn domains(
+fn occupied(
     pass: &Pass,
     constraint: &Constraint,
-    members: &[(Arc<Pod>, bool)],
+    survey: &Survey,
     counting: Counting,
-) -> Vec<Domain> {
+) -> BTreeMap<Name, Vec<Arc<Pod>>> {
     let value = |node: &ListedNode| node.spec.labels.get(&constraint.rule.topology_key).cloned();
-    let included = pass.nodes.iter().filter(|node| constraint.includes(node));
-    let mut domains: BTreeMap<Name, Vec<Arc<Pod>>> =
-        included.filter_map(value).map(|name| (name, Vec::new())).collect();
-    let counted = members
+    let mut domains: BTreeMap<Name, Vec<Arc<Pod>>> = BTreeMap::new();
+    let counted = survey
+        .members
         .iter()
         .enumerate()
         .filter(|(_, (_, is_evictable))| *is_evictable || counting != Counting::Evictable);
@@ -185,9 +207,7 @@ fn domains(
             domains.entry(name).or_default().push(pod.clone());
         }
     }
-    let mut domains: Vec<Domain> =
-        domains.into_iter().map(|(name, pods)| Domain { name, count: pods.len(), pods }).collect();
-    domains.sort_by_key(|domain| domain.count);
+
     domains
 }
 
@@ -199,17 +219,15 @@ fn has_node_rules(spec: &PodSpec) -> bool {
 fn choose(
     pass: &mut Pass,
     constraint: &Constraint,
-    members: &[(Arc<Pod>, bool)],
+    survey: &Survey,
     counting: Counting,
     needs_fit: bool,
 ) -> Vec<Choice> {
-    let mut domains = domains(pass, constraint, members, counting);
+    let mut occupied = occupied(pass, constraint, survey, counting);
     let (rule, key) = (Arc::new(constraint.rule.clone()), &constraint.rule.topology_key);
-    let (Some(least), Some(most)) =
-        (domains.first().map(|d| d.count), domains.last().map(|d| d.count))
-    else {
-        return Vec::new();
-    };
+    let has_empty = survey.included.iter().any(|name| !occupied.contains_key(name));
+    let sizes = || occupied.values().map(Vec::len).chain(has_empty.then_some(0));
+    let (least, most) = (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0));
     if (most - least) as i64 <= rule.max_skew {
         if counting != Counting::All {
             let text = format!(
@@ -225,6 +243,13 @@ fn choose(
         }
         return Vec::new();
     }
+    pass.world.charge(POD_WORK * pass.nodes.len());
+    for name in survey.included {
+        occupied.entry(name.clone()).or_default();
+    }
+    let mut domains: Vec<Domain> =
+        occupied.into_iter().map(|(name, pods)| Domain { name, count: pods.len(), pods }).collect();
+    domains.sort_by_key(|domain| domain.count);
     let average =
         domains.iter().map(|domain| domain.count).sum::<usize>() as f64 / domains.len() as f64;
     let sparse: BTreeSet<&Name> = domains
