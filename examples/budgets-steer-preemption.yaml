@@ -8,9 +8,9 @@ spec:
     of middle priority. Preemption evicts `web`.
 
     `batch` has a disruption budget with nothing to spare. When the scheduler chooses among nodes,
-    it first counts the budgets that it would break, and only then looks at the victims' priority. A budget is no
-    guarantee, though: the new `web` pod has only one way to get a node, and preempts `batch` after
-    all. The budget has cost an extra eviction and saved nothing.
+    it first counts the budgets that it would break, and only then looks at the victims' priority. A
+    budget is no guarantee, though: the new `web` pod has only one way to get a node, and preempts
+    `batch` after all. The budget has cost an extra eviction and saved nothing.
   view: {panel: decisions}
   steps:
   - run: kubectl scale deployment urgent --replicas=1
