@@ -77,7 +77,11 @@ impl Component for App {
         if is_whole_page {
             browser::restore_theme();
             app.state.drafts = drafts::list();
-            app.state.yaml = drafts::unapplied().map(|text| YamlPane { text, edited: true, ..YamlPane::default() });
+            app.state.yaml = drafts::unapplied().map(|text| YamlPane {
+                text,
+                edited: true,
+                ..YamlPane::default()
+            });
             app.state.passed_lessons = lessons::passed();
         }
         app.open_address(address);

@@ -1,0 +1,44 @@
+//! The engine's one WebAssembly build. [`Playground`] serves the page's worker and [`Simulation`]
+//! the JavaScript library; both only convert values.
+
+mod simulation;
+pub mod types;
+
+use std::sync::Mutex;
+
+use podyard_session::Session;
+use wasm_bindgen::prelude::*;
+
+pub use simulation::Simulation;
+
+static LAST_PANIC: Mutex<Option<String>> = Mutex::new(None);
+
+/// Internal to the page: its messages may change in any release.
+#[wasm_bindgen]
+pub struct Playground(Session);
+
+#[wasm_bindgen]
+impl Playground {
+    pub fn start() -> Self {
+        std::panic::set_hook(Box::new(|panic| {
+            if let Ok(mut last) = LAST_PANIC.lock() {
+                *last = Some(panic.to_string());
+            }
+        }));
+        Self(Session::default())
+    }
+
+    pub fn handle(&mut self, message: JsValue) -> Result<JsValue, JsValue> {
+        let reply = self.0.handle(serde_wasm_bindgen::from_value(message)?);
+        // A seed needs all 64 bits.
+        let serializer =
+            serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+        Ok(serde::Serialize::serialize(&reply, &serializer)?)
+    }
+
+    /// A panic reaches JavaScript as a bare trap; this is its message.
+    #[wasm_bindgen(js_name = lastPanic)]
+    pub fn last_panic() -> Option<String> {
+        LAST_PANIC.lock().ok()?.clone()
+    }
+}

@@ -1,0 +1,127 @@
+//! What the JavaScript library returns. Its TypeScript types are generated from these, and the
+//! tests read real reports into them, refusing unknown fields, so that the two cannot drift apart.
+
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// What a command printed.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Output {
+    pub exit_code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+macro_rules! report_types {
+    ($($item:item)*) => {$(
+        #[derive(Deserialize, Tsify)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        #[tsify(missing_as_null, hashmap_as_object)]
+        $item
+    )*};
+}
+
+report_types! {
+    /// As `podyard run -o json` prints it. Times are simulated seconds, and pods `namespace/name`.
+    pub struct Report {
+        pub seconds: f64,
+        /// Whether the story has reached its end.
+        pub finished: bool,
+        pub totals: Totals,
+        /// As `kubectl get -o json` gives them, less their secrets.
+        #[tsify(type = "Record<string, any>[]")]
+        pub objects: Vec<IgnoredAny>,
+        pub steps: Vec<Step>,
+        /// Scheduling attempts, oldest first.
+        pub decisions: Vec<Decision>,
+        pub evictions: Vec<Eviction>,
+        pub findings: Vec<Finding>,
+        pub expectations: Vec<Expectation>,
+        pub notices: Vec<Notice>,
+    }
+
+    /// Exact, though the lists keep only their newest entries.
+    pub struct Totals {
+        pub decisions: u64,
+        pub evictions: u64,
+    }
+
+    pub struct Step {
+        pub run: String,
+        pub at: f64,
+        pub exit_code: i32,
+        pub stdout: String,
+        pub stderr: String,
+    }
+
+    pub struct Decision {
+        pub at: f64,
+        pub pod: String,
+        /// Null if no node fits; `message` then has the scheduler's text.
+        pub node: Option<String>,
+        pub message: Option<String>,
+        pub nominated_node: Option<String>,
+        pub victims: Vec<String>,
+        /// May be left out above 100 nodes.
+        #[tsify(optional)]
+        pub nodes: Option<BTreeMap<String, Verdict>>,
+    }
+
+    /// A node was skipped, rejected or scored.
+    pub struct Verdict {
+        #[tsify(optional)]
+        pub skipped: Option<bool>,
+        #[tsify(optional)]
+        pub rejected_by: Option<String>,
+        #[tsify(optional)]
+        pub reasons: Option<Vec<String>>,
+        /// Weighted, by plugin.
+        #[tsify(optional)]
+        pub scores: Option<BTreeMap<String, i64>>,
+        #[tsify(optional)]
+        pub total: Option<i64>,
+    }
+
+    pub struct Eviction {
+        pub at: f64,
+        pub pod: String,
+        pub node: String,
+        pub by: String,
+        #[tsify(optional)]
+        pub plugin: Option<String>,
+    }
+
+    pub struct Finding {
+        pub kind: String,
+        pub subject: String,
+        pub subject_kind: String,
+        pub summary: String,
+        pub since: f64,
+        /// From the symptom to the root cause.
+        #[tsify(optional)]
+        pub causes: Option<Vec<Cause>>,
+    }
+
+    pub struct Cause {
+        pub text: String,
+        pub objects: Vec<String>,
+        #[tsify(optional)]
+        pub at: Option<f64>,
+    }
+
+    pub struct Expectation {
+        pub holds: bool,
+        pub wanted: String,
+        pub actual: String,
+        #[tsify(optional)]
+        pub step: Option<usize>,
+    }
+
+    pub struct Notice {
+        pub message: String,
+    }
+}
