@@ -3,8 +3,14 @@
 //! A flag's last character gives its type: none for a switch, `=` text, `#` an integer, `@` a
 //! duration, `?` text that may be left out, and `!` a real flag that Podyard cannot honour.
 
+use std::collections::BTreeSet;
+
 use podyard_model::Millis;
 use podyard_model::clock::parse_duration;
+
+/// Each item of these is work for every object listed.
+const LISTS: [&str; 4] = ["label-columns", "output", "selector", "field-selector"];
+const ITEMS: usize = 200;
 
 #[derive(Clone, Copy)]
 struct Flag {
@@ -61,6 +67,9 @@ impl Flag {
             '@' if parse_duration(text.trim_start_matches('-')).is_none() => {
                 let fault = if text.parse::<f64>().is_ok() { "missing unit in" } else { "invalid" };
                 format!("time: {fault} duration {text:?}")
+            }
+            _ if LISTS.contains(&self.long) && text.matches(',').count() >= ITEMS => {
+                format!("it passes the limit of {ITEMS} items")
             }
             _ => return Ok(()),
         };
@@ -150,9 +159,13 @@ impl Args {
         self.flags.iter().filter(move |(flag, _)| *flag == name).map(|(_, value)| value.as_str())
     }
 
-    /// The values of a flag that may be repeated or hold commas.
+    /// The values of a flag that may be repeated or hold commas, each once.
     pub fn list(&self, name: &str) -> Vec<&str> {
-        self.all(name).flat_map(|value| value.split(',')).filter(|item| !item.is_empty()).collect()
+        let mut seen = BTreeSet::new();
+        self.all(name)
+            .flat_map(|value| value.split(','))
+            .filter(|item| !item.is_empty() && seen.insert(*item))
+            .collect()
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {

@@ -72,7 +72,7 @@ fn a_wait_with_no_timeout_gives_up_after_fifteen_minutes() {
     let status = blocked_drain(&mut terminal);
     let start = terminal.world.now();
     let output = terminal.finish(status);
-    assert_eq!((output.exit_code, terminal.world.now() - start), (1, 900_050));
+    assert_eq!((output.exit_code, terminal.world.now() - start), (1, 900_000));
     assert!(
         output.stderr.contains("gave up after 15 simulated minutes")
             && !output.stdout.contains("after")
@@ -130,6 +130,7 @@ fn what_is_lacking_is_named_with_the_nearest() {
         ("kubectl logs bare", "only the descheduler has a log"),
         ("deschedule", "no descheduler is running"),
         ("quirk enable kubelet-legacy-reason", "did you mean \"kubelet-legacy-reasons\""),
+        (&format!("kubectl get no -L {}", "a,".repeat(300)), "limit of 200 items"),
         ("sleep 1e99", "limit of 7 simulated days"),
         ("pressure node-1 cpu on", "usage: pressure NODE memory|disk|pid on|off"),
         ("kubelet stop node-9", "nodes \"node-9\" not found"),

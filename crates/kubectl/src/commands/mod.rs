@@ -108,7 +108,7 @@ pub fn find(program: &str, words: &[String]) -> Result<(&'static Spec, Vec<Strin
                     specs.iter().filter_map(|spec| spec.spellings(depth).next()).collect();
                 choices.retain(|choice| !choice.is_empty());
                 choices.dedup();
-                return Err(Lost { known, unknown: word, choices });
+                return Err(Lost { known, unknown: word.filter(|word| word != "help"), choices });
             }
         }
     }

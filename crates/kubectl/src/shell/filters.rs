@@ -7,6 +7,8 @@ use crate::flags::Args;
 
 pub const NAMES: [&str; 9] = ["cat", "echo", "grep", "head", "sort", "tail", "true", "uniq", "wc"];
 
+const ALTERNATIVES: usize = 200;
+
 pub fn no_such_file(name: &str) -> Failure {
     Failure(format!("{name}: No such file or directory"))
 }
@@ -119,7 +121,11 @@ fn grep(args: &Args, pattern: Option<&str>, lines: &[&str], out: &mut Output) ->
             choices.push(Pattern::parse(choice, args.on("extended-regexp"))?);
         }
     }
-    if choices.is_empty() {
+    if choices.len() > ALTERNATIVES {
+        return Err(Failure(format!(
+            "grep: the pattern passes the limit of {ALTERNATIVES} alternatives"
+        )));
+    } else if choices.is_empty() {
         return Err(Failure("Usage: grep [OPTION]... PATTERNS [FILE]...".into()));
     }
     let is_hit =

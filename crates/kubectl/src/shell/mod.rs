@@ -17,6 +17,7 @@ use crate::{Output, Status, commands};
 
 /// What passes between two commands of a line, so that the second sees the controllers' answer.
 const BETWEEN_COMMANDS: Millis = 50;
+const WORK_BETWEEN_PAUSES: u64 = 1_000_000;
 /// The most that a line may print, or a file that it writes may hold.
 const TEXT_BYTES: usize = 64 << 20;
 
@@ -45,6 +46,7 @@ struct Line {
     input: String,
     current: Option<Running>,
     until: Millis,
+    work_at_pause: u64,
     output: Output,
 }
 
@@ -95,7 +97,8 @@ impl Shell {
 
     /// Starts a line, in place of any that is running.
     pub fn start(&mut self, world: &mut World, line: &str, stdin: &str) -> Status {
-        let mut started = Line { input: stdin.into(), ..Line::default() };
+        let mut started =
+            Line { input: stdin.into(), work_at_pause: world.work(), ..Line::default() };
         match syntax::parse(line) {
             Ok(commands) => started.queue = commands.into(),
             Err(why) => {
@@ -196,14 +199,15 @@ impl Line {
                 *file = if *sign == ">>" { std::mem::take(file) + &text } else { text };
             }
         }
-        match self.queue.front() {
-            Some(next) if next.joint == Joint::Pipe => {
-                self.input = std::mem::take(&mut output.stdout)
-            }
-            Some(_) if commands::CLIENTS.contains(&command.words[0].as_str()) => {
-                self.until = world.now() + BETWEEN_COMMANDS
-            }
-            _ => {}
+        if self.queue.front().is_some_and(|next| next.joint == Joint::Pipe) {
+            self.input = std::mem::take(&mut output.stdout);
+        }
+        // The pause also hands control back, so that no line outruns the caller's work budget.
+        let is_client = |command: &Command| commands::CLIENTS.contains(&command.words[0].as_str());
+        if (is_client(&command) && self.queue.iter().any(is_client))
+            || (!self.queue.is_empty() && world.work() - self.work_at_pause > WORK_BETWEEN_PAUSES)
+        {
+            (self.until, self.work_at_pause) = (world.now() + BETWEEN_COMMANDS, world.work());
         }
         self.output.stdout += &output.stdout;
         self.output.stderr += &output.stderr;

@@ -143,7 +143,7 @@ impl Translator {
             "config set-context" => Ok(args.get("namespace").map_or("true".into(), switch_to)),
             "project" => Ok(if first.is_empty() { "true".into() } else { switch_to(first) }),
             "new-project" if args.get("node-selector").is_none() => {
-                Ok(format!("kubectl create namespace -- {} && {}", quote(first), switch_to(first)))
+                Ok(format!("kubectl create namespace {} && {}", quote(first), switch_to(first)))
             }
             "manage-node" if args.get("schedulable").is_some() => {
                 let verb = if args.on("schedulable") { "uncordon" } else { "cordon" };

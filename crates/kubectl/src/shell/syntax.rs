@@ -19,6 +19,8 @@ pub struct Command {
     pub redirects: Vec<(&'static str, String)>,
 }
 
+const COMMANDS: usize = 1000;
+const WORDS: usize = 5000;
 const JOINTS: [(&str, Joint); 4] =
     [("&&", Joint::IfPassed), ("||", Joint::IfFailed), ("|", Joint::Pipe), (";", Joint::Always)];
 const REDIRECTS: [&str; 7] = ["<<-", "<<", "<", "2>&1", "2>", ">>", ">"];
@@ -36,7 +38,16 @@ pub fn parse(text: &str) -> Result<Vec<Command>, String> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut parser = Parser { rest: &text, ..Parser::default() };
     parser.skip_prompt();
-    while parser.step()? {}
+    while parser.step()? {
+        if parser.commands.len() > COMMANDS
+            || parser.current.words.len() + parser.current.redirects.len() + parser.awaited.len()
+                > WORDS
+        {
+            return Err(format!(
+                "the line passes the limit of {COMMANDS} commands of {WORDS} words"
+            ));
+        }
+    }
     if parser.current.words.is_empty() && parser.current.joint != Joint::Always {
         return Err("the line ends where a command should follow".into());
     }
@@ -131,6 +142,10 @@ impl Parser<'_> {
                     );
                 }
                 (None, '\'' | '"') => quote = Some(c),
+                // Word processors and chats put these in place of quotes and of a flag's dashes.
+                (None, '“' | '”' | '‘' | '’' | '–' | '—') => {
+                    return Err(format!("{c} is typographic: type a plain quote or hyphen"));
+                }
                 (None, _) if c.is_whitespace() || "|&;<>".contains(c) => {
                     end = place;
                     break;
@@ -156,19 +171,19 @@ impl Parser<'_> {
     fn end_line(&mut self) -> Result<(), String> {
         self.end_command();
         for (place, mark) in std::mem::take(&mut self.awaited) {
-            let lines: Vec<&str> = self.rest.split_inclusive('\n').collect();
+            let lines = self.rest.split_inclusive('\n');
             // A heredoc typed at a terminal shows `> ` before each line.
-            let prompted = lines.first().is_some_and(|line| line.starts_with("> "));
+            let prompted = self.rest.starts_with("> ");
             let bare = |line: &'_ str| match line.strip_prefix('>').filter(|_| prompted) {
                 Some(rest) => rest.strip_prefix(' ').unwrap_or(rest).to_owned(),
                 None => line.to_owned(),
             };
-            let end = lines.iter().position(|line| bare(line).trim() == mark);
+            let end = lines.clone().position(|line| bare(line).trim() == mark);
             let end = end.ok_or_else(|| format!("the heredoc has no closing line `{mark}`"))?;
             let command =
                 self.commands.get_mut(place).ok_or("a command should come before `<<`")?;
-            command.heredoc = Some(lines[..end].iter().map(|line| bare(line)).collect());
-            self.rest = &self.rest[lines[..=end].iter().map(|line| line.len()).sum()..];
+            command.heredoc = Some(lines.clone().take(end).map(bare).collect());
+            self.rest = &self.rest[lines.take(end + 1).map(str::len).sum()..];
         }
         Ok(())
     }
@@ -215,6 +230,9 @@ mod tests {
             ("| a", "before `|`"),
             ("a $NODE", "variables"),
             ("a &", "unexpected `&`"),
+            ("a –force", "typographic"),
+            ("a -l “b”", "typographic"),
+            (&"a;".repeat(2000), "limit of 1000 commands"),
             ("a >", "end of line"),
         ];
         for (text, cause) in cases {

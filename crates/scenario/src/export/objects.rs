@@ -29,8 +29,10 @@ pub fn for_cluster(scenario: &Scenario) -> Vec<(Kind, Json)> {
         .iter()
         .map(|object| (object.kind, fit(object.kind, &object.json)))
         .collect();
+    // Every cluster has these of its own.
     objects.retain(|(kind, json)| match kind {
         Kind::PriorityClass => !json.at("metadata.name").text().starts_with("system-"),
+        Kind::Service => json.at("metadata.name").text() != "kubernetes",
         _ => true,
     });
     let names = |kind: fn(Kind) -> bool, path: &str| -> BTreeSet<_> {
