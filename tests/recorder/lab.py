@@ -52,6 +52,14 @@ WORKLOAD_CONTROLLERS = (
 STATUS_CONTROLLERS = "disruption,nodelifecycle,persistentvolume-binder"
 
 
+def freshly_disrupted(status: Object) -> Object:
+    """Dates a DisruptionTarget condition, or the disruption controller would clear it as stale."""
+    now = {"lastTransitionTime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
+    conditions = [now | c if c["type"] == "DisruptionTarget" else c
+                  for c in status.get("conditions", [])]
+    return status | {"conditions": conditions} if conditions else status
+
+
 def program(name: str) -> str:
     """Finds a program in $KUBE_BIN, then on PATH."""
     search = os.pathsep.join([os.environ.get("KUBE_BIN", ""), os.environ["PATH"]])
@@ -176,7 +184,7 @@ class Lab:
                 self.call("POST", self.url(kind, namespace), item)
                 if kind == "Pod" and "status" in item:
                     url = self.url(kind, namespace, meta["name"]) + "/status"
-                    self.call("PATCH", url, {"status": item["status"]})
+                    self.call("PATCH", url, {"status": freshly_disrupted(item["status"])})
                 if "deletionTimestamp" in meta:
                     self.call("DELETE", self.url(kind, namespace, meta["name"]))
 

@@ -57,7 +57,9 @@ impl Demand {
                 *limits.slot(name) = limits.get(name).wrapping_add(amount);
             }
         }
-        let scored = with_overhead(&ASSUMED);
+        // In 1.34 NodeResourcesFit scores the incoming pod by its containers alone.
+        let mut scored = Demand::of_containers(spec, "requests", &ASSUMED);
+        scored.add(&overhead, 1);
         let accounted = if spec.at("resources.requests").is_empty() {
             scored.clone()
         } else {

@@ -2,6 +2,9 @@ apiVersion: podyard/v1
 kind: Scenario
 metadata:
   name: drain-with-two-budgets
+  # A change to a pod refreshes one of its budgets, and the controller picks that one at random.
+  annotations:
+    reference/by-chance: status PodDisruptionBudget
 spec:
   title: A pod under two budgets cannot be evicted at all
   wait: 30

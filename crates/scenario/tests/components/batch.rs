@@ -1,0 +1,79 @@
+use podyard_model::Kind;
+
+use crate::{Lab, workload};
+
+fn job(spec: &str, annotations: &str, restart: &str) -> Lab {
+    Lab::new(1, &workload(Kind::Job, [spec, annotations, &format!("restartPolicy: {restart}")]))
+}
+
+fn ending(lab: &Lab) -> String {
+    lab.get(Kind::Job, "app")
+        .at("status.conditions")
+        .items()
+        .last()
+        .map_or("", |condition| condition["reason"].text())
+        .into()
+}
+
+#[test]
+fn a_failing_job_backs_off_and_gives_up() {
+    let mut lab = job("backoffLimit: 3", "podyard/crashes-after: 1s", "Never");
+    assert_eq!(lab.at(500.0).event_times("SuccessfulCreate"), [0.0, 12.0, 34.0, 76.0]);
+    assert_eq!(
+        (ending(&lab).as_str(), lab.get(Kind::Job, "app").at("status.failed").int()),
+        ("BackoffLimitExceeded", Some(4))
+    );
+}
+
+#[test]
+fn restarts_in_place_count_against_the_backoff_limit() {
+    let mut lab = job("backoffLimit: 2", "podyard/crashes-after: 1s", "OnFailure");
+    assert!(lab.at(100.0).pods().is_empty());
+    assert_eq!(ending(&lab), "BackoffLimitExceeded");
+}
+
+#[test]
+fn a_job_ends_at_its_deadline_and_goes_after_its_time_to_live() {
+    let mut lab = job("activeDeadlineSeconds: 30, ttlSecondsAfterFinished: 20", "", "Never");
+    assert_eq!([ending(lab.at(29.9)), ending(lab.at(30.0))], ["", "DeadlineExceeded"]);
+    assert!(lab.at(50.0).get(Kind::Job, "app").is_null());
+}
+
+#[test]
+fn an_indexed_job_runs_each_index_once() {
+    let mut lab = job(
+        "completionMode: Indexed, completions: 3, parallelism: 2",
+        "podyard/runs-for: 5s",
+        "Never",
+    );
+    let stems: Vec<String> =
+        lab.at(60.0).pods().iter().map(|pod| pod.key.name[..6].into()).collect();
+    assert_eq!(stems, ["app-0-", "app-1-", "app-2-"]);
+    assert_eq!(ending(&lab), "CompletionsReached");
+}
+
+#[test]
+fn a_cron_job_follows_its_concurrency_policy() {
+    for (policy, starts, jobs) in [
+        ("Allow", vec![60.0, 120.0, 180.0], 3),
+        ("Forbid", vec![60.0, 151.0], 2),
+        ("Replace", vec![60.0, 120.0, 180.0], 1),
+    ] {
+        let template = "{metadata: {annotations: {podyard/runs-for: 90s}}, spec: {restartPolicy: Never, containers: [{name: main, image: app}]}}";
+        let spec = format!(
+            "{{schedule: '* * * * *', concurrencyPolicy: {policy}, jobTemplate: {{spec: {{template: {template}}}}}}}"
+        );
+        let mut lab = Lab::new(
+            1,
+            &format!(
+                "{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: app}}, spec: {spec}}}"
+            ),
+        );
+        assert_eq!(
+            (lab.at(200.0).event_times("Scheduled"), lab.world().list(Kind::Job, None).len()),
+            (starts, jobs),
+            "{policy}"
+        );
+        assert!(lab.at(7200.0).world().list(Kind::Job, None).len() <= 5);
+    }
+}

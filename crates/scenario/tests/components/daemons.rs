@@ -1,0 +1,17 @@
+use podyard_model::Kind;
+
+use crate::{Lab, workload};
+
+#[test]
+fn a_failed_daemon_is_replaced_at_once_and_then_with_backoff() {
+    let mut lab = Lab::new(1, &workload(Kind::DaemonSet, ["", "", "os: {name: windows}"]));
+    assert_eq!(lab.at(40.0).event_times("FailedDaemonPod"), [0.2, 1.2, 3.2, 7.2, 15.2, 31.2]);
+}
+
+#[test]
+fn an_update_takes_one_node_at_a_time_and_waits_for_min_ready_seconds() {
+    let mut lab = Lab::new(3, &workload(Kind::DaemonSet, ["minReadySeconds: 8", "", ""]));
+    lab.at(20.0).run("kubectl set image ds/app main=app:2");
+    assert_eq!(lab.at(100.0).event_times("SuccessfulDelete"), [20.0, 30.0, 40.0]);
+    assert_eq!(lab.get(Kind::DaemonSet, "app").at("status.updatedNumberScheduled").int(), Some(3));
+}
