@@ -53,7 +53,15 @@ pub fn none_found(cx: &Context, is_namespaced: bool) -> String {
     }
 }
 
+/// Common resources that a real server has. Saying that it lacks them would mislead.
+const NOT_MODELLED: &str = "secret serviceaccount sa endpoint ep endpointslice ingress ingresse ing route networkpolicy \
+    networkpolicie netpol role rolebinding clusterrole clusterrolebinding horizontalpodautoscaler hpa lease crd \
+    customresourcedefinition machine machineset clusteroperator co clusterversion resourceclaim";
+
 pub fn kind_of(word: &str) -> Outcome<Kind> {
+    if NOT_MODELLED.split(' ').any(|known| known == word.strip_suffix('s').unwrap_or(word)) {
+        bail!("Podyard does not model {word}; \"kubectl api-resources\" lists what it has");
+    }
     Kind::from_resource(word)
         .ok_or_else(|| error(format!("the server doesn't have a resource type {word:?}")))
 }

@@ -126,6 +126,7 @@ fn what_is_lacking_is_named_with_the_nearest() {
         ("oc adm cordn node-1", "Did you mean this?\n\tcordon"),
         ("kubectl create secret generic x", "it has namespace, deployment"),
         ("get pods", "did you mean \"kubectl get\""),
+        ("kubectl get secrets", "Podyard does not model secrets"),
         ("kubectl apply -k .", "does not support --kustomize"),
         ("kubectl logs bare", "only the descheduler has a log"),
         ("deschedule", "no descheduler is running"),
