@@ -10,12 +10,11 @@ spec:
     **Select any pod** to see why it is where it is. Then change something: cordon a node, add a
     taint, or scale a workload until it no longer fits.
   wait: 4
-  view: {groupBy: topology.kubernetes.io/zone}
   steps:
-  - run: kubectl scale deployment web --replicas=8
-    note: Traffic rises. The new pods keep the two zones even.
+  - run: kubectl scale deployment web --replicas=9
+    note: Traffic rises. Each new pod goes to the node that scores best for it.
     expect:
-    - {pods: {workload: deployment/web, ready: true}, per: topology.kubernetes.io/zone, count: 4}
+    - {pods: {workload: deployment/web, ready: true}, per: kubernetes.io/hostname, count: '>=2'}
   - run: kubectl drain node-2 --ignore-daemonsets
     note: A node needs maintenance. Its pods are evicted, and their owners make new ones elsewhere.
     expect:
@@ -26,33 +25,21 @@ spec:
     note: A rollout replaces the pods a few at a time, and the empty node fills again.
     wait: 12
   expect:
-  - {pods: {workload: deployment/web, ready: true}, count: 8}
+  - {pods: {workload: deployment/web, ready: true}, count: 9}
   - {pods: {workload: deployment/web, node: node-2}}
   - {finding: any, count: 0}
 ---
 apiVersion: v1
 kind: Node
-metadata:
-  name: node-1
-  labels: {topology.kubernetes.io/zone: east}
+metadata: {name: node-1}
 ---
 apiVersion: v1
 kind: Node
-metadata:
-  name: node-2
-  labels: {topology.kubernetes.io/zone: east}
+metadata: {name: node-2}
 ---
 apiVersion: v1
 kind: Node
-metadata:
-  name: node-3
-  labels: {topology.kubernetes.io/zone: west}
----
-apiVersion: v1
-kind: Node
-metadata:
-  name: node-4
-  labels: {topology.kubernetes.io/zone: west}
+metadata: {name: node-3}
 ---
 apiVersion: apps/v1
 kind: DaemonSet
@@ -74,7 +61,7 @@ apiVersion: apps/v1
 kind: StatefulSet
 metadata: {name: db}
 spec:
-  replicas: 2
+  replicas: 1
   serviceName: db
   selector:
     matchLabels: {app: db}
@@ -82,12 +69,6 @@ spec:
     metadata:
       labels: {app: db}
     spec:
-      topologySpreadConstraints:
-      - maxSkew: 1
-        topologyKey: topology.kubernetes.io/zone
-        whenUnsatisfiable: DoNotSchedule
-        labelSelector:
-          matchLabels: {app: db}
       containers:
       - name: db
         image: db:1
@@ -98,31 +79,24 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}
 spec:
-  replicas: 4
+  replicas: 3
   selector:
     matchLabels: {app: web}
   template:
     metadata:
       labels: {app: web}
     spec:
-      topologySpreadConstraints:
-      - maxSkew: 1
-        topologyKey: topology.kubernetes.io/zone
-        whenUnsatisfiable: DoNotSchedule
-        matchLabelKeys: [pod-template-hash]
-        labelSelector:
-          matchLabels: {app: web}
       containers:
       - name: web
         image: web:1
         resources:
-          requests: {cpu: 500m, memory: 512Mi}
+          requests: {cpu: 400m, memory: 512Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: cart}
 spec:
-  replicas: 3
+  replicas: 2
   selector:
     matchLabels: {app: cart}
   template:

@@ -368,7 +368,7 @@ fn a_new_policy_restarts_the_interval_and_the_stale_node_list() {
     world.advance(140_000, u64::MAX);
     let rounds: Vec<_> =
         world.logs().rounds.iter().map(|round| (round.at, summary(round))).collect();
-    assert_eq!(rounds, [(60_000, "a not noticed".into()), (130_000, "a evicted".into())]);
+    assert_eq!(rounds, [(60_000, "a old node list".into()), (130_000, "a evicted".into())]);
 }
 
 #[test]
