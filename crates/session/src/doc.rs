@@ -148,7 +148,9 @@ pub fn target(id: &Ref) -> String {
 }
 
 pub fn link(id: &Ref) -> Span {
-    Span::Jump(action(id.key.name.as_str(), Intent::Select(subject(id))))
+    // Every policy is named `cluster`.
+    let label = if id.kind.is_policy() { id.kind.name() } else { &id.key.name };
+    Span::Jump(action(label, Intent::Select(subject(id))))
 }
 
 pub fn node_link(name: &str) -> Span {

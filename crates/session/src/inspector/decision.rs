@@ -47,15 +47,20 @@ pub fn deciding_factor(decision: &Decision) -> String {
             let lead = counted((our_total - their_total) as usize, "point");
             match gaps.max_by_key(|(_, (ours, theirs))| *ours - *theirs) {
                 Some(((plugin, _), (ours, theirs))) => format!(
-                    "{node} beat {rival} by {lead}. {} made the difference, with {ours} against {theirs}: {}",
+                    "{node} beat {rival} by {lead}. {} made the difference, with {ours} against {theirs}. It {}",
                     plugin.name(),
-                    plugin.summary()
+                    uncapitalised(plugin.summary())
                 ),
                 None => format!("{node} beat {rival} by {lead}."),
             }
         }
         (count, ..) => format!("{node} had the best score of the {count} nodes that fitted."),
     }
+}
+
+fn uncapitalised(sentence: &str) -> String {
+    let (first, others) = sentence.split_at_checked(1).unwrap_or(("", sentence));
+    first.to_ascii_lowercase() + others
 }
 
 /// Stacked bars of the plugins that told the nodes apart.
