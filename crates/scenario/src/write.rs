@@ -9,12 +9,17 @@ use crate::{Expectation, Scenario, Step, Variant};
 
 impl Scenario {
     pub fn to_text(&self) -> String {
+        self.story_text() + &self.objects_text()
+    }
+
+    /// The Scenario document, which is all that a new step changes.
+    pub fn story_text(&self) -> String {
+        to_yaml(&self.document())
+    }
+
+    pub fn objects_text(&self) -> String {
         let objects = self.objects.iter().map(|object| &object.json).chain(self.others.iter());
-        let mut text = to_yaml(&self.document());
-        for object in objects {
-            text.extend(["---\n", &to_yaml(object)]);
-        }
-        text
+        objects.flat_map(|object| ["---\n".into(), to_yaml(object)]).collect()
     }
 
     fn document(&self) -> Json {

@@ -77,7 +77,7 @@ fn facts(scene: &Scene) -> BTreeMap<(u8, String), i64> {
     let mut facts = BTreeMap::new();
     for finding in &scene.findings {
         let name = &finding.owner().key.name;
-        *facts.entry((0, format!("{}: {name}", finding.kind.title()))).or_default() += 1;
+        facts.insert((0, format!("{}: {name}", finding.kind.title())), 1);
     }
     let counts = [
         ("Running pods", census.running),
@@ -108,7 +108,7 @@ fn differences(scenes: [&Scene; 2], names: [&str; 2]) -> Document {
     let rows = differing.iter().take(DIFFERENCES_SHOWN).map(|key| {
         let cell = |side: usize| match (key.0, sides[side].get(key)) {
             (0, None) => spans!["no"],
-            (0, Some(1)) => spans!["yes"],
+            (0, Some(_)) => spans!["yes"],
             (_, count) => spans![count.unwrap_or(&0).to_string()],
         };
         vec![spans![key.1.clone()], cell(0), cell(1)]

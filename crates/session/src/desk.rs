@@ -1,6 +1,7 @@
 //! An open scenario with all that is remembered about it, and what each request does to it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use podyard_engine::World;
 use podyard_kubectl::EditRequest;
@@ -22,6 +23,8 @@ pub struct Draft {
     pub variant: Option<String>,
     /// Drafts with the same number differ only in their steps and their words.
     pub setup: u64,
+    /// The scenario as it was written, with its comments, until it is edited.
+    pub source: Option<Arc<str>>,
 }
 
 /// A draft as it was before a change, with the moment and the name of that change.
@@ -44,6 +47,8 @@ pub struct Desk {
     pub course: Course,
     /// What a dump's own scheduler said of its pending pods.
     pub recorded: BTreeMap<Key, Name>,
+    /// The text of the objects of one setup, which is slow to write for a large dump.
+    objects_text: Option<(u64, String)>,
     pub editing: Option<EditRequest>,
     pub rival: Option<Rival>,
     pub recall: Option<Recall>,
@@ -73,11 +78,12 @@ impl Desk {
             held_step: None,
             course: Course::around(&scenario),
             recorded: recorded_messages(&scenario),
+            objects_text: None,
             editing: None,
             rival: None,
             recall: None,
             job: None,
-            draft: Draft { scenario, variant, setup: 0 },
+            draft: Draft { scenario, variant, setup: 0, source: None },
         })
     }
 
@@ -85,12 +91,22 @@ impl Desk {
         self.run.present().world()
     }
 
+    fn text(&mut self) -> String {
+        let Draft { scenario, setup, source, .. } = &self.draft;
+        if let Some(source) = source {
+            return source.to_string();
+        }
+        self.objects_text.take_if(|(known, _)| known != setup);
+        let (_, objects) =
+            self.objects_text.get_or_insert_with(|| (*setup, scenario.objects_text()));
+        scenario.story_text() + objects
+    }
+
     pub fn take_changes(&mut self) -> Option<Saved> {
-        let Draft { scenario, variant, .. } = &self.draft;
         std::mem::take(&mut self.is_unsaved).then(|| Saved {
-            title: crate::story::title(scenario),
-            text: scenario.to_text(),
-            variant: variant.clone(),
+            title: crate::story::title(&self.draft.scenario),
+            text: self.text(),
+            variant: self.draft.variant.clone(),
         })
     }
 
@@ -107,6 +123,7 @@ impl Desk {
             Request::Skip { forward } => {
                 self.go_to(Goal::at(timeline::next_stop(&self.run, forward)))
             }
+            Request::ReviewLesson => self.course.review(&self.draft.scenario)?,
             Request::Guide(on) => (self.is_guided, self.held_step) = (on, None),
             Request::Variant(name) => self.show_variant(name, focus.compare.is_some())?,
             request => return self.reply_to(request, focus).map(Some),
@@ -116,7 +133,7 @@ impl Desk {
 
     fn reply_to(&mut self, request: Request, focus: &Focus) -> Result<Answer, Refusal> {
         Ok(match request {
-            Request::Text => Answer::Text(self.draft.scenario.to_text()),
+            Request::Text => Answer::Text(self.text()),
             Request::Complete(line) => {
                 let found = self.run.present().shell().complete(self.world(), &line);
                 Answer::Completions(found.candidates.into_iter().take(200).collect())
@@ -167,8 +184,11 @@ impl Desk {
             }
             Request::Rewrite(text) => {
                 scenario = Scenario::load(vec![Source::new("", &text)])?;
-                scenario.made_with = None;
-                ("Applied the YAML.".into(), self.same_place())
+                let (variant, goal) = (self.draft.variant.clone(), self.same_place());
+                let change = self.set_up(scenario, variant, goal, "Applied the YAML.".into())?;
+                self.draft.source = Some(text.into());
+                self.course.revise(&self.draft.scenario);
+                return Ok(change);
             }
             _ => return Err("This request changes nothing.".into()),
         };
@@ -181,7 +201,7 @@ impl Desk {
     }
 
     pub fn go_to(&mut self, goal: Goal) {
-        self.held_step = None;
+        (self.held_step, self.job) = (None, None);
         self.run.seek(goal);
         self.run.work();
     }

@@ -48,6 +48,11 @@ pub fn folded(summary: impl Into<String>, body: Document) -> Block {
     Block::Details { summary: vec![Span::Strong(summary.into())], open: false, body }
 }
 
+/// Folded away under a quiet title.
+pub fn aside(summary: &str, body: Document) -> Block {
+    Block::Details { summary: vec![quiet(summary)], open: false, body }
+}
+
 pub fn quotation(source: &str, text: &str) -> Block {
     Block::Quote { source: source.into(), text: text.into() }
 }

@@ -52,7 +52,7 @@ impl Desk {
         change: String,
     ) -> Result<String, Refusal> {
         let at = self.run.now();
-        let draft = self.adopt(draft, edited)?;
+        let draft = self.adopt(Draft { source: None, ..draft }, edited)?;
         self.undo.drain(..self.undo.len().saturating_sub(UNDO_DEPTH));
         self.undo.push(Snapshot { draft, at, change: change.clone() });
         self.redo.clear();
@@ -71,7 +71,12 @@ impl Desk {
         let found = scenario.variant(variant.as_deref()).unwrap_or(scenario.variants.first());
         let variant = found.map(|variant| variant.name.clone());
         self.setups += 1;
-        self.commit(Draft { scenario, variant, setup: self.setups }, None, goal, change)
+        self.commit(
+            Draft { scenario, variant, setup: self.setups, source: None },
+            None,
+            goal,
+            change,
+        )
     }
 
     fn commit_script(

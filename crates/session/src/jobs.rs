@@ -2,18 +2,18 @@
 
 use podyard_model::{Ref, limits};
 use podyard_scenario::{
-    Finding, FindingKind, Fix, FixSearch, Minimizer, Odds, Player, SLICE, ShareOptions, Target,
-    findings, link, markdown, work_budget,
+    Finding, FindingKind, Fix, FixSearch, Minimizer, Odds, Player, ShareOptions, Target, findings,
+    link, markdown, work_budget,
 };
 use podyard_view::{Answer, Bar, Block, Command, Document, LINK_PLACE, Request, Share, Span, Tone};
 
 use crate::Refusal;
 use crate::desk::Desk;
 use crate::doc::{
-    bullets, callout, counted, folded, heading, hint, listed, para, reference, request, rest,
+    aside, bullets, callout, counted, heading, hint, listed, para, reference, request, rest,
     shortened, spans, titled,
 };
-use crate::run::Goal;
+use crate::run::{Goal, STRIDE};
 
 const SEEDS: u64 = 100;
 const OUTCOMES_SHOWN: usize = 12;
@@ -62,13 +62,13 @@ impl Desk {
         };
         let (is_done, percent, text) = match &mut job.work {
             Work::Fixes(search) => {
-                (search.work(SLICE), search.progress(), "Trying fixes on a copy of the cluster…")
+                (search.work(STRIDE), search.progress(), "Trying fixes on a copy of the cluster…")
             }
             Work::Odds(odds) => {
-                (odds.work(SLICE), odds.progress(), "Running the story with each seed…")
+                (odds.work(STRIDE), odds.progress(), "Running the story with each seed…")
             }
             Work::Minimise(search) => {
-                (search.work(SLICE), search.progress(), "Leaving out all that does not matter…")
+                (search.work(STRIDE), search.progress(), "Leaving out all that does not matter…")
             }
         };
         if !is_done {
@@ -142,16 +142,12 @@ fn fixes(found: Vec<Fix>) -> Document {
             .into_iter()
             .map(|step| Command { run: step.run, stdin: step.stdin })
             .collect();
-        let typed = |command: &Command| match &command.stdin {
-            Some(stdin) => format!("{} <<'EOF'\n{}\nEOF", command.run, stdin.trim_end()),
-            None => command.run.clone(),
-        };
-        let text = commands.iter().map(typed).collect::<Vec<_>>().join("\n");
-        let shown = if text.len() > 240 {
-            folded("Command", vec![Block::Code(text)])
-        } else {
-            Block::Code(text)
-        };
+        let mut body = Document::new();
+        for Command { run, stdin } in &commands {
+            let code = |text: &str| vec![Block::Code(shortened(text, 4000))];
+            body.extend(code(run));
+            body.extend(stdin.as_deref().map(|stdin| aside("Its input", code(stdin))));
+        }
         let effects = if fix.effects.is_empty() {
             "Nothing else moves.".into()
         } else {
@@ -160,11 +156,8 @@ fn fixes(found: Vec<Fix>) -> Document {
         let apply =
             titled(request("Apply", Request::Run(commands)), format!("Apply: {}", fix.title));
         let tone = if rank == 0 { Tone::Good } else { Tone::Plain };
-        document.push(callout(
-            tone,
-            fix.title,
-            vec![shown, hint(effects), Block::Actions(vec![apply])],
-        ));
+        body.extend([hint(effects), Block::Actions(vec![apply])]);
+        document.push(callout(tone, fix.title, body));
     }
     document
 }

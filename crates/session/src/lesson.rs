@@ -2,58 +2,79 @@
 
 use std::sync::Arc;
 
-use podyard_scenario::{Example, LESSONS, Player, Scenario, Script, Source};
-use podyard_view::{Block, Document, Lesson, Request, Tone};
+use podyard_scenario::{Check, CourseLesson, Goal, Player, Scenario, Script, Trial, review_lesson};
+use podyard_view::{Block, Document, Lesson, Line, Request, Span, Tone};
 
 use crate::desk::Draft;
-use crate::doc::{badge, callout, folded, hint, quiet, request, spans};
+use crate::doc::{aside, badge, callout, folded, para, quiet, request, spans};
 use crate::{Refusal, markdown};
 
 #[derive(Clone, Default)]
 pub struct Course {
-    /// Each lesson's name and text, in order.
-    lessons: Arc<Vec<(String, String)>>,
+    /// Empty for a lesson that stands alone.
+    lessons: Arc<[CourseLesson]>,
     place: usize,
     /// The open lesson's script before the learner added to it.
     given: Script,
+    trials: Vec<Trial>,
+}
+
+fn given(scenario: &Scenario) -> Script {
+    let draft = Draft { scenario: scenario.clone(), variant: None, setup: 0, source: None };
+    draft.script().unwrap_or_default()
 }
 
 impl Course {
     /// The built-in course, if the scenario is one of its lessons.
     pub fn around(scenario: &Scenario) -> Course {
-        let is_it =
-            |lesson: &Example| !scenario.name.is_empty() && lesson.name.ends_with(&scenario.name);
-        let lessons = || LESSONS.iter().map(|lesson| (lesson.name.into(), lesson.text.into()));
-        let place = LESSONS.iter().position(is_it).filter(|_| !scenario.goal.is_empty());
-        let built_in = place.and_then(|place| {
-            Course { lessons: Arc::new(lessons().collect()), ..Course::default() }
-                .lesson(place)
-                .ok()
-        });
-        built_in.map_or_else(
-            || Course { given: given(scenario), ..Course::default() },
-            |(_, course)| course,
-        )
+        let lessons = scenario
+            .is_lesson()
+            .then(|| podyard_scenario::Course::built_in().lessons)
+            .unwrap_or_default();
+        let is_it = |lesson: &CourseLesson| {
+            (&lesson.scenario.name, &lesson.scenario.title) == (&scenario.name, &scenario.title)
+        };
+        match lessons.iter().position(is_it) {
+            Some(place) => Course {
+                given: given(&lessons[place].scenario),
+                lessons: lessons.into(),
+                place,
+                trials: Vec::new(),
+            },
+            None => Course { given: given(scenario), ..Course::default() },
+        }
     }
 
-    /// A trainer's course: lessons that the scenario carries as files, and built-in ones.
-    pub fn of(scenario: &Scenario) -> Result<Course, Refusal> {
-        let mut lessons = Vec::new();
-        for name in &scenario.course {
-            let text = match scenario.files.get(name) {
-                Some(text) => text.clone(),
-                None => Example::named(name)?.text.into(),
-            };
-            lessons.push((name.clone(), text));
-        }
-        Ok(Course { lessons: Arc::new(lessons), ..Course::default() })
+    /// A trainer's course, if the scenario is one.
+    pub fn of(scenario: &Scenario) -> Result<Option<Course>, Refusal> {
+        let course = podyard_scenario::Course::of(scenario)?;
+        Ok(course.map(|course| Course { lessons: course.lessons.into(), ..Course::default() }))
     }
 
     pub fn lesson(&self, place: usize) -> Result<(Scenario, Course), Refusal> {
-        let (name, text) = self.lessons.get(place).ok_or("The course has no such lesson.")?;
-        let scenario = Scenario::load(vec![Source::new(name, text)])?;
-        let course = Course { lessons: self.lessons.clone(), place, given: given(&scenario) };
+        let scenario =
+            self.lessons.get(place).ok_or("The course has no such lesson.")?.scenario.clone();
+        let course = Course {
+            lessons: self.lessons.clone(),
+            place,
+            given: given(&scenario),
+            trials: Vec::new(),
+        };
         Ok((scenario, course))
+    }
+
+    /// Takes in a trainer's new text. In a course, a change to the text is the learner's.
+    pub fn revise(&mut self, scenario: &Scenario) {
+        if self.lessons.is_empty() || !scenario.is_lesson() {
+            *self = Course { given: given(scenario), ..Course::default() };
+        }
+    }
+
+    pub fn review(&mut self, scenario: &Scenario) -> Result<(), Refusal> {
+        let mut lesson = scenario.clone();
+        lesson.set_script(None, self.given.clone());
+        self.trials = review_lesson(&lesson)?;
+        Ok(())
     }
 
     /// The lesson's own steps, without the learner's, and then the solution.
@@ -63,24 +84,18 @@ impl Course {
 
     /// The goal as it stands now, and what helps to reach it.
     pub fn progress(&self, scenario: &Scenario, player: &Player) -> Option<(Lesson, Document)> {
-        let checks: Vec<_> = scenario.goal.iter().map(|goal| goal.check(player)).collect();
-        let is_set = player.has_ended() || player.played().len() > self.given.steps.len();
-        let passed = checks.first().map(|_| is_set && checks.iter().all(|check| check.holds))?;
-        let rows = checks.into_iter().map(|check| {
-            let text = if check.note.is_empty() { check.wanted } else { check.note };
-            match check.holds {
-                true => (spans![text], spans![badge(Tone::Good, "Met")]),
-                false => {
-                    (spans![text, quiet(check.actual)], spans![badge(Tone::Warning, "Not yet")])
-                }
-            }
-        });
+        let goal = scenario.is_lesson().then(|| Goal::check(scenario, player))?;
+        let passed = goal.is_met();
+        let mut body = vec![Block::Rows(goal.checks.into_iter().map(checklist_row).collect())];
+        body.extend(goal.relapse.map(para));
+        if passed && self.place + 1 < self.lessons.len() {
+            body.push(Block::Actions(vec![request(
+                "Next lesson",
+                Request::Lesson(self.place + 1),
+            )]));
+        }
         let (tone, title) =
             if passed { (Tone::Good, "Goal reached") } else { (Tone::Info, "Goal") };
-        let mut body = vec![Block::Rows(rows.collect())];
-        let has_next = self.place + 1 < self.lessons.len();
-        let next = |label| has_next.then(|| request(label, Request::Lesson(self.place + 1)));
-        body.extend(next("Next lesson").filter(|_| passed).map(|next| Block::Actions(vec![next])));
         let mut document = vec![callout(tone, title, body)];
         if !passed {
             let hints = scenario.hints.iter().zip(1..);
@@ -90,23 +105,48 @@ impl Course {
                 }));
             document.extend(solution(scenario));
         }
-        if !self.lessons.is_empty() {
-            let previous = self
-                .place
-                .checked_sub(1)
-                .map(|place| request("Previous lesson", Request::Lesson(place)));
-            document.push(hint(format!("Lesson {} of {}", self.place + 1, self.lessons.len())));
-            document.push(Block::Actions(
-                previous.into_iter().chain(next("Skip").filter(|_| !passed)).collect(),
-            ));
-        }
-        let name = self.lessons.get(self.place).map_or(&scenario.name, |(name, _)| name).clone();
+        document.push(if self.lessons.is_empty() { self.trials() } else { self.contents() });
+        let name =
+            self.lessons.get(self.place).map_or(&scenario.name, |lesson| &lesson.name).clone();
         Some((Lesson { name, passed }, document))
+    }
+
+    fn contents(&self) -> Block {
+        let items = self.lessons.iter().enumerate().map(|(place, lesson)| {
+            let title = crate::story::title(&lesson.scenario);
+            let entry = if place == self.place {
+                Span::Strong(title)
+            } else {
+                Span::Jump(request(title, Request::Lesson(place)))
+            };
+            vec![Block::Paragraph(vec![entry])]
+        });
+        let title = format!("Lesson {} of {}", self.place + 1, self.lessons.len());
+        aside(&title, vec![Block::List { ordered: true, items: items.collect() }])
+    }
+
+    fn trials(&self) -> Block {
+        let rows = self.trials.iter().map(|trial| match trial.holds {
+            true => (spans![trial.title.as_str()], spans![badge(Tone::Good, "Yes")]),
+            false => (
+                spans![trial.title.as_str(), quiet(format!(" {}", trial.detail))],
+                spans![badge(Tone::Bad, "No")],
+            ),
+        });
+        let check = Block::Actions(vec![request("Check this lesson", Request::ReviewLesson)]);
+        aside("For the lesson's author", vec![check, Block::Rows(rows.collect())])
     }
 }
 
-fn given(scenario: &Scenario) -> Script {
-    Draft { scenario: scenario.clone(), variant: None, setup: 0 }.script().unwrap_or_default()
+fn checklist_row(check: Check) -> (Line, Line) {
+    let text = if check.note.is_empty() { check.wanted } else { check.note };
+    match check.holds {
+        true => (spans![text], spans![badge(Tone::Good, "Met")]),
+        false => (
+            spans![text, quiet(format!(" (now: {})", check.actual))],
+            spans![badge(Tone::Warning, "Not yet")],
+        ),
+    }
 }
 
 fn solution(scenario: &Scenario) -> Option<Block> {

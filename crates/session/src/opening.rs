@@ -78,29 +78,40 @@ pub fn open(
     at: Option<Moment>,
 ) -> Result<(Desk, Opened), Refusal> {
     let is_import = matches!(source, Source::Files(_));
-    let scenario = match source {
-        Source::Welcome => Example::named(FEATURED[0])?.load()?,
-        Source::Example(name) => Example::named(&name)?.load()?,
-        Source::Starter => {
-            let mut scenario = Scenario::parse(STARTER)?;
-            scenario.add_starter_nodes();
-            scenario
-        }
-        Source::Link(fragment) => Scenario::parse(&link::decode(&fragment)?)?,
-        Source::Text(text) => check_size(text.len()).and_then(|()| Ok(Scenario::parse(&text)?))?,
-        Source::Files(files) => Scenario::load(sources(files)?)?,
+    let text = |text: &str| vec![podyard_scenario::Source::new("", text)];
+    let example = |name: &str| Example::named(name).map(|example| text(example.text));
+    let is_starter = source == Source::Starter;
+    let sources = match source {
+        Source::Welcome => example(FEATURED[0])?,
+        Source::Example(name) => example(&name)?,
+        Source::Starter => text(STARTER),
+        Source::Link(fragment) => text(&link::decode(&fragment)?),
+        Source::Text(written) => check_size(written.len()).map(|()| text(&written))?,
+        Source::Files(files) => sources(files)?,
     };
-    if !scenario.course.is_empty() {
-        return open_lesson(&Course::of(&scenario)?, 0);
+    let written = match &sources[..] {
+        [only] if !is_starter && link::decode(only.text.trim()).is_err() => {
+            Some(only.text.as_str().into())
+        }
+        _ => None,
+    };
+    let mut scenario = Scenario::load(sources)?;
+    if is_starter {
+        scenario.add_starter_nodes();
+    }
+    if let Some(course) = Course::of(&scenario)? {
+        return open_lesson(&course, 0);
     }
     let mut desk = Desk::new(scenario, variant)?;
-    desk.is_unsaved = is_import;
+    (desk.is_unsaved, desk.draft.source) = (is_import, written);
     Ok(show(desk, at))
 }
 
 pub fn open_lesson(course: &Course, index: usize) -> Result<(Desk, Opened), Refusal> {
     let (scenario, course) = course.lesson(index)?;
-    Ok(show(Desk { course, ..Desk::new(scenario, None)? }, None))
+    let mut desk = Desk::new(scenario, None)?;
+    desk.course = course;
+    Ok(show(desk, None))
 }
 
 fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
@@ -126,7 +137,7 @@ fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
             .or(waiting.as_ref().map(crate::doc::subject)),
         panel: named_panel
             .map(|(_, panel)| *panel)
-            .or_else(|| (!is_dump).then(|| telling_panel(&desk))),
+            .or_else(|| telling_panel(&desk).filter(|_| !is_dump)),
         group_by: view["groupBy"].as_str().or(has_zones.then_some(ZONE)).map(Into::into),
         ..Focus::default()
     };
@@ -134,19 +145,15 @@ fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
     (desk, Opened { focus, paused })
 }
 
-/// The panel that says most about how the story turns out.
-fn telling_panel(desk: &Desk) -> Panel {
+/// The panel that the story turns on, if there is one.
+fn telling_panel(desk: &Desk) -> Option<Panel> {
     let world = desk.run.head().world();
-    let kinds: Vec<FindingKind> = findings(world).iter().map(|finding| finding.kind).collect();
-    if kinds.contains(&FindingKind::RetryStorm) {
-        Panel::Storms
-    } else if kinds.contains(&FindingKind::DaemonSetGap) {
-        Panel::DaemonSets
-    } else if world.descheduler().is_running() {
-        Panel::Descheduler
-    } else {
-        Panel::Decisions
-    }
+    let telling = findings(world).into_iter().find_map(|finding| match finding.kind {
+        FindingKind::RetryStorm => Some(Panel::Storms),
+        FindingKind::DaemonSetGap => Some(Panel::DaemonSets),
+        _ => None,
+    });
+    telling.or(world.descheduler().is_running().then_some(Panel::Descheduler))
 }
 
 /// The scenario's `view` that opens with this focus.

@@ -1,9 +1,9 @@
 //! A large cluster's log keeps no verdicts, so a decision that someone asks about is made again.
 
 use podyard_engine::scheduler::Decision;
-use podyard_scenario::{Halt, Player, SLICE};
+use podyard_scenario::{Halt, Player};
 
-use crate::run::{Goal, Run};
+use crate::run::{Goal, Run, STRIDE};
 
 pub struct Recall {
     number: u64,
@@ -30,7 +30,7 @@ impl Recall {
         let Some(mut player) = recall.player.take() else { return recall };
         // Short strides, so that the decision is still in the log when it is looked for.
         for _ in 0..10 {
-            let halt = player.advance(logged.at, SLICE / 10);
+            let halt = player.advance(logged.at, STRIDE / 10);
             let made = &player.world().logs().decisions;
             if made.total() > logged.number || halt != Halt::OutOfBudget {
                 return Recall {

@@ -8,13 +8,15 @@ use podyard_scenario::{Halt, Player, Problem, SLICE, Scenario, Script, work_budg
 
 use crate::record::Record;
 
+/// The work of one call: about 30 ms in a browser, so that the page stays in step with the user.
+pub const STRIDE: u64 = SLICE / 4;
 /// A story counts as told when one of its commands has been waiting this long.
 const PATIENCE: Millis = 15 * MINUTE;
 /// Checkpoints together hold about this many objects and log entries.
 const CHECKPOINT_ROOM: usize = 400_000;
 const MOST_CHECKPOINTS: usize = 64;
 /// How far, in work, the story is played ahead so that the timeline can show what is to come.
-const LOOKAHEAD: u64 = 20 * SLICE;
+const LOOKAHEAD: u64 = 80 * STRIDE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
@@ -136,7 +138,7 @@ impl Run {
     pub fn work(&mut self) {
         let Some((goal, allowed)) = self.seek.take() else { return };
         if self.approach(goal) == Halt::OutOfBudget {
-            self.seek = allowed.checked_sub(SLICE).map(|left| (goal, left));
+            self.seek = allowed.checked_sub(STRIDE).map(|left| (goal, left));
             if self.seek.is_none() {
                 self.stopped = Some(
                     "Stopped here: going all the way at once is past the work budget. Play or seek to go on.",
@@ -162,11 +164,11 @@ impl Run {
                     self.behind = Some(checkpoint.clone());
                 }
                 let behind = self.behind.as_mut();
-                behind.map_or(Halt::Reached, |present| present.advance_before(step, moment, SLICE))
+                behind.map_or(Halt::Reached, |present| present.advance_before(step, moment, STRIDE))
             }
             _ => {
                 self.behind = None;
-                self.advance_head(goal, SLICE)
+                self.advance_head(goal, STRIDE)
             }
         };
         self.stopped = (halt == Halt::OutOfTime).then_some("The clock stops at 7 simulated days.");
@@ -186,7 +188,7 @@ impl Run {
         let is_cheap = lead < LOOKAHEAD && Record::is_small(self.head.world());
         if is_cheap && self.seek.is_none() && !is_told(&self.head) {
             self.behind.get_or_insert_with(|| self.head.clone());
-            self.advance_head(Goal::End, SLICE / 2);
+            self.advance_head(Goal::End, STRIDE / 2);
         }
     }
 
@@ -200,7 +202,8 @@ impl Run {
                 Goal::End => (FOREVER, usize::MAX),
             };
             let turn = self.head.next_step_at().filter(|_| !self.head.has_ended());
-            let stop = until.min(self.record.next_sample()).min(turn.unwrap_or(FOREVER));
+            let pause = self.record.next_sample().min(turn.unwrap_or(FOREVER));
+            let stop = until.min(pause.max(self.head.now()));
             let left = allowed.saturating_sub(self.head.world().work());
             let halt = if left == 0 {
                 Halt::OutOfBudget
@@ -223,14 +226,14 @@ impl Run {
     }
 
     fn checkpoint_room(&self) -> usize {
-        (CHECKPOINT_ROOM / weight(&self.head)).clamp(2, MOST_CHECKPOINTS)
+        (CHECKPOINT_ROOM / weight(&self.head)).clamp(3, MOST_CHECKPOINTS)
     }
 
     fn keep_checkpoint(&mut self) {
         let work = self.head.world().work();
         let since = self.checkpoints.last().map_or(0, |last| last.world().work());
         let even_share = work / (2 * self.checkpoint_room() as u64);
-        if work >= since + even_share.max(SLICE / 4).max(20 * weight(&self.head) as u64) {
+        if work >= since + even_share.max(STRIDE / 2).max(20 * weight(&self.head) as u64) {
             self.checkpoints.push(self.head.clone());
             self.thin_checkpoints();
         }
@@ -251,9 +254,11 @@ impl Run {
         let shared = shared_steps(self.head.script(), script, self.default_wait);
         let mut players = std::mem::take(&mut self.checkpoints);
         players.extend(self.behind.take());
-        if edited.is_none() {
-            players.push(self.head.clone());
-        }
+        let is_edited = edited.is_some();
+        players.push(match edited {
+            Some(edited) => std::mem::replace(&mut self.head, edited),
+            None => self.head.clone(),
+        });
         players.retain_mut(|player| {
             player.set_script(script.clone());
             let is_overdue = player.next_step_at().is_some_and(|due| due < player.now());
@@ -262,7 +267,9 @@ impl Run {
         });
         players.sort_by_key(|player| (player.now(), player.world().work()));
         players.dedup_by_key(|player| (player.now(), player.world().work()));
-        self.head = edited.unwrap_or_else(|| players[players.len() - 1].clone());
+        if !is_edited {
+            self.head = players[players.len() - 1].clone();
+        }
         players.retain(|player| player.now() <= self.head.now());
         self.checkpoints = players;
         self.thin_checkpoints();

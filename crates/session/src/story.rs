@@ -1,13 +1,15 @@
 //! The story pane and the terminal's transcript.
 
+use podyard_kubectl::Output;
 use podyard_scenario::{Player, Scenario};
 use podyard_view::{Block, Command, Exchange, Focus, Panel, Step, StepState, Story, Tone};
 
 use crate::desk::Desk;
-use crate::doc::{callout, quiet, shortened};
+use crate::doc::{aside, callout, shortened};
 use crate::markdown;
 
 const STEPS_SHOWN: usize = 40;
+const OUTPUT_LINES: usize = 15;
 const EXCHANGES_SHOWN: usize = 30;
 /// Of one command, its input or its output, in characters.
 const LONGEST_TEXT: usize = 20_000;
@@ -23,6 +25,14 @@ pub fn title(scenario: &Scenario) -> String {
 
 fn prose(text: &str) -> Vec<Block> {
     markdown::render(&shortened(text, LONGEST_TEXT))
+}
+
+fn opening_lines(output: &Output) -> String {
+    let mut lines = output.stdout.lines().chain(output.stderr.lines());
+    let mut shown: Vec<String> =
+        lines.by_ref().take(OUTPUT_LINES).map(|line| shortened(line, 300)).collect();
+    shown.extend(lines.next().map(|_| "… (the terminal has the rest)".into()));
+    shown.join("\n")
 }
 
 pub fn tell(desk: &Desk) -> Story {
@@ -51,20 +61,18 @@ pub fn tell(desk: &Desk) -> Story {
             whole.into_iter().chain(step.stdin.as_ref().map(|stdin| ("Its input", stdin)))
         {
             let body = vec![Block::Code(shortened(text, LONGEST_TEXT))];
-            note.push(Block::Details { summary: vec![quiet(label)], open: false, body });
+            note.push(aside(label, body));
         }
         let state = match player.played().get(index) {
             None => StepState::Ahead,
             Some(played) if played.ended.is_none() => StepState::Running,
             Some(played) if played.output.exit_code == 0 => StepState::Done,
-            Some(played) => {
-                let complaint = played.output.stderr.lines().rfind(|line| !line.trim().is_empty());
-                note.extend(complaint.map(|line| Block::Hint(vec![shortened(line, 300).into()])));
-                StepState::Failed
-            }
+            Some(_) => StepState::Failed,
         };
+        let output = player.played().get(index).map(|played| opening_lines(&played.output));
         Step {
             index,
+            output: output.unwrap_or_default(),
             run: shortened(&step.run, LONGEST_COMMAND),
             note,
             at: times.get(index).copied(),

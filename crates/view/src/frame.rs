@@ -40,6 +40,8 @@ plain_data! {
         pub index: usize,
         pub run: String,
         pub note: Document,
+        /// The start of what it printed, once it is done.
+        pub output: String,
         /// When it starts, where that is known.
         pub at: Option<Millis>,
         pub state: StepState,

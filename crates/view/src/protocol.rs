@@ -77,6 +77,8 @@ plain_data! {
         AddStarterNodes,
         /// Runs a lesson's solution from the lesson's start.
         Solve,
+        /// Tests a trainer's lesson. The story shows the result.
+        ReviewLesson,
         /// Opens the lesson at this place of the open course.
         Lesson(usize),
         /// This and the next two are long jobs: they answer [`Answer::Progress`] until they are done.

@@ -85,7 +85,7 @@ pub fn scores(decision: &Decision) -> Document {
         text: total.to_string(),
     });
     let legend = telling.iter().map(|plugin| name(*plugin)).collect();
-    let mut document = vec![heading("Scores"), Block::Bars { legend, bars: bars.collect() }];
+    let mut document = vec![Block::Bars { legend, bars: bars.collect() }];
     document.extend(rest(ranked.len(), BARS));
     let same: Vec<String> = alike
         .iter()
@@ -173,51 +173,32 @@ fn culprits(cluster: &Cluster, node: &str, reason: &Reason) -> Line {
     }
 }
 
-/// Each node's verdict, with the scores by plugin where there is room for them.
-pub fn every_node(decision: &Decision, with_scores: bool) -> Document {
-    let mut nodes: Vec<&NodeVerdict> = decision.nodes.iter().collect();
-    nodes.sort_by_key(|node| {
-        let is_chosen = decision.node.as_ref() == Some(&node.node);
-        (!is_chosen, Reverse(total(&node.verdict)), matches!(node.verdict, Verdict::Skipped))
+/// The verdicts on the nodes that no bar stands for.
+pub fn unscored_nodes(decision: &Decision) -> Document {
+    let mut nodes: Vec<&NodeVerdict> =
+        decision.nodes.iter().filter(|node| total(&node.verdict).is_none()).collect();
+    nodes.sort_by_key(|node| match node.verdict {
+        Verdict::Feasible(_) => 0,
+        Verdict::Rejected(_) => 1,
+        Verdict::Skipped => 2,
     });
     let rows = nodes.iter().take(ROWS).map(|NodeVerdict { node, verdict }| {
-        let (label, why) = match verdict {
-            Verdict::Skipped => (badge(Tone::Plain, "Skipped"), SKIPPED.into()),
+        let why = match verdict {
+            Verdict::Skipped => spans![badge(Tone::Plain, "Skipped"), " ", SKIPPED],
             Verdict::Rejected(failures) => {
-                let why: Vec<String> = reasons(verdict).map(Reason::explanation).collect();
-                (
-                    badge(Tone::Bad, failures.first().map_or("", |failure| failure.plugin.name())),
-                    why.join(" "),
-                )
+                let plugin = failures.first().map_or("", |failure| failure.plugin.name());
+                let why = reasons(verdict).map(|reason| format!(" {}", reason.explanation()));
+                spans![badge(Tone::Bad, plugin), why.collect::<String>()]
             }
-            Verdict::Feasible(scores) => {
-                let parts = decision
-                    .scorers
-                    .iter()
-                    .zip(scores)
-                    .map(|((plugin, _), score)| format!("{} {score}", plugin.name()));
-                let why = match total(verdict) {
-                    Some(total) if with_scores => {
-                        format!("{total} = {}", parts.collect::<Vec<_>>().join(" + "))
-                    }
-                    Some(total) => format!("Score {total}"),
-                    None => "Not scored".into(),
-                };
-                let is_chosen = decision.node.as_ref() == Some(node);
-                (
-                    if is_chosen { badge(Tone::Good, "Chosen") } else { badge(Tone::Info, "Fits") },
-                    why,
-                )
+            Verdict::Feasible(_) if decision.node.as_ref() == Some(node) => {
+                spans![badge(Tone::Good, "Chosen")]
             }
+            Verdict::Feasible(_) => spans![badge(Tone::Info, "Fits")],
         };
-        match with_scores {
-            true => vec![vec![node_link(node)], vec![label], spans![why]],
-            false => vec![vec![node_link(node)], spans![label, " ", why]],
-        }
+        vec![vec![node_link(node)], why]
     });
-    let head: &[&str] =
-        if with_scores { &["Node", "Verdict", "Why"] } else { &["Node", "Verdict"] };
-    [table(head, rows.collect())].into_iter().chain(rest(nodes.len(), ROWS)).collect()
+    let verdicts = (!nodes.is_empty()).then(|| table(&["Node", "Verdict"], rows.collect()));
+    verdicts.into_iter().chain(rest(nodes.len(), ROWS)).collect()
 }
 
 pub fn spread(decision: &Decision) -> Document {

@@ -4,7 +4,7 @@ use podyard_engine::Evictor;
 use podyard_model::{Key, Kind, Millis, Ref};
 use podyard_view::{Document, Line};
 
-use crate::doc::{heading, moment, node_link, pod_link, spans, table};
+use crate::doc::{heading, link, moment, node_link, pod_link, spans, table};
 use crate::scene::Scene;
 
 /// How many predecessors are followed.
@@ -70,7 +70,16 @@ fn life(scene: &Scene, key: &Key, entries: &mut Vec<(Millis, Key, Line)>) {
             ],
         );
     }
-    let Some(pod) = scene.cluster.pod_named(key) else { return };
+    let Some(pod) = scene.cluster.pod_named(key) else {
+        let deleted = format!("Deleted pod: {}", key.name);
+        let event =
+            logs.events.iter().rev().find(|event| {
+                event.message == deleted && event.subject.key.namespace == key.namespace
+            });
+        return event
+            .into_iter()
+            .for_each(|event| add(event.at, spans!["was deleted by ", link(&event.subject)]));
+    };
     pod.ready_since.into_iter().for_each(|at| add(at, spans!["became Ready"]));
     if let Some((failure, at)) = pod.failure.as_ref().zip(pod.started).filter(|_| !was_evicted) {
         add(at, spans![format!("failed: {}", failure.0)]);

@@ -1,11 +1,14 @@
 //! The pane that explains the selection.
 
 pub mod decision;
+mod demands;
+mod dump;
 pub mod findings;
 pub mod history;
 mod node;
 mod object;
 mod overview;
+mod pending;
 mod pod;
 mod settings;
 mod workload;

@@ -4,7 +4,9 @@ use podyard_engine::{Object, Pod};
 use podyard_model::{Kind, Ref};
 use podyard_view::{Action, Block, Document, PodState, Tone};
 
-use super::{findings, object, pod};
+use super::demands::demands;
+use super::pending::why_pending;
+use super::{findings, object};
 use crate::doc::{
     badge, heading, node_link, para, pod_link, quiet, rest, run, spans, stat, table, target, titled,
 };
@@ -13,6 +15,7 @@ use crate::picture::chips;
 use crate::scene::Scene;
 
 const PODS_SHOWN: usize = 20;
+const ENDED_SHOWN: usize = 3;
 
 /// Buttons for one replica fewer and one more, for the kinds that scale.
 pub fn scaling(object: &Object) -> Vec<Action> {
@@ -72,7 +75,7 @@ pub fn explain<'a>(scene: &Scene<'a>, object: &'a Object) -> Document {
     document.extend(findings::about(scene, id));
     if let Some(waiting) = scene.pod_in_question() {
         document.push(Block::Paragraph(spans!["Why ", pod_link(&waiting.key), " is pending:"]));
-        document.extend(pod::why_pending(scene, waiting));
+        document.extend(why_pending(scene, waiting));
     }
     document.extend(findings::fixes(scene, id));
     if id.kind == Kind::DaemonSet {
@@ -81,7 +84,8 @@ pub fn explain<'a>(scene: &Scene<'a>, object: &'a Object) -> Document {
     } else if !pods.is_empty() {
         document.extend(revisions(scene, id));
         pods.sort_by_key(|pod| (pod.has_ended(), pod.is_ready()));
-        let rows = pods.iter().take(PODS_SHOWN).map(|pod| {
+        let shown = PODS_SHOWN.min(pods.partition_point(|pod| !pod.has_ended()) + ENDED_SHOWN);
+        let rows = pods.iter().take(shown).map(|pod| {
             let node =
                 scene.cluster.node_name_of(pod).map_or(quiet("none"), |node| node_link(node));
             vec![
@@ -91,13 +95,11 @@ pub fn explain<'a>(scene: &Scene<'a>, object: &'a Object) -> Document {
             ]
         });
         document.extend([heading("Pods"), table(&["Pod", "Node", "Status"], rows.collect())]);
-        document.extend(rest(pods.len(), PODS_SHOWN));
+        document.extend(rest(pods.len(), shown));
     }
     if let Some(workload) = object.workload() {
-        document.extend([
-            heading("What its pods ask for"),
-            Block::Rows(pod::demands(&workload.template.spec, &id.key)),
-        ]);
+        document
+            .extend([heading("What its pods ask for"), demands(&workload.template.spec, &id.key)]);
     }
     document
 }

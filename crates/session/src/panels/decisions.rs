@@ -7,7 +7,7 @@ use podyard_view::{Block, Document, Line, Tone, clock_text};
 use crate::doc::{
     badge, heading, hint, moment, node_link, pod_link, quiet, quotation, spans, table,
 };
-use crate::inspector::decision::every_node;
+use crate::inspector::decision::{scores, unscored_nodes};
 use crate::scene::Scene;
 
 const DECISIONS_SHOWN: usize = 20;
@@ -50,7 +50,7 @@ pub fn draw(scene: &Scene) -> Document {
     if shown.nodes.is_empty() {
         detail.push(hint("Select a pod to see every node's verdict."));
     } else {
-        detail.extend(every_node(shown, true));
+        detail.extend([scores(shown), unscored_nodes(shown)].concat());
     }
     detail.extend(
         shown.message.as_ref().map(|message| quotation("The scheduler's message", message)),

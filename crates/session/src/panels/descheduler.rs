@@ -118,12 +118,10 @@ fn usage(nodes: &[NodeUsage]) -> Document {
     nodes.sort_by_key(|node| node.class == UsageClass::Appropriate);
     let rows = nodes.iter().take(ROWS / 2).map(|node| {
         let figures = node.figures.iter().map(|figure| {
-            let high = figure
-                .high
-                .map(|high| format!(", over above {}%", high.round()))
-                .unwrap_or_default();
+            let high =
+                figure.high.map(|high| format!(", target {}%", high.round())).unwrap_or_default();
             format!(
-                "{} {}% (under below {}%{high})",
+                "{} {}% (low {}%{high})",
                 figure.resource,
                 figure.percent.round(),
                 figure.low.round()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use podyard_engine::scheduler::{Decision, Verdict as Judged};
 use podyard_engine::{Node, NodeId, Reason};
-use podyard_model::Kind;
+use podyard_model::{Kind, Taint};
 use podyard_view::{Tone, Verdict, clock_text};
 
 use crate::panels::daemon_sets;
@@ -25,7 +25,7 @@ pub fn headline(reason: &Reason) -> String {
     use Reason::*;
     let words = match reason {
         Cordoned => "Cordoned",
-        Taint(_) => "Taint not tolerated",
+        Reason::Taint(_) => "Taint not tolerated",
         NodeName(_) | NotNamed(_) | NamesConflict => "Not the node it names",
         NodeRule { .. } | ProfileAffinity(_) | LabelPresence { .. } => "Labels do not match",
         HostPort { .. } => "Host port taken",
@@ -50,7 +50,13 @@ pub fn headline(reason: &Reason) -> String {
 /// Every reason against a node, starting with the one that the scheduler counts.
 pub fn reasons(verdict: &Judged) -> impl Iterator<Item = &Reason> {
     let failures = if let Judged::Rejected(failures) = verdict { &failures[..] } else { &[] };
-    failures.iter().flat_map(|failure| &failure.reasons)
+    let all = || failures.iter().flat_map(|failure| &failure.reasons);
+    // A cordon brings its own taint along, which is no second reason.
+    let is_cordoned = all().any(|reason| matches!(reason, Reason::Cordoned));
+    all().filter(move |reason| {
+        !(is_cordoned
+            && matches!(reason, Reason::Taint(taint) if taint.key == Taint::UNSCHEDULABLE))
+    })
 }
 
 /// `None` where the node was not scored.

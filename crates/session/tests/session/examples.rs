@@ -99,3 +99,15 @@ fn a_trainers_course_opens_at_its_first_lesson() {
     user.click("Next lesson");
     assert_eq!(user.frame().story.title, last.title);
 }
+
+#[test]
+fn a_trainer_learns_that_a_lesson_passes_by_doing_nothing() {
+    let mut user = User::with(
+        &(nodes(1) + &story("goal: [{object: node/n1}], solution: [kubectl cordon n1]")),
+    );
+    user.click("Check this lesson");
+    says(
+        &text(&user.frame().story.description),
+        &["The solution passes | Yes", "Doing nothing does not pass  | No"],
+    );
+}

@@ -91,6 +91,9 @@ fn bad_input_is_named_and_the_last_good_cluster_stays() {
 #[test]
 fn the_yaml_pane_shows_the_edits_and_takes_new_ones() {
     let mut user = User::with(&(nodes(2) + &deployment("web", 2, "1", "")));
+    let commented = "# mine\n".to_owned() + &nodes(2);
+    user.done(Request::Rewrite(commented.clone()));
+    assert_eq!(user.ask(Request::Text), Some(Answer::Text(commented)));
     user.run("kubectl cordon n1");
     let Some(Answer::Text(text)) = user.ask(Request::Text) else { panic!() };
     user.done(Request::Rewrite(text.replace("cordon n1", "cordon n2")));

@@ -22,7 +22,7 @@ fn an_old_decision_in_a_large_cluster_is_made_again_for_its_verdicts() {
     user.look(|focus| focus.search = "web".into());
     let (node, pod) = (user.nodes()[3].name.clone(), user.nodes()[3].pods[0].pod.clone());
     let before = user.report();
-    says(&user.select(pod), &["Scores"]);
+    says(&user.select(pod), &["NodeResourcesFit"]);
     assert!(user.node(&node).verdict.as_ref().unwrap().headline.starts_with("Chosen"));
     assert!(
         user.nodes().iter().any(|node| node.verdict.as_ref().unwrap().headline == "Not looked at")
