@@ -141,7 +141,12 @@ impl Desk {
             Request::OpenForm(FormId::Yaml(subject)) => Answer::Form(forms::editor(
                 self.editing.insert(forms::as_text(&subject, self.world())?),
             )),
-            Request::OpenForm(id) => Answer::Form(self.open_form(id, focus)?),
+            Request::OpenForm(id) => {
+                if let FormId::Edit(subject) = &id {
+                    self.editing = Some(forms::as_text(subject, self.world())?);
+                }
+                Answer::Form(self.open_form(id, focus)?)
+            }
             Request::Preview(form) => Answer::Preview(match form.id {
                 FormId::Step(_) | FormId::Story => Vec::new(),
                 _ => forms::commands(&form, self.world(), self.editing.as_ref())?,

@@ -16,6 +16,7 @@ use crate::doc::{
 use crate::run::{Goal, STRIDE};
 
 const SEEDS: u64 = 100;
+const FIXES_SHOWN: usize = 3;
 const OUTCOMES_SHOWN: usize = 12;
 
 pub struct Job {
@@ -159,6 +160,8 @@ fn fixes(found: Vec<Fix>) -> Document {
         body.extend([hint(effects), Block::Actions(vec![apply])]);
         document.push(callout(tone, fix.title, body));
     }
+    let others = document.split_off(document.len().min(2 + FIXES_SHOWN));
+    document.extend((!others.is_empty()).then(|| aside(&format!("{} more", others.len()), others)));
     document
 }
 

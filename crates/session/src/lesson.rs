@@ -27,10 +27,10 @@ fn given(scenario: &Scenario) -> Script {
 impl Course {
     /// The built-in course, if the scenario is one of its lessons.
     pub fn around(scenario: &Scenario) -> Course {
-        let lessons = scenario
-            .is_lesson()
-            .then(|| podyard_scenario::Course::built_in().lessons)
-            .unwrap_or_default();
+        let lessons = match scenario.is_lesson() {
+            true => podyard_scenario::Course::built_in().lessons,
+            false => Vec::new(),
+        };
         let is_it = |lesson: &CourseLesson| {
             (&lesson.scenario.name, &lesson.scenario.title) == (&scenario.name, &scenario.title)
         };

@@ -111,7 +111,7 @@ pub fn open(id: FormId, world: &World, namespace: &str) -> Result<Form, String> 
     Ok(Form { id, title, intro: intro.into(), fields: sheet.fields(world) })
 }
 
-/// `opened` is the text that a YAML form began with, since the object moves on while it is edited.
+/// `opened` is the object that the form began with, since it moves on while it is edited.
 pub fn commands(
     form: &Form,
     world: &World,
@@ -150,7 +150,10 @@ pub fn commands(
             Ok(edit_as_patch(&request, value)?.into_iter().map(command).collect())
         }
         id => {
-            let mut sheet = sheet(id, world, "default")?;
+            let is_it =
+                |opened: &&EditRequest| *id == FormId::Edit(crate::doc::subject(&opened.id));
+            let as_opened = opened.filter(is_it).and_then(Sheet::as_opened);
+            let mut sheet = as_opened.map_or_else(|| sheet(id, world, "default"), Ok)?;
             sheet.fill_in(&form.fields)?;
             sheet.commands(world)
         }

@@ -3,7 +3,7 @@
 use podyard_engine::World;
 use podyard_kubectl::{EditRequest, edit_as_patch, quote};
 use podyard_model::pod::{PREFERRED, REQUIRED};
-use podyard_model::yaml::to_yaml;
+use podyard_model::yaml::{documents, to_yaml};
 use podyard_model::{Json, Kind, Ref, Taint, limits, obj};
 use podyard_view::{Command, Field};
 
@@ -39,6 +39,17 @@ impl Sheet {
         let mut json = stored.clone();
         switches::unfold(id.kind, &mut json, world);
         Ok(Sheet { kind: id.kind, id: Some(id.clone()), stored, json })
+    }
+
+    /// The object as it was when its form opened, so that only the user's changes count.
+    pub fn as_opened(opened: &EditRequest) -> Option<Sheet> {
+        let stored = documents(&opened.text).ok()?.pop().filter(|_| !opened.id.kind.is_policy())?;
+        Some(Sheet {
+            kind: opened.id.kind,
+            id: Some(opened.id.clone()),
+            json: stored.clone(),
+            stored,
+        })
     }
 
     /// The policy of this kind that is in force, or a new one.

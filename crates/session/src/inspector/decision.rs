@@ -145,7 +145,7 @@ fn culprits(cluster: &Cluster, node: &str, reason: &Reason) -> Line {
             let mut holders: Vec<&Pod> =
                 residents.map(|pod| &**pod).filter(|pod| amount(pod) > 0).collect();
             holders.sort_by_key(|pod| Reverse(amount(pod)));
-            let mut line = Line::new();
+            let (mut line, unit) = (Line::new(), if resource == "cpu" { " CPU" } else { "" });
             for pod in holders.iter().take(3) {
                 line.push(if line.is_empty() {
                     format!(" On {node} it is held by ").into()
@@ -154,7 +154,7 @@ fn culprits(cluster: &Cluster, node: &str, reason: &Reason) -> Line {
                 });
                 line.extend(spans![
                     pod_link(&pod.key),
-                    format!(" ({})", show_amount(resource, amount(pod)))
+                    format!(" ({}{unit})", show_amount(resource, amount(pod)))
                 ]);
             }
             line.extend(

@@ -1,6 +1,6 @@
 //! The parts of a pod's spec that steer scheduling.
 
-use podyard_model::pod::{PodSpec, PodTerm, Spread};
+use podyard_model::pod::{DEFAULT_SCHEDULER, PodSpec, PodTerm, Spread};
 use podyard_model::{Key, Kind, NodeTerm, Ref, Toleration, show_amount};
 use podyard_view::Block;
 
@@ -51,6 +51,13 @@ pub fn demands(spec: &PodSpec, key: &Key) -> Block {
         (
             "Priority",
             if spec.priority == 0 { class.into() } else { format!("{} ({class})", spec.priority) },
+        ),
+        (
+            "Scheduler",
+            joined(
+                Some(&spec.scheduler).filter(|name| *name != DEFAULT_SCHEDULER),
+                ToString::to_string,
+            ),
         ),
         ("Node selector", spec.node_rule.selector.to_string()),
         ("Node affinity", joined(&spec.node_rule.affinity, ToString::to_string)),

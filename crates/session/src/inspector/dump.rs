@@ -34,10 +34,7 @@ pub fn beside_the_record(scene: &Scene, recorded: Option<&Name>) -> Document {
     if decision.node.is_none() && same_nodes && without_taints(theirs) == without_taints(ours) {
         return vec![callout(Tone::Good, "Your cluster agrees", body)];
     }
-    body.push(match &decision.node {
-        Some(node) => para(format!("Here the pod fits on {node}.")),
-        None => quotation("Podyard says", ours),
-    });
+    body.extend(decision.node.as_ref().map(|node| para(format!("Here the pod fits on {node}."))));
     let mentions = |words: &[&str]| {
         words.iter().any(|word| gist(theirs).contains(word) != gist(ours).contains(word))
     };

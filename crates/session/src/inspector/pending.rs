@@ -5,7 +5,7 @@ use podyard_kubectl::quote;
 use podyard_view::{Block, Document, Tone};
 
 use super::{decision, findings};
-use crate::doc::{callout, duration, folded, hint, node_link, para, quotation, run, spans, target};
+use crate::doc::{callout, duration, folded, hint, node_link, para, run, spans, target};
 use crate::scene::Scene;
 
 pub fn why_pending(scene: &Scene, pod: &Pod) -> Document {
@@ -75,19 +75,14 @@ pub fn why_pending(scene: &Scene, pod: &Pod) -> Document {
     } else {
         String::new()
     };
-    body.push(hint(why_no_preemption + &waited));
+    let retry = "It is tried again after a change that could help, or in five minutes.";
+    body.push(hint(format!("{why_no_preemption}{waited} {retry}")));
     vec![callout(Tone::Bad, title, body)]
 }
 
-/// The scheduler's own words and figures, after the plain ones.
+/// The scheduler's figures, for those who want more than the plain words.
 pub fn workings(scene: &Scene, pod: &Pod) -> Document {
-    let mut document = Document::new();
-    document.extend(
-        pod.unplaced
-            .as_ref()
-            .map(|unplaced| quotation("The scheduler's message", &unplaced.message)),
-    );
-    document.extend(last_preemption(scene, pod));
+    let mut document = last_preemption(scene, pod);
     if let Some(forecast) = &scene.decision {
         document.extend(decision::spread(forecast));
         document.push(folded(

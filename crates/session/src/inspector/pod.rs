@@ -37,6 +37,8 @@ pub fn explain(scene: &Scene, pod: &Pod, recorded: Option<&Name>) -> Document {
     let mut document = vec![Block::Paragraph(standing)];
     if pod.node.is_none() {
         document.extend(why_pending(scene, pod));
+        let message = pod.unplaced.as_ref().map(|unplaced| &unplaced.message);
+        document.extend(message.map(|message| quotation("The scheduler's message", message)));
         document.extend(beside_the_record(scene, recorded));
         document.extend(findings::fixes(scene, &id));
         document.extend(workings(scene, pod));
@@ -59,6 +61,8 @@ pub fn explain(scene: &Scene, pod: &Pod, recorded: Option<&Name>) -> Document {
     document.extend(history::history(scene, &pod.key));
     document.push(heading("What it asks for"));
     document.push(demands(pod.spec(), &pod.key));
+    let defaulted = pod.annotation("kubernetes.io/limit-ranger").as_str();
+    document.extend(defaulted.map(crate::doc::hint));
     document.extend(object::labels(&id, pod.labels()));
     let mut actions = object::actions(&id);
     if let Some(owner) = scene.workload_of(pod).filter(|owner| scene.world.exists(owner)) {

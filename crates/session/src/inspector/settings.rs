@@ -28,7 +28,7 @@ const PREDICATES: [(&str, &str); 6] = [
 
 fn switch(name: &str, summary: &str, is_on: bool) -> (Line, Line) {
     let flip = request(name, Request::Switch { name: name.into(), on: !is_on });
-    (spans![Span::Strong(name.into()), quiet(summary)], vec![Span::Switch(is_on, flip)])
+    (spans![name, quiet(summary)], vec![Span::Switch(is_on, flip)])
 }
 
 fn section(title: &str, state: String, body: Document) -> Block {

@@ -51,12 +51,15 @@ pub fn chips<'a>(scene: &Scene<'a>, pods: impl Iterator<Item = &'a Pod>) -> Vec<
     let pods: Vec<&Pod> = pods.filter(|pod| scene.in_namespace(&pod.key)).collect();
     let is_crowded = pods.iter().filter(|pod| !pod.has_ended()).count() > LOOSE_PODS;
     let is_searching = !scene.focus.search.trim().is_empty();
+    let is_found = |pod: &Pod| is_searching && scene.finds(&pod.key.name);
+    let few_are_found = pods.iter().filter(|pod| is_found(pod)).count() <= LOOSE_PODS;
     // Each pile has its place among the chips, its newest pod and its size.
     let mut piles: Vec<(&Pod, usize)> = Vec::new();
     let mut places = BTreeMap::new();
     for pod in pods {
         let is_picked = scene.selected.as_ref().is_some_and(|id| id.key == pod.key);
-        let is_loose = !pod.has_ended() && (!is_crowded || is_picked);
+        let is_loose =
+            !pod.has_ended() && (!is_crowded || is_picked || (few_are_found && is_found(pod)));
         let reason = pod.failure.as_ref().map(|failure| &failure.0);
         let key = (
             &pod.key.namespace,
@@ -74,8 +77,7 @@ pub fn chips<'a>(scene: &Scene<'a>, pods: impl Iterator<Item = &'a Pod>) -> Vec<
     let mut others = None;
     if piles.len() > MOST_CHIPS {
         let is_wanted = |pod: &Pod| {
-            scene.selected.as_ref().is_some_and(|id| scene.belongs(pod, id))
-                || (is_searching && scene.finds(&pod.key.name))
+            scene.selected.as_ref().is_some_and(|id| scene.belongs(pod, id)) || is_found(pod)
         };
         piles.sort_by_key(|(pod, _)| (!is_wanted(pod), state(pod) == PodState::Running));
         let left_out = piles.split_off(MOST_CHIPS - 1);

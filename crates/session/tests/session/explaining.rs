@@ -20,7 +20,7 @@ fn a_pending_pod_is_two_clicks_from_its_cure() {
             "None of the 2 nodes can take it",
             "Needs 500m CPU, and 300m is free",
             "it is held by hog-",
-            "(3700m)",
+            "(3700m CPU)",
             "0/2 nodes are available",
         ],
     );

@@ -235,3 +235,16 @@ fn kubectl_edit_opens_the_editor_and_is_saved_as_a_patch() {
     assert_eq!((user.steps().len(), user.frame().cluster.pod_count), (1, 3));
     says(user.steps()[0], &["kubectl patch", "\"replicas\":3"]);
 }
+
+#[test]
+fn a_form_does_not_undo_what_happened_while_it_was_open() {
+    let steps = story("steps: [kubectl scale deploy web --replicas=3]");
+    let mut user = User::with(&(nodes(2) + &deployment("web", 1, "1", "") + &steps));
+    user.seek(0);
+    let mut form = user.form(FormId::Edit(web()));
+    user.wait(10);
+    fill(&mut form.fields, "Image", "new");
+    user.done(Request::Submit(form));
+    user.wait(30);
+    assert_eq!((user.steps().len(), user.frame().cluster.pod_count), (2, 3));
+}

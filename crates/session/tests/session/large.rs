@@ -29,3 +29,13 @@ fn an_old_decision_in_a_large_cluster_is_made_again_for_its_verdicts() {
     );
     assert!(user.report() == before);
 }
+
+#[test]
+fn a_search_picks_its_pod_out_of_a_pile() {
+    let mut user = User::with(&(nodes(1) + &deployment("web", 30, "10m", "")));
+    let name = user.run("kubectl get pods -o jsonpath={.items[7].metadata.name}");
+    user.look(|focus| focus.search = name.trim().into());
+    let chips = &user.node("n1").pods;
+    assert_eq!(chips.len(), 2);
+    assert!(chips.iter().any(|chip| chip.count == 1 && chip.pod.name == name.trim()));
+}
