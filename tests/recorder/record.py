@@ -12,6 +12,7 @@ import decisions
 import evictions
 import schema
 import sessions
+import speed
 import stories
 from lab import STATUS_CONTROLLERS, WORKLOAD_CONTROLLERS, control_plane
 from objects import Object
@@ -88,6 +89,10 @@ def main() -> None:
         suite.add_argument("file", type=Path)
         suite.set_defaults(recorder=recorder)
     suites.add_parser("schema", help="field names and types").set_defaults(recorder=record_schema)
+    suite = suites.add_parser("speed", help="podyard's speed beside the real scheduler's")
+    suite.add_argument("podyard", help="the binary")
+    suite.add_argument("--skip-real", action="store_true")
+    suite.set_defaults(recorder=lambda args: speed.report(args.podyard, not args.skip_real))
     args = parser.parse_args()
     args.recorder(args)
 

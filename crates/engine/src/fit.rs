@@ -36,8 +36,26 @@ pub(crate) fn host_ports(cluster: &Cluster, pod: &PodSpec, node: &Node) -> Optio
     Some(Reason::HostPort { port: port.clone(), holder: cluster.pod(*holder)?.key.clone() })
 }
 
-/// Adds a reason for each resource that the node is short of.
 #[inline]
+fn is_short(requested: i64, used: i64, capacity: i64) -> bool {
+    (requested > 0) & (requested > capacity.wrapping_sub(used))
+}
+
+/// Whether [`resources`] would find nothing.
+#[inline]
+pub(crate) fn has_room(requests: &Resources, used: &Resources, allocatable: &Resources) -> bool {
+    let lacks_basics = is_short(requests.pods, used.pods, allocatable.pods)
+        | is_short(requests.cpu, used.cpu, allocatable.cpu)
+        | is_short(requests.memory, used.memory, allocatable.memory)
+        | is_short(requests.ephemeral, used.ephemeral, allocatable.ephemeral);
+    !lacks_basics
+        && requests
+            .other
+            .iter()
+            .all(|(name, requested)| !is_short(*requested, used.get(name), allocatable.get(name)))
+}
+
+/// Adds a reason for each resource that the node is short of.
 pub(crate) fn resources(
     requests: &Resources,
     used: &Resources,
@@ -45,7 +63,7 @@ pub(crate) fn resources(
     reasons: &mut Vec<Reason>,
 ) {
     let mut check = |resource: &str, requested: i64, used: i64, capacity: i64| {
-        if requested > 0 && requested > capacity.wrapping_sub(used) {
+        if is_short(requested, used, capacity) {
             reasons.push(Reason::Insufficient {
                 resource: resource.into(),
                 requested,

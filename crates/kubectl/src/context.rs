@@ -171,7 +171,7 @@ impl Context<'_> {
 }
 
 /// The work of rendering one object, in the units of the world's budget.
-const FETCH_WORK: usize = 40;
+pub const FETCH_WORK: usize = 40;
 
 pub fn fetch(world: &mut World, id: &Ref) -> Outcome<Json> {
     world.charge(FETCH_WORK);

@@ -38,7 +38,15 @@ pub fn format_timestamp(unix: Millis) -> String {
     let at = calendar(unix);
     let (year, month, day) = (at.year(), at.month() as u8, at.day());
     let (hour, minute, second) = at.to_hms();
-    format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z")
+    // Every pod in a table has several of these, and `format!` would take most of its time.
+    let year = year.clamp(0, 9999);
+    let pairs = [(year / 100) as u8, (year % 100) as u8, month, day, hour, minute, second];
+    let mut text = String::with_capacity(20);
+    for (pair, after) in pairs.into_iter().zip(["", "-", "-", "T", ":", ":", "Z"]) {
+        text.extend([char::from(b'0' + pair / 10), char::from(b'0' + pair % 10)]);
+        text += after;
+    }
+    text
 }
 
 /// Reads Go's form: `90s`, `1.5h`, `2m30s`, `0`.

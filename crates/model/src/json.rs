@@ -50,8 +50,17 @@ impl Json {
     #[doc(hidden)]
     #[inline(never)]
     pub fn fields(fields: Vec<(&str, Json)>) -> Json {
-        let present = fields.into_iter().filter(|(_, value)| !value.is_null());
-        Json::map(present.map(|(key, value)| (key.into(), value)).collect())
+        // An insertion sort, since there are few and most are written in order.
+        let mut entries: Vec<(Name, Json)> =
+            Vec::with_capacity(fields.iter().filter(|(_, value)| !value.is_null()).count());
+        for (key, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
+            let place = entries.iter().rposition(|(earlier, _)| earlier.as_str() <= key);
+            match place {
+                Some(place) if entries[place].0 == key => entries[place].1 = value,
+                _ => entries.insert(place.map_or(0, |place| place + 1), (key.into(), value)),
+            }
+        }
+        Json::Map(Arc::new(entries))
     }
 
     pub fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Json {
@@ -128,7 +137,11 @@ impl Json {
 
     /// Follows a dotted path of keys: `pod.at("metadata.name")`.
     pub fn at(&self, path: &str) -> &Json {
-        path.split('.').fold(self, |json, key| &json[key])
+        let (mut json, mut start) = (self, 0);
+        for (end, _) in path.bytes().enumerate().filter(|(_, byte)| *byte == b'.') {
+            (json, start) = (&json[&path[start..end]], end + 1);
+        }
+        &json[&path[start..]]
     }
 
     pub fn at_mut(&mut self, path: &str) -> &mut Json {

@@ -22,7 +22,8 @@ pub(crate) struct Placed {
 pub(crate) struct Group {
     pub labels: Labels,
     pub members: BTreeSet<PodId>,
-    pub placed: BTreeMap<NodeId, Placed>,
+    /// By node. A list, since every scheduling attempt reads it whole.
+    pub placed: Vec<(NodeId, Placed)>,
 }
 
 /// For each namespace and affinity term, how many pods on each node have it.
@@ -105,11 +106,16 @@ impl Groups {
         if let Some(group) = self.groups.get_mut(&(pod.key.namespace.clone(), pod.labels().clone()))
         {
             let placed = &mut Arc::make_mut(group).placed;
-            let here = placed.entry(node).or_default();
+            let place =
+                placed.binary_search_by_key(&node, |(node, _)| *node).unwrap_or_else(|place| {
+                    placed.insert(place, (node, Placed::default()));
+                    place
+                });
+            let here = &mut placed[place].1;
             here.all += delta as i32;
             here.staying += if pod.is_terminating() { 0 } else { delta as i32 };
             if here.all == 0 {
-                placed.remove(&node);
+                placed.remove(place);
             }
         }
         for term in &pod.spec().pod_terms {

@@ -20,24 +20,28 @@ impl NodeId {
     }
 }
 
+/// What the scheduler's inner loops read comes first, and stays together in memory.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Node {
     pub id: NodeId,
     /// False for a node that was deleted, or that only a pod's `nodeName` mentions.
     pub exists: bool,
+    pub(crate) name_hash: u64,
+    /// The CPU and memory of `pods`, with the amounts that scoring assumes.
+    pub(crate) accounted: [i64; 2],
+    /// The requests of `pods`.
+    pub requested: Resources,
+    /// A copy of `spec.allocatable`.
+    pub(crate) size: Resources,
     pub spec: Arc<NodeSpec>,
     /// The node as the scheduler's cache has it.
     pub(crate) seen: Arc<NodeSpec>,
-    /// The requests of `pods`.
-    pub requested: Resources,
-    /// Their CPU and memory with the amounts that scoring assumes.
-    pub(crate) accounted: [i64; 2],
     /// The pods that are bound here and have not ended, oldest first.
     pub pods: Vec<PodId>,
     pub(crate) host_ports: Vec<(HostPort, PodId)>,
     /// The pods that wait for a preemption here.
     pub nominated: Vec<PodId>,
-    pub(crate) name_hash: u64,
 }
 
 impl Node {
@@ -69,6 +73,7 @@ impl Node {
         Node {
             id,
             exists: false,
+            size: spec.allocatable.clone(),
             seen: spec.clone(),
             spec,
             requested: Resources::default(),
@@ -198,6 +203,7 @@ impl Cluster {
         node.exists = body.is_some();
         if let Some(Body::Node(spec)) = body {
             (node.spec, node.seen) = (spec.clone(), as_seen(spec, nodes.hides_cordons));
+            node.size = spec.allocatable.clone();
         }
     }
 

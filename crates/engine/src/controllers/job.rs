@@ -170,10 +170,6 @@ impl World {
     }
 
     fn review_job(&mut self, job: &Object, workload: &Workload) {
-        let unmodelled = ["podFailurePolicy", "successPolicy", "backoffLimitPerIndex", "managedBy"];
-        for field in unmodelled.into_iter().filter(|field| job.json["spec"].has(field)) {
-            self.notice(format!("{}: spec.{field} is not modelled.", job.id));
-        }
         let (progress, family) =
             (&mut self.controllers.memory(&job.id).job, self.cluster.family(&job.id));
         let pods = || self.cluster.resolve(family.all());

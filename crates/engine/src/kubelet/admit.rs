@@ -1,7 +1,7 @@
 //! The kubelet's own checks of a pod that was bound to its node.
 
 use podyard_model::pod::Qos;
-use podyard_model::{Condition, Effect, Name, NodeSpec, Taint};
+use podyard_model::{Condition, Effect, Name, NodeSpec, Resources, Taint};
 
 use super::{Rejection, SOURCE};
 use crate::{Containers, Node, NodeId, Pod, Quirk, Reason, World, fit};
@@ -15,8 +15,7 @@ impl World {
     pub(super) fn admit(&mut self, pod: &Pod, id: NodeId) {
         let node = self.cluster.node(id);
         let (requested, allocatable) = (&node.requested, &node.spec.allocatable);
-        let has_room_for_all =
-            requested.iter().all(|(name, amount)| amount <= allocatable.get(name));
+        let has_room_for_all = fit::has_room(requested, &Resources::default(), allocatable);
         // Pods that are bound and not yet admitted hold nothing. Who they are only matters in a contest.
         let mut admitted = node.emptied();
         if !has_room_for_all || !pod.spec().host_ports.is_empty() {

@@ -161,6 +161,13 @@ impl Attempt<'_> {
         let wanted = self.nodes_to_find(nodes.len());
         let (behind, ahead) = nodes.split_at(self.start % nodes.len().max(1));
         search.feasible.reserve(wanted);
+        if !self.is_detailed
+            && self.cluster.nominees().next().is_none()
+            && self.sift([ahead, behind], wanted, filters, search)
+        {
+            return;
+        }
+
         for node in ahead.iter().chain(behind).map(|node| self.cluster.node(*node)) {
             if search.feasible.len() == wanted {
                 break;
@@ -171,6 +178,33 @@ impl Attempt<'_> {
                 Some(plugin) => self.reject(node, plugin, &reasons, filters, search),
             }
         }
+    }
+
+    /// The same search without the reasons, which only an attempt that finds no node needs.
+    fn sift(
+        &self,
+        stretches: [&[NodeId]; 2],
+        wanted: usize,
+        filters: &Filters,
+        search: &mut Search,
+    ) -> bool {
+        let mut batch = Vec::with_capacity(wanted);
+        for mut stretch in stretches {
+            while !stretch.is_empty() && search.feasible.len() < wanted {
+                // No larger than what is still wanted, so the search ends on the same node.
+                let (next, rest) =
+                    stretch.split_at(stretch.len().min(wanted - search.feasible.len()));
+                batch.extend(next.iter().map(|node| self.cluster.node(*node)));
+                filters.sift(&mut batch);
+                search.feasible.extend(batch.drain(..).map(|node| node.id));
+                search.looked_at += next.len();
+                stretch = rest;
+            }
+        }
+        if search.feasible.is_empty() {
+            search.looked_at = 0;
+        }
+        !search.feasible.is_empty()
     }
 
     fn reject(
@@ -242,15 +276,18 @@ impl Attempt<'_> {
         for (node, scores) in nodes.iter().zip(by_node) {
             search.verdicts[node.id.index()] = Verdict::Feasible(scores);
         }
-        let top = totals.iter().max();
-        let best = nodes
-            .iter()
-            .zip(&totals)
-            .filter(|(_, total)| Some(*total) == top)
-            .map(|(node, _)| node);
-        let winner = best
-            .inspect(|_| outcome.decision.tied += 1)
-            .max_by_key(|node| self.chance.number(node.name_hash).value());
+        let top = totals.iter().copied().max().unwrap_or(0);
+        let (mut winner, mut best_lot, mut tied) = (0, 0, 0);
+        for (place, (node, total)) in nodes.iter().zip(&totals).enumerate() {
+            // Without a branch on the total, which no processor can predict.
+            let lot = (self.chance.number(node.name_hash).value() | 1) * u64::from(*total == top);
+            tied += usize::from(*total == top);
+            if lot > best_lot {
+                (winner, best_lot) = (place, lot);
+            }
+        }
+        let winner = nodes.get(winner);
+        outcome.decision.tied = tied;
         outcome.node = winner.map(|node| node.id);
         outcome.decision.node = winner.map(|node| node.spec.name.clone());
         outcome.decision.feasible = nodes.len();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use podyard_model::{Json, Kind, Quantity, Ref};
 
-use crate::context::Context;
+use crate::context::{Context, FETCH_WORK};
 use crate::events;
 use crate::failure::{Failure, Outcome, error};
 use crate::print::columns::{self, Column};
@@ -37,6 +37,14 @@ pub fn get(cx: &mut Context) -> Outcome {
             words[0].split(',').filter(|word| !means_events(word)).collect::<Vec<_>>().join(",");
     }
     let selection = select(cx, &words, true)?;
+    let is_one_table =
+        matches!(cx.format, Format::Plain { .. }) && !has_events && selection.kinds.len() == 1;
+    if is_one_table && !selection.found.is_empty() && cx.args.get("sort-by").is_none() {
+        print_table(cx, &selection.found)?;
+        selection.report_missing(cx);
+        mention_watch(cx);
+        return Ok(());
+    }
     let mut items = fetch_all(cx, &selection.found)?;
     if has_events {
         let (by_label, by_field) = selectors(cx, "v1", "events")?;
@@ -74,9 +82,15 @@ fn fetch_all(cx: &mut Context, ids: &[Ref]) -> Outcome<Vec<Item>> {
     ids.iter().map(|id| Ok((Some(id.kind), cx.fetch(id)?))).collect()
 }
 
+/// Objects of one kind. Each is rendered for its row and dropped, since all of them may not fit in memory.
 pub fn print_table(cx: &mut Context, ids: &[Ref]) -> Outcome {
-    let items = fetch_all(cx, ids)?;
-    print(cx, items, false, false)
+    let Some(kind) = ids.first().map(|id| id.kind) else { return Ok(()) };
+    cx.world.charge(ids.len() * FETCH_WORK);
+    let mut items = ids.iter().filter_map(|id| Some((Some(kind), cx.world.get(id)?)));
+    let text =
+        table(cx, columns::of(kind), &mut items, cx.args.on("show-kind"), kind.is_namespaced());
+    cx.out.stdout += &text;
+    Ok(())
 }
 
 fn events_in_scope(cx: &mut Context) -> Vec<Json> {
@@ -109,7 +123,7 @@ pub fn events(cx: &mut Context) -> Outcome {
             cx.out.warn(none_found(cx, true).replace("resources", "events"))
         }
         Format::Plain { .. } => {
-            cx.out.stdout += &table(cx, columns::RECENT_EVENTS, &items, false, true)
+            cx.out.stdout += &table(cx, columns::RECENT_EVENTS, &mut items.into_iter(), false, true)
         }
         _ => print(cx, items, false, false)?,
     }
@@ -185,7 +199,7 @@ fn print(cx: &mut Context, mut items: Vec<Item>, is_single: bool, mixes_kinds: b
                 table(
                     cx,
                     run[0].0.map_or(columns::EVENTS, columns::of),
-                    run,
+                    &mut run.iter().cloned(),
                     shows_kind,
                     is_namespaced,
                 )
@@ -209,7 +223,7 @@ fn print(cx: &mut Context, mut items: Vec<Item>, is_single: bool, mixes_kinds: b
 fn table(
     cx: &Context,
     columns: &[Column],
-    items: &[Item],
+    items: &mut dyn Iterator<Item = Item>,
     shows_kind: bool,
     is_namespaced: bool,
 ) -> String {
@@ -236,7 +250,7 @@ fn table(
     for item in items {
         for (heading, template) in &columns {
             match *heading {
-                "NAME" if shows_kind => text += &qualified_name(item),
+                "NAME" if shows_kind => text += &qualified_name(&item),
                 _ => fill(&mut text, template, &item.1, now),
             }
             text.push('\t');

@@ -5,6 +5,7 @@ mod daemons;
 mod node_failure;
 mod pod_life;
 mod rollouts;
+mod scheduling;
 mod storage;
 
 use podyard_engine::{Pod, World};

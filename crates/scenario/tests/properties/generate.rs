@@ -78,8 +78,8 @@ fn workload(rng: &mut Rng, app: &str) -> Value {
     json!({"apiVersion": if kind == "Job" { "batch/v1" } else { "apps/v1" }, "kind": kind, "metadata": {"name": app}, "spec": spec})
 }
 
-pub fn scenario(rng: &mut Rng) -> Scenario {
-    let mut objects: Vec<Value> = (0..rng.usize(2..7)).map(|index| node(rng, index)).collect();
+pub fn scenario(rng: &mut Rng, nodes: std::ops::Range<usize>) -> Scenario {
+    let mut objects: Vec<Value> = (0..rng.usize(nodes)).map(|index| node(rng, index)).collect();
     objects.push(json!({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "high"}, "value": 100}));
     for app in (0..APPS).map(|index| format!("app-{index}")) {
         objects.push(workload(rng, &app));

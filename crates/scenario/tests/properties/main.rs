@@ -1,6 +1,7 @@
 //! What must hold in any cluster under any commands. A failure prints its seed and its steps.
 
 mod generate;
+mod large;
 mod plain;
 
 use fastrand::Rng;
@@ -13,7 +14,7 @@ const SEEDS: u64 = 40;
 /// Plays a random story live, and shows `check` the world before and after each short stretch.
 fn play(seed: u64, mut check: impl FnMut(&World, &World)) -> (Scenario, Player) {
     let mut rng = Rng::with_seed(seed);
-    let scenario = generate::scenario(&mut rng);
+    let scenario = generate::scenario(&mut rng, 2..7);
     let mut player = Player::new(&scenario, None).unwrap();
     println!("seed {seed}");
     for _ in 0..12 {

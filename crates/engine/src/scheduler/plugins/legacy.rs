@@ -32,7 +32,7 @@ fn nodes_of_peers<'a>(attempt: &Attempt<'a>) -> Vec<&'a Node> {
         .groups
         .matching(&selector)
         .filter(|(space, _)| **space == attempt.pod.key.namespace);
-    let nodes = groups.flat_map(|(_, group)| group.placed.keys()).map(|node| cluster.node(*node));
+    let nodes = groups.flat_map(|(_, group)| &group.placed).map(|(node, _)| cluster.node(*node));
     let is_peer = |pod: &Pod| {
         pod.key.namespace == attempt.pod.key.namespace && selector.matches(pod.labels())
     };

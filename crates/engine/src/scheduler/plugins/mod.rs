@@ -23,6 +23,16 @@ const MAX_SCORE: i64 = 100;
 trait Filter {
     fn check(&self, node: &Node, reasons: &mut Vec<Reason>);
 
+    /// Keeps the nodes that pass, where nobody asks why the others do not.
+    fn sift(&self, nodes: &mut Vec<&Node>) {
+        let mut reasons = Vec::new();
+        nodes.retain(|node| {
+            reasons.clear();
+            self.check(node, &mut reasons);
+            reasons.is_empty()
+        });
+    }
+
     /// Supposes a pod onto a node (1) or off it (-1), for what the node itself does not record.
     fn account(&mut self, _pod: &Pod, _node: &Node, _delta: i64) {}
 }
@@ -179,6 +189,11 @@ impl<'a> Filters<'a> {
             filter.check(node, reasons);
             (!reasons.is_empty()).then_some(*plugin)
         })
+    }
+
+    /// Keeps the nodes that pass every filter. None of them may have a nominated pod.
+    pub fn sift(&self, nodes: &mut Vec<&Node>) {
+        self.0.iter().for_each(|(_, filter)| filter.sift(nodes));
     }
 
     /// Every plugin that rejects the node.

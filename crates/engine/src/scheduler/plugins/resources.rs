@@ -1,8 +1,8 @@
 //! NodeResourcesFit and NodeResourcesBalancedAllocation.
 
-use podyard_model::Name;
+use podyard_model::{Name, Resources};
 
-use super::{Attempt, MAX_SCORE, Node, Prepared, Reason, fill, fit};
+use super::{Attempt, Filter, MAX_SCORE, Node, Prepared, Reason, fill, fit};
 use crate::scheduler::config::{Curve, Strategy};
 
 pub(super) fn prepare<'a>(attempt: &Attempt<'a>) -> Prepared<'a> {
@@ -12,9 +12,19 @@ pub(super) fn prepare<'a>(attempt: &Attempt<'a>) -> Prepared<'a> {
         let group = name.split_once('/').map(|(group, _)| group);
         !group.is_some_and(|group| ignored.iter().any(|entry| entry == name || entry == group))
     });
-    Ok(Some(Box::new(move |node: &Node, reasons: &mut Vec<Reason>| {
-        fit::resources(&requests, &node.requested, &node.seen.allocatable, reasons);
-    })))
+    Ok(Some(Box::new(Requests(requests))))
+}
+
+struct Requests(Resources);
+
+impl Filter for Requests {
+    fn check(&self, node: &Node, reasons: &mut Vec<Reason>) {
+        fit::resources(&self.0, &node.requested, &node.size, reasons);
+    }
+
+    fn sift(&self, nodes: &mut Vec<&Node>) {
+        nodes.retain(|node| fit::has_room(&self.0, &node.requested, &node.size));
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +47,7 @@ impl Column<'_> {
     /// What would be in use with the pod on the node, and the node's size, unless that is zero.
     #[inline]
     fn usage(&self, node: &Node) -> Option<(i64, i64)> {
-        let (room, taken) = (&node.seen.allocatable, &node.requested);
+        let (room, taken) = (&node.size, &node.requested);
         let (used, size) = match self.resource {
             Resource::Cpu => (if self.assumes { node.accounted[0] } else { taken.cpu }, room.cpu),
             Resource::Memory => {
@@ -65,6 +75,40 @@ fn columns<'a>(attempt: &Attempt, resources: &'a [(Name, i64)], assumes: bool) -
     columns.collect()
 }
 
+/// Like `fill`, for a score that depends on the columns alone. Large clusters have many nodes of one
+/// size and load, so the last few answers are remembered.
+#[inline]
+fn fill_by_load(
+    scores: &mut [i64],
+    nodes: &[&Node],
+    columns: &[Column],
+    mut score: impl FnMut(&Node) -> i64,
+) -> bool {
+    let [first, second] = columns else { return fill(scores, nodes, score) };
+    if !matches!((first.resource, second.resource), (Resource::Cpu, Resource::Memory)) {
+        return fill(scores, nodes, score);
+    }
+    let mut known = [([-1; 4], 0); 16];
+    fill(scores, nodes, |node| {
+        let [cpu, memory] = if first.assumes {
+            node.accounted
+        } else {
+            [node.requested.cpu, node.requested.memory]
+        };
+        let load = [cpu, memory, node.size.cpu, node.size.memory];
+        let slot = &mut known[((cpu ^ memory ^ node.size.cpu) as u64)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(4) as usize
+            % 16];
+        if slot.0.iter().zip(load).fold(0, |differences, (known, now)| differences | (known ^ now))
+            != 0
+        {
+            *slot = (load, score(node));
+        }
+        slot.1
+    })
+}
+
 pub(super) fn score(
     attempt: &Attempt,
     strategy: &Strategy,
@@ -72,7 +116,7 @@ pub(super) fn score(
     scores: &mut [i64],
 ) -> bool {
     let columns = columns(attempt, &strategy.resources, true);
-    fill(scores, nodes, |node| {
+    fill_by_load(scores, nodes, &columns, |node| {
         let (mut sum, mut weights) = (0, 0);
         for column in &columns {
             let Some((used, size)) = column.usage(node) else { continue };
@@ -111,7 +155,7 @@ pub(super) fn score_balance(attempt: &Attempt, nodes: &[&Node], scores: &mut [i6
         return false;
     }
     let mut shares = vec![0.0; columns.len()];
-    fill(scores, nodes, |node| {
+    fill_by_load(scores, nodes, &columns, |node| {
         let mut count = 0;
         for (used, size) in columns.iter().filter_map(|column| column.usage(node)) {
             shares[count] = used as f64 / size as f64;

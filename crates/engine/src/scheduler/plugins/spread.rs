@@ -145,20 +145,39 @@ pub(super) fn prepare<'a>(attempt: &Attempt<'a>, topology: &mut Topology) -> Pre
     Ok(Some(Box::new(Skews { pod, tallies: tallies.collect() })))
 }
 
+impl Tally {
+    #[inline]
+    fn is_skewed(&self, domain: usize, least: i32, counts_itself: bool) -> bool {
+        i64::from(self.counts[domain]) + i64::from(counts_itself) - i64::from(least)
+            > self.rule.max_skew
+    }
+}
+
 impl Filter for Skews<'_> {
+    fn sift(&self, nodes: &mut Vec<&Node>) {
+        for (tally, least, counts_itself) in &self.tallies {
+            nodes.retain(|node| {
+                tally
+                    .domains
+                    .of(node.id)
+                    .is_some_and(|domain| !tally.is_skewed(domain, *least, *counts_itself))
+            });
+        }
+    }
+
     fn check(&self, node: &Node, reasons: &mut Vec<Reason>) {
-        for (Tally { rule, domains, scope, counts }, least, counts_itself) in &self.tallies {
+        for (tally @ Tally { rule, domains, scope, counts }, least, counts_itself) in &self.tallies
+        {
             let Some(domain) = domains.of(node.id) else {
                 return reasons.push(Reason::SpreadLabelMissing(rule.topology_key.clone()));
             };
-            let (count, least) = (i64::from(counts[domain]), i64::from(*least));
-            if count + i64::from(*counts_itself) - least > rule.max_skew {
+            if tally.is_skewed(domain, *least, *counts_itself) {
                 return reasons.push(Reason::Skew {
                     rule: rule.clone(),
                     domain: domains.values[domain].clone(),
-                    count,
+                    count: counts[domain].into(),
                     counts_itself: *counts_itself,
-                    least,
+                    least: (*least).into(),
                     domains: scope.domains.len(),
                 });
             }
@@ -213,9 +232,8 @@ pub(super) fn score(
             rated().count()
         } else {
             let mut seen: Vec<bool> = tally.domains.zeros();
-            rated()
-                .filter(|node| !std::mem::replace(&mut seen[tally.domains.slot(*node)], true))
-                .count()
+            rated().for_each(|node| seen[tally.domains.slot(node)] = true);
+            seen.into_iter().filter(|is_seen| *is_seen).count()
         };
         let (weight, slack) = (libm::log(size as f64 + 2.0), (tally.rule.max_skew - 1) as f64);
         for (sum, node) in crowding.iter_mut().zip(nodes) {
