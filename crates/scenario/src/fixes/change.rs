@@ -33,14 +33,11 @@ pub(super) struct Change {
     /// In the imperative, with a small first letter.
     pub title: String,
     pub cost: u32,
-    action: Action,
+    pub steps: Vec<Step>,
+    edit: Option<Edit>,
 }
 
-#[derive(Clone)]
-enum Action {
-    EditSpec(Rc<dyn Fn(&mut Json)>),
-    Run(Vec<Step>),
-}
+type Edit = Rc<dyn Fn(&mut Json)>;
 
 impl Change {
     /// Edits the spec of the pod, or of its workload's template.
@@ -50,19 +47,19 @@ impl Change {
         cost: u32,
         edit: impl Fn(&mut Json) + 'static,
     ) -> Change {
-        Change { sort: sort.into(), title, cost, action: Action::EditSpec(Rc::new(edit)) }
-    }
-
-    pub fn edits_spec(&self) -> bool {
-        matches!(self.action, Action::EditSpec(_))
+        Change { edit: Some(Rc::new(edit)), ..Change::by_steps(sort, title, cost, Vec::new()) }
     }
 
     pub fn by_steps(sort: &str, title: String, cost: u32, steps: Vec<Step>) -> Change {
-        Change { sort: sort.into(), title, cost, action: Action::Run(steps) }
+        Change { sort: sort.into(), title, cost, steps, edit: None }
     }
 
     pub fn by_command(sort: &str, title: String, cost: u32, command: String) -> Change {
         Change::by_steps(sort, title, cost, vec![Step::new(command)])
+    }
+
+    pub fn edits_spec(&self) -> bool {
+        self.edit.is_some()
     }
 }
 
@@ -77,13 +74,8 @@ pub(super) struct Proposal {
 impl Proposal {
     /// Makes all the changes for the sake of one pod. `None` if one of them changes nothing.
     pub fn of(world: &World, pod: &Pod, changes: &[Change]) -> Option<Proposal> {
-        let (mut steps, mut edits) = (Vec::new(), Vec::new());
-        for change in changes {
-            match &change.action {
-                Action::Run(own) => steps.extend(own.iter().cloned()),
-                Action::EditSpec(edit) => edits.push(edit.clone()),
-            }
-        }
+        let mut steps: Vec<Step> = changes.iter().flat_map(|change| change.steps.clone()).collect();
+        let edits: Vec<&Edit> = changes.iter().flat_map(|change| &change.edit).collect();
         if !edits.is_empty() {
             steps.extend(edit_spec(world, pod, &|spec| edits.iter().for_each(|edit| edit(spec)))?);
         }

@@ -3,6 +3,7 @@
 mod change;
 mod placement;
 mod proposals;
+mod shortage;
 mod verdict;
 
 use std::collections::VecDeque;

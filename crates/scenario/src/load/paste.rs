@@ -13,36 +13,47 @@ pub(super) struct Stretch {
 /// The code blocks of Markdown, or else the whole text, each without its margin.
 pub(super) fn blocks(text: String) -> Vec<Stretch> {
     let text = without_margin(text);
-    if !text.lines().any(is_fence) {
-        return vec![Stretch { text, ..Stretch::default() }];
+    let whole = |text| vec![Stretch { text, ..Stretch::default() }];
+    if !text.contains("```") && !text.contains("~~~") {
+        return whole(text);
     }
-    let (mut blocks, mut open) = (Vec::new(), None::<Stretch>);
+    let (mut blocks, mut open) = (Vec::new(), None::<(usize, Stretch)>);
+    let mut is_markdown = true;
     for (index, line) in text.lines().enumerate() {
-        match &mut open {
-            Some(_) if is_fence(line) => blocks.extend(open.take()),
-            Some(block) => block.text.extend([line, "\n"]),
-            None if is_fence(line) => {
-                let language = line.trim_start_matches(['`', '~']).split_whitespace().next();
+        match (&mut open, fence_indent(line)) {
+            // A deeper fence belongs to a string in the YAML.
+            (Some((opened, _)), Some(indent)) if indent <= *opened => blocks.extend(open.take()),
+            (Some((_, block)), _) => block.text.extend([line, "\n"]),
+            (None, Some(indent)) => {
+                let language = line.trim_start_matches([' ', '`', '~']).split_whitespace().next();
                 let ours = ["yaml", "yml", "json", "podyard"];
                 let is_foreign =
                     language.is_some_and(|name| !ours.contains(&name.to_lowercase().as_str()));
-                open = Some(Stretch { lines_before: index + 1, text: String::new(), is_foreign });
+                open = Some((
+                    indent,
+                    Stretch { lines_before: index + 1, text: String::new(), is_foreign },
+                ));
             }
-            None => {}
+            (None, None) => {
+                let start = line.trim_start_matches([' ', '-']);
+                is_markdown &=
+                    !["apiVersion:", "kind:", "{"].iter().any(|key| start.starts_with(key));
+            }
         }
     }
-    blocks.extend(open);
-    // A lone closing fence, where the selection missed the opening one.
-    if blocks.iter().all(|block| block.text.trim().is_empty()) {
-        let lines = text.lines().flat_map(|line| [if is_fence(line) { "" } else { line }, "\n"]);
-        return vec![Stretch { text: lines.collect(), ..Stretch::default() }];
+    if !is_markdown {
+        // YAML whose strings hold fences, or a selection that missed the opening one.
+        let lines =
+            text.lines().map(|line| if fence_indent(line) == Some(0) { "---" } else { line });
+        return whole(lines.flat_map(|line| [line, "\n"]).collect());
     }
-    blocks.into_iter().map(|block| Stretch { text: without_margin(block.text), ..block }).collect()
+    let blocks = blocks.into_iter().chain(open).map(|(_, block)| block);
+    blocks.map(|block| Stretch { text: without_margin(block.text), ..block }).collect()
 }
 
-/// A fence that is indented belongs to a string in the YAML.
-fn is_fence(line: &str) -> bool {
-    line.starts_with("```") || line.starts_with("~~~")
+fn fence_indent(line: &str) -> Option<usize> {
+    let content = line.trim_start_matches(' ');
+    (content.starts_with("```") || content.starts_with("~~~")).then(|| line.len() - content.len())
 }
 
 /// Web pages indent with no-break spaces.

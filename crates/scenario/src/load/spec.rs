@@ -71,7 +71,21 @@ fn conform(json: &mut Json) -> Parsed<Vec<Invalid>> {
         .each_mut("variants")
         .iter_mut()
         .for_each(|variant| spell_out_steps(variant, "steps"));
-    Type::named("Scenario").conform(json)
+    let ignored = Type::named("Scenario").conform(json)?;
+    // Without the field, an expectation would hold for the wrong reason.
+    let weakens_a_check = |remark: &&Invalid| {
+        remark
+            .path
+            .0
+            .iter()
+            .any(|key| matches!(key, Segment::Key(key) if key == "expect" || key == "goal"))
+    };
+    match ignored.iter().find(weakens_a_check) {
+        Some(remark) => {
+            Err(Invalid { message: remark.message.replace(" is ignored", ""), ..remark.clone() })
+        }
+        None => Ok(ignored),
+    }
 }
 
 fn spell_out_steps(holder: &mut Json, key: &str) {

@@ -1,0 +1,141 @@
+use podyard_scenario::{EXAMPLES, Fix, FixSearch, Player, findings};
+
+use crate::*;
+
+fn fixes_of(player: &Player, budget: u64) -> Vec<Fix> {
+    let mut search = FixSearch::new(player, &findings(player.world())[0]);
+    while !search.work(budget) {}
+    assert_eq!(search.progress(), 100);
+    search.fixes()
+}
+
+/// Applies each fix as the page does, and returns the titles.
+fn titles(player: &Player) -> Vec<String> {
+    let finding = findings(player.world()).remove(0);
+    let fixes = fixes_of(player, u64::MAX);
+    for fix in &fixes {
+        let mut fixed = player.clone();
+        for step in &fix.steps {
+            fixed.push_step(step.clone()).unwrap();
+            fixed.advance(fixed.now(), u64::MAX);
+        }
+        fixed.advance(fixed.now() + 600_000, u64::MAX);
+        assert!(
+            fixed.played()[player.played().len()..].iter().all(|step| step.output.exit_code == 0),
+            "{fix:?}"
+        );
+        assert!(
+            !findings(fixed.world())
+                .iter()
+                .any(|found| found.kind == finding.kind && found.owner() == finding.owner()),
+            "{fix:?}"
+        );
+    }
+    fixes.into_iter().map(|fix| fix.title).collect()
+}
+
+#[test]
+fn every_fixable_example_has_fixes_that_work() {
+    for example in EXAMPLES {
+        let player = finish(&example.load().unwrap(), None);
+        if findings(player.world()).first().is_some_and(|finding| finding.kind.has_fixes()) {
+            assert!(!titles(&player).is_empty(), "{}", example.name);
+        }
+    }
+}
+
+#[test]
+fn the_best_fix_is_the_one_that_an_engineer_would_pick() {
+    let best = [
+        ("host-port-retry-storm", "Add PodFitsPorts"),
+        ("node-name-storm", "Drop nodeName"),
+        ("rollout-anti-affinity-deadlock", "maxSurge 0"),
+        ("single-replica-blocks-drain", "Scale up to 2"),
+        ("control-plane-counts-as-domain", "nodeTaintsPolicy: Honor"),
+        ("01-requests", "Lower the CPU request"),
+    ];
+    for (name, title) in best {
+        assert_has(&titles(&finish(&example(name), None))[0], &[title]);
+    }
+    assert_has(&titles(&finish(&example("10-preemption"), None))[1], &["priority class"]);
+}
+
+#[test]
+fn changing_the_pod_comes_before_untainting_a_control_plane() {
+    let master = node(
+        "master",
+        "",
+        "taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]",
+    );
+    let titles =
+        titles(&play(&(master + &nodes(1) + &pod("first", "2", "") + &pod("second", "3", ""))));
+    assert_eq!(titles[0], "Lower the CPU request from 3 to 2");
+    assert_has(titles.last().unwrap(), &["Remove the taint"]);
+}
+
+#[test]
+fn every_sort_of_owner_gets_its_pod_changed() {
+    let tainted = node("gpu", "", "taints: [{key: gpu, value: 'yes', effect: NoSchedule}]");
+    let job = format!(
+        "---\n{{apiVersion: batch/v1, kind: Job, metadata: {{name: web}}, spec: {{template: {{spec: {}}}}}}}\n",
+        pod_spec("1", "restartPolicy: Never")
+    );
+    let workloads =
+        ["Deployment", "ReplicaSet", "StatefulSet"].map(|kind| workload(kind, "web", 2, "1", ""));
+    for owner in workloads.into_iter().chain([job, pod("web", "1", "")]) {
+        assert_eq!(
+            titles(&play(&(tainted.clone() + &owner)))[0],
+            "Tolerate the taint gpu=yes:NoSchedule",
+            "{owner}"
+        );
+    }
+}
+
+#[test]
+fn causes_of_many_sorts_have_a_fix() {
+    let claim = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]";
+    let cases = [
+        (
+            node("a", "disktype: ssd", "") + &pod("web", "1", "nodeSelector: {diskType: ssd}"),
+            "Correct the node selector diskType=ssd to disktype=ssd",
+        ),
+        (node("a", "", "unschedulable: true") + &pod("web", "1", ""), "Uncordon a"),
+        (nodes(1) + &pod("web", "1", claim), "Create the claim data"),
+        (pod("web", "1", ""), "Add a node"),
+        (
+            node("a", "", "taints: [{key: k, effect: NoSchedule}]") + &pod("web", "5", ""),
+            "Tolerate the taint k:NoSchedule, and lower the CPU request from 5 to 4",
+        ),
+        (
+            story("steps: [kubelet stop node-1, sleep 60, kubectl run web --image=app]")
+                + &nodes(1),
+            "Bring node-1 back",
+        ),
+    ];
+    for (text, title) in cases {
+        assert_eq!(titles(&play(&text))[0], title);
+    }
+}
+
+#[test]
+fn a_fix_says_what_else_moves() {
+    let fixes = fixes_of(&finish(&example("free-cpu-in-the-wrong-places"), None), u64::MAX);
+    assert_has(&fixes[0].effects.join(" "), &["No running pod is disturbed"]);
+    assert_has(
+        &fixes.last().unwrap().effects.join(" "),
+        &["1 running pod of Deployment default/web stops"],
+    );
+}
+
+#[test]
+fn a_trouble_that_passes_by_itself_gets_no_fix() {
+    let brief = pod("brief", "3", "restartPolicy: Never")
+        .replace("name: brief", "name: brief, annotations: {podyard/runs-for: 20s}");
+    assert_eq!(fixes_of(&play(&(nodes(1) + &brief + &pod("next", "3", ""))), u64::MAX), []);
+}
+
+#[test]
+fn slices_find_the_same_fixes() {
+    let player = finish(&example("host-port-retry-storm"), None);
+    assert_eq!(fixes_of(&player, 500), fixes_of(&player, u64::MAX));
+}

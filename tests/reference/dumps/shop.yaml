@@ -1,0 +1,17 @@
+{"apiVersion": "podyard/v1", "kind": "Scenario", "metadata": {"name": "shop"}, "spec": {"steps": ["kubectl set image deployment/storefront main=registry.acme.example/shop/app:2", "kubectl set image daemonset/collector main=registry.acme.example/shop/app:2", "kubectl create deployment reports --image=reports:1 --replicas=0", "kubectl set resources deployment reports --requests=cpu=3", "kubectl scale deployment reports --replicas=1", "kubectl cordon worker-2"]}}
+---
+{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "master-1", "labels": {"kubernetes.io/hostname": "master-1", "topology.kubernetes.io/zone": "east"}}, "spec": {"taints": [{"key": "node-role.kubernetes.io/control-plane", "effect": "NoSchedule"}]}, "status": {"capacity": {"cpu": "2", "memory": "4Gi", "pods": "110"}, "allocatable": {"cpu": "2", "memory": "4Gi", "pods": "110"}, "conditions": [{"type": "Ready", "status": "True"}]}}
+---
+{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "worker-1", "labels": {"kubernetes.io/hostname": "worker-1", "topology.kubernetes.io/zone": "east"}}, "spec": {"taints": []}, "status": {"capacity": {"cpu": "2", "memory": "4Gi", "pods": "110"}, "allocatable": {"cpu": "2", "memory": "4Gi", "pods": "110"}, "conditions": [{"type": "Ready", "status": "True"}]}}
+---
+{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "worker-2", "labels": {"kubernetes.io/hostname": "worker-2", "topology.kubernetes.io/zone": "west"}}, "spec": {"taints": []}, "status": {"capacity": {"cpu": "2", "memory": "4Gi", "pods": "110"}, "allocatable": {"cpu": "2", "memory": "4Gi", "pods": "110"}, "conditions": [{"type": "Ready", "status": "True"}]}}
+---
+{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "storefront"}, "spec": {"selector": {"matchLabels": {"app": "storefront"}}, "template": {"metadata": {"labels": {"app": "storefront"}}, "spec": {"containers": [{"name": "main", "image": "registry.acme.example/shop/app:1", "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}}, "env": [{"name": "DB_PASSWORD", "value": "hunter2"}], "args": ["--api-key=sesame"]}]}}, "replicas": 3}}
+---
+{"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": {"name": "collector"}, "spec": {"selector": {"matchLabels": {"app": "collector"}}, "template": {"metadata": {"labels": {"app": "collector"}}, "spec": {"containers": [{"name": "main", "image": "registry.acme.example/shop/app:1", "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}}}]}}}}
+---
+{"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "ledger"}, "spec": {"selector": {"matchLabels": {"app": "ledger"}}, "template": {"metadata": {"labels": {"app": "ledger"}}, "spec": {"containers": [{"name": "main", "image": "registry.acme.example/shop/app:1", "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}}}]}}, "serviceName": "ledger", "replicas": 2}}
+---
+{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "migrate"}, "spec": {"template": {"metadata": {"annotations": {"podyard/runs-for": "1s"}}, "spec": {"restartPolicy": "Never", "containers": [{"name": "main", "image": "registry.acme.example/shop/app:1", "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}}}]}}}}
+---
+{"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "storefront"}, "spec": {"minAvailable": 2, "selector": {"matchLabels": {"app": "storefront"}}}}
