@@ -29,7 +29,8 @@ pub struct Input {
 impl Input {
     /// The scenario, and the variant that was asked for.
     pub fn load(&self) -> Result<(Scenario, Option<String>), Problem> {
-        let mut scenario = Scenario::load(read_all(&self.inputs)?)?;
+        let Reader { sources, variant, .. } = Reader::of(&self.inputs)?;
+        let mut scenario = Scenario::load(sources)?;
         if self.seed.is_some_and(|seed| seed != scenario.seed) || self.inputs.len() > 1 {
             scenario.made_with = None;
         }
@@ -39,20 +40,12 @@ impl Input {
         } else if scenario.lacks_nodes() {
             say("note: the scenario has no nodes; --starter-nodes adds three");
         }
-        let of_link = || {
-            self.inputs
-                .iter()
-                .filter(|input| link::is_link(input))
-                .find_map(|input| link::option(input, "variant"))
-        };
-        Ok((scenario, self.variant.clone().or_else(of_link)))
+        Ok((scenario, self.variant.clone().or(variant)))
     }
 }
 
 pub fn read_all(inputs: &[String]) -> Result<Vec<Source>, Problem> {
-    let mut reader = Reader { sources: Vec::new(), room: INPUT_BYTES };
-    inputs.iter().try_for_each(|input| reader.read(input))?;
-    Ok(reader.sources)
+    Reader::of(inputs).map(|reader| reader.sources)
 }
 
 pub fn read_link(text: &str) -> Result<Source, Problem> {
@@ -66,9 +59,23 @@ struct Reader {
     sources: Vec<Source>,
     /// How many more bytes the limit on input allows.
     room: usize,
+    /// The one that a link asks for.
+    variant: Option<String>,
 }
 
 impl Reader {
+    fn of(inputs: &[String]) -> Result<Reader, Problem> {
+        let mut reader = Reader { sources: Vec::new(), room: INPUT_BYTES, variant: None };
+        inputs.iter().try_for_each(|input| reader.read(input))?;
+        Ok(reader)
+    }
+
+    fn take_link(&mut self, address: &str) -> Result<(), Problem> {
+        self.sources.push(read_link(address)?);
+        self.variant = self.variant.take().or_else(|| link::option(address, "variant"));
+        Ok(())
+    }
+
     fn read(&mut self, input: &str) -> Result<(), Problem> {
         let path = Path::new(input);
         if input == "-" {
@@ -88,8 +95,7 @@ impl Reader {
             files.sort();
             files.iter().try_for_each(|file| self.read_file(file))
         } else if link::is_link(input) && !path.exists() {
-            self.sources.push(read_link(input)?);
-            Ok(())
+            self.take_link(input)
         } else {
             self.read_file(path)
         }
@@ -113,11 +119,10 @@ impl Reader {
         let source = Source::decode(name, bytes)?;
         // A link can be longer than a command line may be.
         let text = source.text.trim();
-        self.sources.push(if !text.contains(' ') && link::is_link(text) {
-            read_link(text)?
-        } else {
-            source
-        });
+        if !text.contains(' ') && link::is_link(text) {
+            return self.take_link(text);
+        }
+        self.sources.push(source);
         Ok(())
     }
 }

@@ -7,6 +7,15 @@ use podyard_model::{Json, Millis, obj};
 
 use crate::{Expectation, Scenario, Step, Variant};
 
+/// As `obj!`, but in the order in which people read a story. Such a map can only be written.
+macro_rules! in_order {
+    ($($key:literal => $value:expr),* $(,)?) => {{
+        let mut entries = vec![$(($key.into(), Json::from($value))),*];
+        entries.retain(|(_, value): &(_, Json)| !value.is_null());
+        Json::Map(entries.into())
+    }};
+}
+
 impl Scenario {
     pub fn to_text(&self) -> String {
         self.story_text() + &self.objects_text()
@@ -35,7 +44,7 @@ impl Scenario {
             }
         });
         let files = self.files.iter().map(|(name, text)| (name.into(), text.into()));
-        let spec = obj! {
+        let spec = in_order! {
             "title" => filled(&self.title),
             "description" => filled(&self.description),
             "seed" => (self.seed != 0).then_some(self.seed as i64),
@@ -78,7 +87,7 @@ fn expectations(list: &[Expectation]) -> Json {
 
 fn steps(list: &[Step]) -> Json {
     Json::list(list.iter().map(|step| {
-        let full = obj! {
+        let full = in_order! {
             "run" => &step.run,
             "stdin" => step.stdin.as_ref(),
             "wait" => step.wait.map(seconds),
@@ -91,7 +100,7 @@ fn steps(list: &[Step]) -> Json {
 }
 
 fn variant(variant: &Variant) -> Json {
-    obj! {
+    in_order! {
         "name" => &variant.name,
         "description" => filled(&variant.description),
         "quirks" => variant.quirks.map(quirks),

@@ -46,13 +46,10 @@ impl Found {
                 if is_read || self.read_tables(&stretch, &file)? {
                     continue;
                 }
-                let follows_unrun =
-                    unrun.binary_search_by_key(&stretch.lines_before, |typed| typed.line).is_ok();
-                let is_output =
-                    (stretch.is_foreign || follows_unrun) && !stretch.text.contains("apiVersion");
-                if !is_output {
+                let has_objects = stretch.text.contains("apiVersion");
+                if has_objects || !stretch.is_foreign && !stretch.is_output {
                     self.read_piece(piece_of(stretch))?;
-                } else if !follows_unrun {
+                } else if !stretch.is_output {
                     self.notice(format!(
                         "The text from line {} is not YAML and is ignored.",
                         stretch.lines_before + 1

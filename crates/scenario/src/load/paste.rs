@@ -8,6 +8,8 @@ pub(super) struct Stretch {
     pub text: String,
     /// It was in a Markdown fence that names a language other than YAML or JSON.
     pub is_foreign: bool,
+    /// It follows a command that does not print objects.
+    pub is_output: bool,
 }
 
 /// The code blocks of Markdown, or else the whole text, each without its margin.
@@ -31,7 +33,7 @@ pub(super) fn blocks(text: String) -> Vec<Stretch> {
                     language.is_some_and(|name| !ours.contains(&name.to_lowercase().as_str()));
                 open = Some((
                     indent,
-                    Stretch { lines_before: index + 1, text: String::new(), is_foreign },
+                    Stretch { lines_before: index + 1, is_foreign, ..Stretch::default() },
                 ));
             }
             (None, None) => {
@@ -103,20 +105,22 @@ pub(super) fn pieces(block: Stretch) -> (Vec<Stretch>, Vec<Typed>) {
     if !block.text.lines().any(|line| command_in(line).is_some()) {
         return (vec![block], Vec::new());
     }
-    let after = |line: usize| Stretch {
+    let after = |line: usize, is_output: bool| Stretch {
+        is_output,
         lines_before: line,
         text: String::new(),
         is_foreign: block.is_foreign,
     };
     let (mut pieces, mut unrun) = (Vec::new(), Vec::new());
-    let (mut open, mut terminator) = (after(block.lines_before), None::<&str>);
+    let (mut open, mut terminator) = (after(block.lines_before, false), None::<&str>);
     for (line, number) in block.text.lines().zip(block.lines_before + 1..) {
-        if let Some(word) = terminator {
+        let is_output = if let Some(word) = terminator {
             if line.trim_start_matches('>').trim() != word {
                 open.text.extend([line, "\n"]);
                 continue;
             }
             terminator = None;
+            true
         } else if let Some(command) = command_in(line) {
             terminator = command.split_once("<<").and_then(|(_, rest)| {
                 rest.split([' ', '-', '\'', '"', '\\', '|', '>']).find(|word| !word.is_empty())
@@ -124,14 +128,16 @@ pub(super) fn pieces(block: Stretch) -> (Vec<Stretch>, Vec<Typed>) {
             let prints = command
                 .split_whitespace()
                 .any(|word| matches!(word, "get" | "describe" | "cat" | "template" | "kustomize"));
-            if terminator.is_none() && !prints && !command.is_empty() {
+            let is_unrun = terminator.is_none() && !prints && !command.is_empty();
+            if is_unrun {
                 unrun.push(Typed { line: number, text: command.into() });
             }
+            is_unrun
         } else {
             open.text.extend([line, "\n"]);
             continue;
-        }
-        pieces.push(std::mem::replace(&mut open, after(number)));
+        };
+        pieces.push(std::mem::replace(&mut open, after(number, is_output)));
     }
     pieces.push(open);
     pieces.retain(|piece| !piece.text.trim().is_empty());
