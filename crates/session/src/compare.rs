@@ -1,9 +1,8 @@
 //! A second variant on the same clock, and what differs between the two.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use podyard_engine::Node;
-use podyard_model::{Kind, Millis};
+use podyard_model::{Kind, Millis, Order, groups};
+use podyard_scenario::Finding;
 use podyard_view::{Cluster, Comparison, Document, Focus, PodState};
 
 use crate::desk::Draft;
@@ -62,58 +61,69 @@ pub fn beside(ours: &Scene, our_picture: &mut Cluster, draft: &Draft, rival: &Ri
     }
 }
 
-/// How many pods of each workload are in each state. Names are left out, since they are chance.
-fn residents<'a>(scene: &Scene<'a>, node: &Node) -> BTreeMap<(&'a str, PodState), usize> {
-    let mut counts = BTreeMap::new();
-    for pod in scene.cluster.pods_on(node.id) {
-        *counts.entry((chips::family_name(scene, pod), chips::state(pod))).or_default() += 1;
+/// Each pod's workload and state. Names are left out, since they are chance.
+fn residents<'a>(scene: &Scene<'a>, node: &Node) -> Vec<(&'a str, PodState)> {
+    let pods = scene.cluster.pods_on(node.id);
+    let mut all: Vec<_> =
+        pods.map(|pod| (chips::family_name(scene, pod), chips::state(pod))).collect();
+    all.order_by(Ord::cmp);
+    all
+}
+
+/// A row of the table: its name, its value on one side, and what to show for a side that lacks it.
+struct Fact {
+    name: String,
+    side: usize,
+    value: String,
+    otherwise: &'static str,
+}
+
+fn findings(scene: &Scene, side: usize) -> Vec<Fact> {
+    let fact = |finding: &Finding| {
+        let name = format!("{}: {}", finding.kind.title(), finding.owner().key.name);
+        Fact { name, side, value: "yes".into(), otherwise: "no" }
+    };
+    scene.findings.iter().map(fact).collect()
+}
+
+fn figures(scene: &Scene, side: usize) -> Vec<Fact> {
+    let census = scene.cluster.census();
+    let mut counts = vec![
+        ("Running pods".into(), census.running as i64),
+        ("Pending pods".into(), census.unscheduled as i64),
+        ("Failed pods".into(), census.failed as i64),
+        ("Evictions".into(), scene.world.logs().evictions.total() as i64),
+    ];
+    for set in scene.cluster.objects(Kind::DaemonSet).take(DIFFERENCES_SHOWN) {
+        counts.push((
+            format!("Pods that {} desires", set.name()),
+            scene.world.daemon_counts(&set.id).desired,
+        ));
     }
     counts
+        .into_iter()
+        .map(|(name, count)| Fact { name, side, value: count.to_string(), otherwise: "0" })
+        .collect()
 }
 
-/// Figures about a cluster, each under its place in the table and its name.
-fn facts(scene: &Scene) -> BTreeMap<(u8, String), i64> {
-    let (census, logs) = (scene.cluster.census(), scene.world.logs());
-    let mut facts = BTreeMap::new();
-    for finding in &scene.findings {
-        let name = &finding.owner().key.name;
-        facts.insert((0, format!("{}: {name}", finding.kind.title())), 1);
+fn differences([ours, theirs]: [&Scene; 2], names: [&str; 2]) -> Document {
+    let parts = [findings(ours, 0), findings(theirs, 1), figures(ours, 0), figures(theirs, 1)];
+    let facts: Vec<&Fact> = parts.iter().flatten().collect();
+    let mut rows = Vec::new();
+    for members in groups(&facts.iter().map(|fact| fact.name.as_str()).collect::<Vec<_>>()) {
+        let first = facts[members[0]];
+        let mut values = [first.otherwise; 2];
+        members.iter().for_each(|member| values[facts[*member].side] = &facts[*member].value);
+        if values[0] != values[1] {
+            rows.push(vec![spans![first.name.as_str()], spans![values[0]], spans![values[1]]]);
+        }
     }
-    let counts = [
-        ("Running pods", census.running),
-        ("Pending pods", census.unscheduled),
-        ("Failed pods", census.failed),
-    ];
-    facts.extend(counts.map(|(name, count)| ((1, name.to_owned()), count as i64)));
-    facts.insert((2, "Evictions".into()), logs.evictions.total() as i64);
-    for set in scene.cluster.objects(Kind::DaemonSet).take(DIFFERENCES_SHOWN) {
-        facts.insert(
-            (3, format!("Pods that {} desires", set.name())),
-            scene.world.daemon_counts(&set.id).desired,
-        );
-    }
-    facts
-}
-
-fn differences(scenes: [&Scene; 2], names: [&str; 2]) -> Document {
-    let sides = scenes.map(facts);
-    let keys: BTreeSet<&(u8, String)> = sides.iter().flat_map(BTreeMap::keys).collect();
-    let differing: Vec<_> =
-        keys.into_iter().filter(|key| sides[0].get(key) != sides[1].get(key)).collect();
-    if differing.is_empty() {
+    if rows.is_empty() {
         return vec![hint(
             "So far both have the same findings, pod counts and evictions. Nodes that differ are marked.",
         )];
     }
-    let rows = differing.iter().take(DIFFERENCES_SHOWN).map(|key| {
-        let cell = |side: usize| match (key.0, sides[side].get(key)) {
-            (0, None) => spans!["no"],
-            (0, Some(_)) => spans!["yes"],
-            (_, count) => spans![count.unwrap_or(&0).to_string()],
-        };
-        vec![spans![key.1.clone()], cell(0), cell(1)]
-    });
-    let mut document = vec![table(&["What differs", names[0], names[1]], rows.collect())];
-    document.extend(rest(differing.len(), DIFFERENCES_SHOWN));
-    document
+    let more = rest(rows.len(), DIFFERENCES_SHOWN);
+    rows.truncate(DIFFERENCES_SHOWN);
+    [table(&["What differs", names[0], names[1]], rows)].into_iter().chain(more).collect()
 }

@@ -1,6 +1,5 @@
 //! An open scenario with all that is remembered about it, and what each request does to it.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use podyard_engine::World;
@@ -46,7 +45,7 @@ pub struct Desk {
     pub held_step: Option<usize>,
     pub course: Course,
     /// What a dump's own scheduler said of its pending pods.
-    pub recorded: BTreeMap<Key, Name>,
+    pub recorded: Vec<(Key, Name)>,
     /// The text of the objects of one setup, which is slow to write for a large dump.
     objects_text: Option<(u64, String)>,
     pub editing: Option<EditRequest>,
@@ -55,7 +54,7 @@ pub struct Desk {
     pub job: Option<Job>,
 }
 
-pub fn recorded_messages(scenario: &Scenario) -> BTreeMap<Key, Name> {
+pub fn recorded_messages(scenario: &Scenario) -> Vec<(Key, Name)> {
     let pods = scenario.objects.iter().filter(|object| object.kind == Kind::Pod);
     let pending = pods.filter(|pod| pod.json.at("spec.nodeName").is_empty()).filter_map(|pod| {
         let mut conditions = pod.json.at("status.conditions").items().iter();

@@ -1,7 +1,7 @@
 //! Short ways to build documents, and the phrases that several of them share.
 
 use podyard_kubectl::quote;
-use podyard_model::{Key, Kind, Millis, Ref};
+use podyard_model::{Key, Kind, Millis, Order, Ref};
 use podyard_view::{
     Action, Block, Command, Document, FormId, Intent, Line, Request, Span, Stat, Subject, Tone,
     clock_text,
@@ -75,6 +75,13 @@ pub fn stat(label: &str, value: i64, tone: Tone) -> Stat {
 /// Says how many were left out of a list that shows `shown` of `total`.
 pub fn rest(total: usize, shown: usize) -> Option<Block> {
     (total > shown).then(|| hint(format!("And {} more.", total - shown)))
+}
+
+/// Sorted, with each word once.
+pub fn distinct(mut words: Vec<String>) -> Vec<String> {
+    words.order_by(Ord::cmp);
+    words.dedup();
+    words
 }
 
 /// `1 pod`, `3 pods`.

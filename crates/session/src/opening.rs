@@ -1,6 +1,6 @@
 //! From an example, a link or files to an open scenario, and how it is shown at first.
 
-use podyard_model::{Json, Kind, Ref, ZONE, obj};
+use podyard_model::{Json, Kind, Order, Ref, ZONE, obj};
 use podyard_scenario::{EXAMPLES, Example, FindingKind, LESSONS, Scenario, findings, link};
 use podyard_view::{File, Focus, INPUT_LIMIT_BYTES, Moment, Opened, Panel, Source, Subject};
 
@@ -40,7 +40,7 @@ const PANELS: [(&str, Panel); 7] = [
 
 pub fn examples() -> Vec<podyard_view::Example> {
     let mut sorted: Vec<&Example> = EXAMPLES.iter().collect();
-    sorted.sort_by_key(|example| {
+    sorted.order_by_key(|example| {
         FEATURED.iter().position(|name| *name == example.name).unwrap_or(FEATURED.len())
     });
     let all = sorted
@@ -126,7 +126,7 @@ fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
     let has_zones = world.cluster().nodes().any(|node| node.spec.labels.has(ZONE));
     let named_panel =
         PANELS.iter().find(|(name, _)| *name == view["panel"].text() || view["panels"].lists(name));
-    let waiting = desk.recorded.keys().next().or(world
+    let waiting = desk.recorded.first().map(|(key, _)| key).or(world
         .cluster()
         .unscheduled_pods()
         .next()

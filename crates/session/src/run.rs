@@ -2,8 +2,8 @@
 //!
 //! Every player here is some prefix of the same run, so any of them can be advanced to a later one.
 
-use podyard_model::Millis;
 use podyard_model::clock::{FOREVER, MINUTE};
+use podyard_model::{Millis, Order};
 use podyard_scenario::{Halt, Player, Problem, SLICE, Scenario, Script, work_budget};
 
 use crate::record::Record;
@@ -265,7 +265,7 @@ impl Run {
             let started = player.played().len();
             started < shared || (started == shared && (!is_overdue || shared == script.steps.len()))
         });
-        players.sort_by_key(|player| (player.now(), player.world().work()));
+        players.order_by_key(|player| (player.now(), player.world().work()));
         players.dedup_by_key(|player| (player.now(), player.world().work()));
         if !is_edited {
             self.head = players[players.len() - 1].clone();

@@ -1,10 +1,8 @@
 //! What every view of one moment starts from.
 
-use std::collections::BTreeMap;
-
 use podyard_engine::scheduler::Decision;
 use podyard_engine::{Cluster, Object, Pod, World};
-use podyard_model::{Key, Kind, Ref};
+use podyard_model::{Key, Kind, Order, Ref};
 use podyard_scenario::{Finding, findings};
 use podyard_view::{Focus, WORKLOAD_COLOURS};
 
@@ -18,7 +16,6 @@ pub struct Scene<'a> {
     pub findings: Vec<Finding>,
     /// The workloads that nothing owns, oldest first.
     pub workloads: Vec<&'a Object>,
-    colours: BTreeMap<&'a Ref, u8>,
     /// The decision about the selection, with every node's verdict.
     pub decision: Option<Decision>,
 }
@@ -30,9 +27,7 @@ impl<'a> Scene<'a> {
         let mut workloads: Vec<&Object> =
             kinds.flat_map(|kind| cluster.objects(*kind)).map(|object| &**object).collect();
         workloads.retain(|object| *cluster.top_owner(&object.id) == object.id);
-        workloads.sort_by_key(|object| object.serial);
-        let colours =
-            workloads.iter().map(|object| &object.id).zip((0..WORKLOAD_COLOURS).cycle()).collect();
+        workloads.order_by_key(|object| object.serial);
         let selected = focus.selection.as_ref().and_then(reference);
         Scene {
             world,
@@ -41,7 +36,6 @@ impl<'a> Scene<'a> {
             selected,
             findings: findings(world),
             workloads,
-            colours,
             decision: None,
         }
     }
@@ -92,12 +86,16 @@ impl<'a> Scene<'a> {
     }
 
     pub fn colour(&self, workload: &Ref) -> u8 {
-        self.colours.get(workload).copied().unwrap_or_else(|| self.spare_colour(&workload.key.name))
+        let serial = self.cluster.object(workload).map(|object| object.serial);
+        match self.workloads.binary_search_by_key(&serial, |object| Some(object.serial)) {
+            Ok(place) => (place % usize::from(WORKLOAD_COLOURS)) as u8,
+            Err(_) => self.spare_colour(&workload.key.name),
+        }
     }
 
     /// For pods with no workload here: a colour that no workload has, while there are such.
     pub fn spare_colour(&self, name: &str) -> u8 {
-        let taken = self.colours.len().min(WORKLOAD_COLOURS.into()) as u8 % WORKLOAD_COLOURS;
+        let taken = self.workloads.len().min(WORKLOAD_COLOURS.into()) as u8 % WORKLOAD_COLOURS;
         let sum = name.bytes().fold(0u8, u8::wrapping_add);
         taken + sum % (WORKLOAD_COLOURS - taken)
     }

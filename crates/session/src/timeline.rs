@@ -1,7 +1,5 @@
 //! The timeline's marks, and the moments that stepping stops at.
 
-use std::collections::BTreeMap;
-
 use podyard_model::Millis;
 use podyard_model::clock::SECOND;
 use podyard_view::{Mark, MarkKind, Timeline};
@@ -10,7 +8,8 @@ use crate::doc::{counted, shortened};
 use crate::run::Run;
 
 /// Marks of a kind that fall into one of this many stretches show as one.
-const STRETCHES: Millis = 100;
+const STRETCHES: usize = 100;
+const KINDS: usize = MarkKind::Round as usize + 1;
 
 /// Most marks are merged into others, so a label is only written when it is asked for.
 type Label<'a> = &'a dyn Fn() -> String;
@@ -38,15 +37,13 @@ fn each_mark(run: &Run, visit: &mut dyn FnMut(Millis, MarkKind, Label)) {
 pub fn draw(run: &Run) -> Timeline {
     let story_end = run.story_end();
     let end = story_end.max(run.head().now());
-    let mut merged: BTreeMap<(MarkKind, Millis), (Mark, usize)> = BTreeMap::new();
+    let mut merged: Vec<Option<(Mark, usize)>> = vec![None; KINDS * STRETCHES];
     each_mark(run, &mut |at, kind, label| {
-        let stretch = at / (end / STRETCHES).max(1);
-        merged
-            .entry((kind, stretch))
-            .or_insert_with(|| (Mark { at, kind, label: label() }, 0))
-            .1 += 1;
+        let stretch = (at / (end / STRETCHES as Millis + 1)) as usize;
+        let slot = &mut merged[kind as usize * STRETCHES + stretch.min(STRETCHES - 1)];
+        slot.get_or_insert_with(|| (Mark { at, kind, label: label() }, 0)).1 += 1;
     });
-    let marks = merged.into_values().map(|(mark, count)| match count {
+    let marks = merged.into_iter().flatten().map(|(mark, count)| match count {
         1 => mark,
         _ => Mark { label: format!("{}, and {} more", mark.label, count - 1), ..mark },
     });

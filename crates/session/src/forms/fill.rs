@@ -1,7 +1,5 @@
 //! From an object to a form's fields and back. What the user left alone stays exactly as it was.
 
-use std::collections::BTreeSet;
-
 use podyard_engine::Cluster;
 use podyard_engine::descheduler::Strategy;
 use podyard_model::{Json, Kind, obj};
@@ -9,6 +7,7 @@ use podyard_view::{Field, Format, Input, Item};
 
 use super::layout::{BLUEPRINTS, Slot};
 use super::{path, switches};
+use crate::doc::distinct;
 
 const MOST_SUGGESTIONS: usize = 30;
 
@@ -106,7 +105,7 @@ fn suggestions(source: &str, cluster: &Cluster) -> Vec<String> {
     };
     let nodes = || cluster.nodes().take(200).map(|node| &node.spec);
     let labels = || nodes().flat_map(|node| node.labels.pairs());
-    let found: BTreeSet<String> = match (source, Kind::named(source)) {
+    let found: Vec<String> = match (source, Kind::named(source)) {
         (_, Some(kind)) => {
             cluster.objects(kind).take(MOST_SUGGESTIONS).map(|found| found.name().into()).collect()
         }
@@ -114,7 +113,7 @@ fn suggestions(source: &str, cluster: &Cluster) -> Vec<String> {
         ("nodeLabels", _) => labels().map(|(key, value)| format!("{key}={value}")).collect(),
         _ => nodes().flat_map(|node| &node.taints).map(|taint| taint.key.to_string()).collect(),
     };
-    found.into_iter().take(MOST_SUGGESTIONS).collect()
+    distinct(found).into_iter().take(MOST_SUGGESTIONS).collect()
 }
 
 /// Writes the fields that differ from `json` into it.

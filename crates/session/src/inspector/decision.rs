@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use podyard_engine::scheduler::{Decision, NodeVerdict, SpreadDomains, Verdict};
 use podyard_engine::{Cluster, Pod, Reason};
-use podyard_model::{Kind, Name, Ref, show_amount};
+use podyard_model::{Kind, Name, Order, Ref, show_amount};
 use podyard_view::{Bar, Block, Document, Line, Span, Tone};
 
 use crate::doc::{
@@ -22,7 +22,7 @@ fn ranked(decision: &Decision) -> Vec<(&Name, &[i64], i64)> {
         _ => None,
     });
     let mut scored: Vec<_> = scored.collect();
-    scored.sort_by_key(|(name, _, total)| (Reverse(*total), decision.node.as_ref() != Some(name)));
+    scored.order_by_key(|(name, _, total)| (Reverse(*total), decision.node.as_ref() != Some(name)));
     scored
 }
 
@@ -112,7 +112,7 @@ pub fn obstacles(decision: &Decision, now: Option<&Cluster>) -> Document {
             }
         }
     }
-    kinds.sort_by_key(|(_, nodes)| Reverse(nodes.len()));
+    kinds.order_by_key(|(_, nodes)| Reverse(nodes.len()));
     let free = |reason: &Reason| match reason {
         Reason::Insufficient { used, capacity, .. } => capacity.saturating_sub(*used),
         _ => 0,
@@ -144,7 +144,7 @@ fn culprits(cluster: &Cluster, node: &str, reason: &Reason) -> Line {
                 cluster.node_named(node).into_iter().flat_map(|node| cluster.resolve(&node.pods));
             let mut holders: Vec<&Pod> =
                 residents.map(|pod| &**pod).filter(|pod| amount(pod) > 0).collect();
-            holders.sort_by_key(|pod| Reverse(amount(pod)));
+            holders.order_by_key(|pod| Reverse(amount(pod)));
             let (mut line, unit) = (Line::new(), if resource == "cpu" { " CPU" } else { "" });
             for pod in holders.iter().take(3) {
                 line.push(if line.is_empty() {
@@ -177,7 +177,7 @@ fn culprits(cluster: &Cluster, node: &str, reason: &Reason) -> Line {
 pub fn unscored_nodes(decision: &Decision) -> Document {
     let mut nodes: Vec<&NodeVerdict> =
         decision.nodes.iter().filter(|node| total(&node.verdict).is_none()).collect();
-    nodes.sort_by_key(|node| match node.verdict {
+    nodes.order_by_key(|node| match node.verdict {
         Verdict::Feasible(_) => 0,
         Verdict::Rejected(_) => 1,
         Verdict::Skipped => 2,
@@ -219,7 +219,7 @@ pub fn spread(decision: &Decision) -> Document {
         ]));
         let mut fullest_first: Vec<&(Name, i64)> = domains.iter().collect();
         if domains.len() > BARS {
-            fullest_first.sort_by_key(|(_, count)| Reverse(*count));
+            fullest_first.order_by_key(|(_, count)| Reverse(*count));
             fullest_first.drain(BARS / 2..domains.len() - BARS / 2);
         }
         let bar = |(name, count): &(Name, i64)| Bar {

@@ -1,6 +1,6 @@
 //! Findings with their chains of causes.
 
-use podyard_model::Ref;
+use podyard_model::{Ref, groups};
 use podyard_scenario::{Finding, FindingKind};
 use podyard_view::{Block, Document, Intent, Request, Tone};
 
@@ -21,16 +21,9 @@ fn tone(finding: &Finding) -> Tone {
 
 /// The first finding of each kind and workload, and how many there are like it.
 fn grouped<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<(&'a Finding, usize)> {
-    let mut places = std::collections::BTreeMap::new();
-    let mut groups: Vec<(&Finding, usize)> = Vec::new();
-    for finding in findings {
-        let place = *places.entry((finding.kind, finding.owner())).or_insert(groups.len());
-        match groups.get_mut(place) {
-            Some((_, count)) => *count += 1,
-            None => groups.push((finding, 1)),
-        }
-    }
-    groups
+    let findings: Vec<&Finding> = findings.collect();
+    let keys: Vec<_> = findings.iter().map(|finding| (finding.kind, finding.owner())).collect();
+    groups(&keys).iter().map(|members| (findings[members[0]], members.len())).collect()
 }
 
 fn title(finding: &Finding, count: usize) -> String {

@@ -1,7 +1,7 @@
 //! A pod's life, followed back to the pods that it replaced and on to the one that replaced it.
 
 use podyard_engine::Evictor;
-use podyard_model::{Key, Kind, Millis, Ref};
+use podyard_model::{Key, Kind, Millis, Order, Ref};
 use podyard_view::{Document, Line};
 
 use crate::doc::{heading, link, moment, node_link, pod_link, spans, table};
@@ -98,7 +98,7 @@ pub fn history(scene: &Scene, key: &Key) -> Document {
     family.extend(successor(scene, key));
     let mut entries = Vec::new();
     family.iter().for_each(|key| life(scene, key, &mut entries));
-    entries.sort_by_key(|(at, ..)| *at);
+    entries.order_by_key(|(at, ..)| *at);
     entries.drain(..entries.len().saturating_sub(SHOWN));
     let rows: Vec<Vec<Line>> = (entries.into_iter())
         .map(|(at, pod, what)| {

@@ -29,7 +29,11 @@ pub fn explain(scene: &Scene, desk: &Desk) -> Document {
             Some(pod) => pod::explain(
                 scene,
                 pod,
-                desk.recorded.get(&id.key).filter(|_| pod.node.is_none() || pod.bound == 0),
+                desk.recorded
+                    .iter()
+                    .find(|(key, _)| *key == id.key)
+                    .map(|(_, message)| message)
+                    .filter(|_| pod.node.is_none() || pod.bound == 0),
             ),
             None => pod::gone(scene, &id.key),
         }),

@@ -70,7 +70,7 @@ fn warnings(scene: &Scene, desk: &Desk) -> Document {
     let is_placed = |key: &&_| {
         scene.cluster.pod_named(key).is_some_and(|pod| pod.node.is_some() && pod.bound == 0)
     };
-    let placed: Vec<_> = desk.recorded.keys().filter(is_placed).collect();
+    let placed: Vec<_> = desk.recorded.iter().map(|(key, _)| key).filter(is_placed).collect();
     if !placed.is_empty() {
         let links = Block::Paragraph(listed(placed.iter().map(|key| pod_link(key)), placed.len()));
         document.push(callout(

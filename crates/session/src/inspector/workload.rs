@@ -1,7 +1,7 @@
 //! A workload: its counters, what holds it up, and its pods.
 
 use podyard_engine::{Object, Pod};
-use podyard_model::{Kind, Ref};
+use podyard_model::{Kind, Order, Ref};
 use podyard_view::{Action, Block, Document, PodState, Tone};
 
 use super::demands::demands;
@@ -83,7 +83,7 @@ pub fn explain<'a>(scene: &Scene<'a>, object: &'a Object) -> Document {
         document.extend(daemon_sets::nodes(scene, id));
     } else if !pods.is_empty() {
         document.extend(revisions(scene, id));
-        pods.sort_by_key(|pod| (pod.has_ended(), pod.is_ready()));
+        pods.order_by_key(|pod| (pod.has_ended(), pod.is_ready()));
         let shown = PODS_SHOWN.min(pods.partition_point(|pod| !pod.has_ended()) + ENDED_SHOWN);
         let rows = pods.iter().take(shown).map(|pod| {
             let node =
@@ -114,7 +114,7 @@ fn revisions(scene: &Scene, id: &Ref) -> Document {
     if sets.len() < 2 {
         return Document::new();
     }
-    sets.sort_by_key(|set| set.serial);
+    sets.order_by_key(|set| set.serial);
     let rows = sets.iter().map(|set| {
         let ready = scene.cluster.family(&set.id).ready;
         (vec![crate::doc::link(&set.id)], spans![format!("{ready} of {} ready", set.replicas())])

@@ -1,7 +1,7 @@
 //! DaemonSets: their counters, and each node's part in them.
 
 use podyard_engine::{Cluster, DaemonFit, DaemonNode};
-use podyard_model::{Kind, Ref};
+use podyard_model::{Kind, Order, Ref};
 use podyard_view::{Block, Document, Span, Tone, Verdict};
 
 use crate::doc::{badge, hint, link, node_link, pod_link, rest, spans, stat, table};
@@ -40,7 +40,7 @@ pub fn counters(scene: &Scene, id: &Ref) -> Block {
 pub fn nodes(scene: &Scene, id: &Ref) -> Document {
     let cluster = scene.cluster;
     let mut nodes = scene.world.daemon_nodes(id);
-    nodes.sort_by_cached_key(|node| {
+    nodes.order_by_key(|node| {
         let is_ready = cluster.resolve(&node.pods).next().map(|pod| pod.is_ready());
         (
             node.fit.is_desired() == is_ready.unwrap_or(false) && is_ready != Some(false),
@@ -68,7 +68,7 @@ pub fn draw(scene: &Scene) -> Document {
     if sets.is_empty() {
         return vec![hint("There is no DaemonSet here. Add one to see which nodes it counts.")];
     }
-    sets.sort_by_cached_key(|id| !scene.findings.iter().any(|finding| finding.owner() == *id));
+    sets.order_by_key(|id| !scene.findings.iter().any(|finding| finding.owner() == *id));
     let accounts = sets.iter().take(SETS_SHOWN).map(|id| {
         let title =
             spans![Span::Swatch(scene.colour(id)), link(id), format!(" in {}", id.key.namespace)];

@@ -1,7 +1,7 @@
 //! The descheduler's rounds: who was evicted or spared, and why.
 
 use podyard_engine::descheduler::{NodeUsage, Outcome, Round, StrategyRun, UsageClass};
-use podyard_model::Kind;
+use podyard_model::{Kind, Order};
 use podyard_view::{Block, Document, FormId, Span, Tone, clock_text};
 
 use crate::doc::{
@@ -90,7 +90,7 @@ fn strategy(scene: &Scene, run: &StrategyRun) -> Document {
     let mut document = vec![Block::Paragraph(line)];
     let mut verdicts: Vec<_> =
         run.verdicts.iter().filter(|verdict| scene.shows(&verdict.pod)).collect();
-    verdicts.sort_by_key(|verdict| (!verdict.outcome.is_eviction(), !verdict.is_left()));
+    verdicts.order_by_key(|verdict| (!verdict.outcome.is_eviction(), !verdict.is_left()));
     let rows = verdicts.iter().take(ROWS / 2).map(|verdict| {
         let tone = match verdict.outcome {
             Outcome::EvictedDespite(_) => Tone::Bad,
@@ -115,7 +115,7 @@ fn strategy(scene: &Scene, run: &StrategyRun) -> Document {
 
 fn usage(nodes: &[NodeUsage]) -> Document {
     let mut nodes: Vec<&NodeUsage> = nodes.iter().collect();
-    nodes.sort_by_key(|node| node.class == UsageClass::Appropriate);
+    nodes.order_by_key(|node| node.class == UsageClass::Appropriate);
     let rows = nodes.iter().take(ROWS / 2).map(|node| {
         let figures = node.figures.iter().map(|figure| {
             let high =

@@ -1,6 +1,7 @@
 //! Workloads whose pods kubelets reject: how many, how fast, and why.
 
 use podyard_engine::Storm;
+use podyard_model::Order;
 use podyard_model::clock::MINUTE;
 use podyard_scenario::FindingKind;
 use podyard_view::{Block, Document, Intent, Span, Stat, Tone};
@@ -16,7 +17,7 @@ const STORMS_SHOWN: usize = 5;
 pub fn draw(scene: &Scene) -> Document {
     let mut storms = scene.world.storms();
     storms.retain(|storm| scene.shows(&storm.owner.key));
-    storms.sort_by_key(|storm| std::cmp::Reverse(storm.in_last_minute));
+    storms.order_by_key(|storm| std::cmp::Reverse(storm.in_last_minute));
     if storms.is_empty() {
         return vec![hint(
             "No kubelet has rejected a pod. A storm starts when the scheduler keeps sending pods to a node that refuses them.",

@@ -1,8 +1,7 @@
 //! Pods as chips, alone or in piles.
 
-use std::collections::BTreeMap;
-
 use podyard_engine::{Containers, Phase, Pod};
+use podyard_model::{Order, groups};
 use podyard_view::{PodChip, PodState, Subject, Tone};
 
 use crate::scene::Scene;
@@ -53,33 +52,29 @@ pub fn chips<'a>(scene: &Scene<'a>, pods: impl Iterator<Item = &'a Pod>) -> Vec<
     let is_searching = !scene.focus.search.trim().is_empty();
     let is_found = |pod: &Pod| is_searching && scene.finds(&pod.key.name);
     let few_are_found = pods.iter().filter(|pod| is_found(pod)).count() <= LOOSE_PODS;
-    // Each pile has its place among the chips, its newest pod and its size.
-    let mut piles: Vec<(&Pod, usize)> = Vec::new();
-    let mut places = BTreeMap::new();
-    for pod in pods {
+    let pile_of = |pod: &&'a Pod| {
         let is_picked = scene.selected.as_ref().is_some_and(|id| id.key == pod.key);
         let is_loose =
             !pod.has_ended() && (!is_crowded || is_picked || (few_are_found && is_found(pod)));
         let reason = pod.failure.as_ref().map(|failure| &failure.0);
-        let key = (
-            &pod.key.namespace,
-            family_name(scene, pod),
+        (
             state(pod),
-            reason,
             is_loose.then_some(pod.id),
-        );
-        let place = *places.entry(key).or_insert(piles.len());
-        match piles.get_mut(place) {
-            Some(pile) => *pile = (pod, pile.1 + 1),
-            None => piles.push((pod, 1)),
-        }
-    }
+            family_name(scene, pod),
+            &pod.key.namespace,
+            reason,
+        )
+    };
+    // Each pile as its newest pod and its size.
+    let piles = groups(&pods.iter().map(pile_of).collect::<Vec<_>>());
+    let mut piles: Vec<(&Pod, usize)> =
+        piles.iter().map(|pile| (pods[pile[pile.len() - 1]], pile.len())).collect();
     let mut others = None;
     if piles.len() > MOST_CHIPS {
         let is_wanted = |pod: &Pod| {
             scene.selected.as_ref().is_some_and(|id| scene.belongs(pod, id)) || is_found(pod)
         };
-        piles.sort_by_key(|(pod, _)| (!is_wanted(pod), state(pod) == PodState::Running));
+        piles.order_by_key(|(pod, _)| (!is_wanted(pod), state(pod) == PodState::Running));
         let left_out = piles.split_off(MOST_CHIPS - 1);
         let count = left_out.iter().map(|(_, count)| count).sum();
         others = Some(PodChip {

@@ -3,13 +3,12 @@
 pub mod chips;
 pub mod verdicts;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use podyard_engine::Node;
-use podyard_model::{HOSTNAME, Kind, Name, NodeSpec, Taint};
+use podyard_model::{HOSTNAME, Kind, Name, NodeSpec, Order, Taint, groups};
 use podyard_view::{Cell, Cluster, Meter, NodeCard, NodeGroup, Tone};
 use verdicts::Verdicts;
 
+use crate::doc::distinct;
 use crate::record::percent;
 use crate::scene::Scene;
 
@@ -27,7 +26,7 @@ pub fn draw(scene: &Scene) -> Cluster {
         .filter(|node| is_found(scene, node))
         .map(|node| (group_of(node), node))
         .collect();
-    nodes.sort_by(|(a, _), (b, _)| (a.is_none(), a).cmp(&(b.is_none(), b)));
+    nodes.order_by(|(a, _), (b, _)| (a.is_none(), a).cmp(&(b.is_none(), b)));
     let page_count = nodes.len().div_ceil(NODES_A_PAGE).max(1);
     let page = focus.page.min(page_count - 1);
     let verdicts = Verdicts::of(scene);
@@ -74,18 +73,23 @@ fn is_found(scene: &Scene, node: &Node) -> bool {
 fn group_keys(scene: &Scene) -> Vec<String> {
     let stride = scene.cluster.node_count() / 100 * 2 + 1;
     let sample: Vec<&Node> = scene.cluster.nodes().step_by(stride).collect();
-    let mut seen: BTreeMap<&str, (BTreeSet<&Name>, usize)> = BTreeMap::new();
-    for (key, value) in sample.iter().flat_map(|node| node.spec.labels.pairs()) {
-        let (values, holders) = seen.entry(key).or_default();
-        values.insert(value);
-        *holders += 1;
+    let labels: Vec<&(Name, Name)> =
+        sample.iter().flat_map(|node| node.spec.labels.pairs()).collect();
+    let mut keys: Vec<String> = scene.focus.group_by.iter().cloned().collect();
+    for holders in groups(&labels.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>()) {
+        let values =
+            groups(&holders.iter().map(|holder| labels[*holder].1.as_str()).collect::<Vec<_>>())
+                .len();
+        let key = &labels[holders[0]].0;
+        if key != HOSTNAME
+            && values <= 20
+            && (values > 1 || holders.len() < sample.len())
+            && keys.len() < 30
+        {
+            keys.push(key.to_string());
+        }
     }
-    seen.retain(|key, (values, holders)| {
-        *key != HOSTNAME && values.len() <= 20 && (values.len() > 1 || *holders < sample.len())
-    });
-    let keys: BTreeSet<&str> =
-        seen.into_keys().take(30).chain(scene.focus.group_by.as_deref()).collect();
-    keys.into_iter().map(Into::into).collect()
+    distinct(keys)
 }
 
 fn overview(nodes: &[(Option<Name>, &Node)], verdicts: &Verdicts) -> Vec<Cell> {

@@ -1,10 +1,8 @@
 //! What the selected pod or DaemonSet makes of each node.
 
-use std::collections::BTreeMap;
-
-use podyard_engine::scheduler::{Decision, Verdict as Judged};
+use podyard_engine::scheduler::{Decision, NodeVerdict, Verdict as Judged};
 use podyard_engine::{Node, NodeId, Reason};
-use podyard_model::{Kind, Taint};
+use podyard_model::{Kind, Order, Taint};
 use podyard_view::{Tone, Verdict, clock_text};
 
 use crate::panels::daemon_sets;
@@ -14,10 +12,12 @@ use crate::scene::Scene;
 pub struct Verdicts<'a> {
     pub caption: Option<String>,
     decision: Option<&'a Decision>,
-    by_node: BTreeMap<&'a str, &'a Judged>,
+    /// Sorted by name.
+    by_node: Vec<&'a NodeVerdict>,
     /// The decision is what would happen now, not one that was made.
     is_forecast: bool,
-    daemons: BTreeMap<NodeId, Verdict>,
+    /// Sorted by node.
+    daemons: Vec<(NodeId, Verdict)>,
 }
 
 /// Two or three words that name a kind of reason.
@@ -76,19 +76,17 @@ impl<'a> Verdicts<'a> {
         {
             let is_forecast = scene.pod_in_question().is_some_and(|pod| pod.node.is_none());
             let (name, at) = (&decision.pod.name, clock_text(decision.at));
+            let mut by_node: Vec<&NodeVerdict> = decision.nodes.iter().collect();
+            by_node.order_by(|a, b| a.node.cmp(&b.node));
             return Verdicts {
                 caption: Some(match is_forecast {
                     true => format!("Could {name} go on each node now?"),
                     false => format!("How the scheduler saw each node for {name}, at {at}"),
                 }),
                 decision: Some(decision),
-                by_node: decision
-                    .nodes
-                    .iter()
-                    .map(|node| (node.node.as_str(), &node.verdict))
-                    .collect(),
+                by_node,
                 is_forecast,
-                daemons: BTreeMap::new(),
+                daemons: Vec::new(),
             };
         }
         let Some(id) = scene
@@ -110,14 +108,22 @@ impl<'a> Verdicts<'a> {
         }
     }
 
+    fn judged(&self, node: &Node) -> Option<&'a Judged> {
+        let place = self.by_node.binary_search_by(|judged| judged.node.cmp(&node.spec.name));
+        Some(&self.by_node[place.ok()?].verdict)
+    }
+
+    fn daemon(&self, node: &Node) -> Option<&Verdict> {
+        Some(&self.daemons[self.daemons.binary_search_by_key(&node.id, |(id, _)| *id).ok()?].1)
+    }
+
     fn is_chosen(&self, node: &Node) -> bool {
         self.decision.is_some_and(|decision| decision.node.as_ref() == Some(&node.spec.name))
     }
 
     pub fn tone(&self, node: &Node) -> Option<Tone> {
-        let name = node.spec.name.as_str();
-        Some(match self.by_node.get(name) {
-            None => self.daemons.get(&node.id)?.tone,
+        Some(match self.judged(node) {
+            None => self.daemon(node)?.tone,
             Some(Judged::Skipped) => Tone::Plain,
             Some(Judged::Rejected(_)) => Tone::Bad,
             Some(Judged::Feasible(_)) if self.is_chosen(node) => Tone::Good,
@@ -126,9 +132,9 @@ impl<'a> Verdicts<'a> {
     }
 
     pub fn on(&self, node: &Node) -> Option<Verdict> {
-        let (name, tone) = (node.spec.name.as_str(), self.tone(node)?);
-        let Some(verdict) = self.by_node.get(name) else {
-            return self.daemons.get(&node.id).cloned();
+        let tone = self.tone(node)?;
+        let Some(verdict) = self.judged(node) else {
+            return self.daemon(node).cloned();
         };
         let mut why: Vec<String> = reasons(verdict).map(Reason::explanation).collect();
         let headline = match (verdict, reasons(verdict).next()) {
