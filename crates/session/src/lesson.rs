@@ -6,7 +6,7 @@ use podyard_scenario::{Check, CourseLesson, Goal, Player, Scenario, Script, Tria
 use podyard_view::{Block, Document, Lesson, Line, Request, Span, Tone};
 
 use crate::desk::Draft;
-use crate::doc::{aside, badge, callout, folded, para, quiet, request, spans};
+use crate::doc::{ROWS, aside, badge, callout, folded, para, quiet, request, spans};
 use crate::{Refusal, markdown};
 
 #[derive(Clone, Default)]
@@ -86,7 +86,8 @@ impl Course {
     pub fn progress(&self, scenario: &Scenario, player: &Player) -> Option<(Lesson, Document)> {
         let goal = scenario.is_lesson().then(|| Goal::check(scenario, player))?;
         let passed = goal.is_met();
-        let mut body = vec![Block::Rows(goal.checks.into_iter().map(checklist_row).collect())];
+        let mut body =
+            vec![Block::Rows(goal.checks.into_iter().take(ROWS).map(checklist_row).collect())];
         body.extend(goal.relapse.map(para));
         if passed && self.place + 1 < self.lessons.len() {
             body.push(Block::Actions(vec![request(
@@ -98,7 +99,7 @@ impl Course {
             if passed { (Tone::Good, "Goal reached") } else { (Tone::Info, "Goal") };
         let mut document = vec![callout(tone, title, body)];
         if !passed {
-            let hints = scenario.hints.iter().zip(1..);
+            let hints = scenario.hints.iter().zip(1..=ROWS);
             document
                 .extend(hints.map(|(text, number)| {
                     folded(format!("Hint {number}"), markdown::render(text))
@@ -151,7 +152,7 @@ fn checklist_row(check: Check) -> (Line, Line) {
 
 fn solution(scenario: &Scenario) -> Option<Block> {
     let mut body = Document::new();
-    for step in &scenario.solution {
+    for step in scenario.solution.iter().take(ROWS) {
         body.push(Block::Code(step.run.clone()));
         body.extend(step.stdin.clone().map(Block::Code));
         body.extend(markdown::render(&step.note));

@@ -6,13 +6,17 @@
 
 use podyard_view::{Block, Document, Line, Span};
 
+use crate::doc::shortened;
+
+/// In characters. The rest is cut off.
+const LONGEST_TEXT: usize = 20_000;
 /// Deeper lists stay text, which bounds the recursion here and in the page.
 const DEEPEST: usize = 8;
 /// A closing mark is only looked for within this many bytes, which keeps reading linear.
-const LONGEST_SPAN: usize = 1000;
+const LONGEST_SPAN: usize = 400;
 
 pub fn render(text: &str) -> Document {
-    blocks(&text.lines().collect::<Vec<_>>(), 0)
+    blocks(&shortened(text, LONGEST_TEXT).lines().collect::<Vec<_>>(), 0)
 }
 
 fn indent(line: &str) -> usize {
@@ -259,7 +263,7 @@ mod tests {
 
     #[test]
     fn endless_nesting_is_flattened() {
-        let text = "- ".repeat(20_000) + "end";
+        let text = "- ".repeat(9000) + "end";
         assert_eq!(format!("{:?}", render(&text)).matches("List").count(), DEEPEST);
     }
 }

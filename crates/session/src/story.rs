@@ -5,7 +5,7 @@ use podyard_scenario::{Player, Scenario};
 use podyard_view::{Block, Command, Exchange, Focus, Panel, Step, StepState, Story, Tone};
 
 use crate::desk::Desk;
-use crate::doc::{aside, callout, shortened};
+use crate::doc::{ROWS, aside, callout, shortened};
 use crate::markdown;
 
 const STEPS_SHOWN: usize = 40;
@@ -23,10 +23,6 @@ pub fn title(scenario: &Scenario) -> String {
     }
 }
 
-fn prose(text: &str) -> Vec<Block> {
-    markdown::render(&shortened(text, LONGEST_TEXT))
-}
-
 fn opening_lines(output: &Output) -> String {
     let mut lines = output.stdout.lines().chain(output.stderr.lines());
     let mut shown: Vec<String> =
@@ -37,13 +33,13 @@ fn opening_lines(output: &Output) -> String {
 
 pub fn tell(desk: &Desk) -> Story {
     let (scenario, player) = (&desk.draft.scenario, desk.run.present());
-    let mut description = prose(&scenario.description);
+    let mut description = markdown::render(&scenario.description);
     let variant = scenario.variant(desk.draft.variant.as_deref()).ok().flatten();
     if let Some(variant) = variant.filter(|variant| !variant.description.is_empty()) {
         description.push(callout(
             Tone::Plain,
             format!("Variant: {}", variant.name),
-            prose(&variant.description),
+            markdown::render(&variant.description),
         ));
     }
     let (lesson, goal) = desk.course.progress(scenario, player).unzip();
@@ -55,7 +51,7 @@ pub fn tell(desk: &Desk) -> Story {
         .saturating_sub(STEPS_SHOWN / 2)
         .min(steps.len().saturating_sub(STEPS_SHOWN));
     let shown = steps.iter().enumerate().skip(first).take(STEPS_SHOWN).map(|(index, step)| {
-        let mut note = prose(&step.note);
+        let mut note = markdown::render(&step.note);
         let whole = (step.run.len() > LONGEST_COMMAND).then_some(("The whole command", &step.run));
         for (label, text) in
             whole.into_iter().chain(step.stdin.as_ref().map(|stdin| ("Its input", stdin)))
@@ -82,7 +78,7 @@ pub fn tell(desk: &Desk) -> Story {
     Story {
         title: title(scenario),
         description,
-        variants: scenario.variants.iter().map(|variant| variant.name.clone()).collect(),
+        variants: scenario.variants.iter().take(ROWS).map(|variant| variant.name.clone()).collect(),
         variant: desk.draft.variant.clone(),
         steps: shown.collect(),
         step_count: steps.len(),

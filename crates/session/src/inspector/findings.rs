@@ -31,10 +31,9 @@ fn title(finding: &Finding, count: usize) -> String {
     format!("{}: {}{times}", finding.kind.title(), finding.owner().key.name)
 }
 
-/// All that is wrong, each with the way to its explanation.
-pub fn summary(scene: &Scene) -> Document {
-    let groups =
-        grouped(scene.findings.iter().filter(|finding| scene.in_namespace(&finding.subject.key)));
+/// Findings in short, each with the way to its explanation.
+pub fn summary(scene: &Scene, is_wanted: &dyn Fn(&Finding) -> bool) -> Document {
+    let groups = grouped(scene.findings.iter().filter(|finding| is_wanted(finding)));
     let cards = groups.iter().take(FINDINGS_SHOWN).map(|(finding, count)| {
         let is_curable = curable(std::slice::from_ref(finding), &finding.subject).is_some();
         let why = action(

@@ -33,8 +33,13 @@ pub fn explain(scene: &Scene, node: &Node) -> Document {
         Block::Paragraph(standing),
         Block::Actions([vec![cordon, drain], object::actions(&id)].concat()),
     ];
-    document.extend(findings::about(scene, &id));
-    document.extend(findings::fixes(scene, &id));
+    document.extend(findings::summary(scene, &|finding| {
+        let pod = scene
+            .cluster
+            .pod_named(&finding.subject.key)
+            .filter(|_| finding.subject.kind == Kind::Pod);
+        pod.is_some_and(|pod| pod.node == Some(node.id))
+    }));
     document.push(room(node));
     let guessed = scene
         .cluster

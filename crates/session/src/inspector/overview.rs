@@ -16,7 +16,7 @@ const WORKLOADS_SHOWN: usize = 15;
 pub fn explain(scene: &Scene, desk: &Desk) -> Document {
     let mut document = warnings(scene, desk);
     document.push(heading("Findings"));
-    let found = findings::summary(scene);
+    let found = findings::summary(scene, &|finding| scene.in_namespace(&finding.subject.key));
     if found.is_empty() {
         document.push(hint("Nothing is wrong right now. Select a pod to see why it is where it is, or a node to change it."));
     }

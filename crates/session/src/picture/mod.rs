@@ -40,11 +40,16 @@ pub fn draw(scene: &Scene) -> Cluster {
         }),
         nodes: members.iter().map(|(_, node)| card(scene, node, &verdicts)).collect(),
     });
+    // The selection's node is always in sight, whichever page it belongs to.
+    let is_elsewhere = |node: &&Node| shown.iter().all(|(_, other)| other.id != node.id);
+    let pinned = selected_node(scene).filter(|_| page_count > 1).filter(is_elsewhere).map(|node| {
+        NodeGroup { title: Some("Selected".into()), nodes: vec![card(scene, node, &verdicts)] }
+    });
     let pending = cluster.unscheduled_pods().filter(|pod| scene.finds(&pod.key.name));
     let namespaces = cluster.objects(Kind::Namespace).map(|namespace| namespace.name());
     let in_use = namespaces.filter(|name| cluster.pods_in(name).next().is_some());
     Cluster {
-        groups: groups.collect(),
+        groups: pinned.into_iter().chain(groups).collect(),
         pending: chips::chips(scene, pending.map(|pod| &**pod)),
         node_count: cluster.node_count(),
         matching_nodes: nodes.len(),
@@ -56,6 +61,15 @@ pub fn draw(scene: &Scene) -> Cluster {
         namespaces: in_use.take(500).map(Into::into).collect(),
         caption: verdicts.caption,
     }
+}
+
+fn selected_node<'a>(scene: &Scene<'a>) -> Option<&'a Node> {
+    let id = scene.selected.as_ref()?;
+    let name = match id.kind {
+        Kind::Node => &id.key.name,
+        _ => scene.cluster.node_name_of(scene.pod_in_question()?)?,
+    };
+    scene.cluster.node_named(name)
 }
 
 fn is_found(scene: &Scene, node: &Node) -> bool {

@@ -172,3 +172,14 @@ fn minimising_keeps_the_finding_and_can_be_undone() {
     user.done(Request::Undo);
     assert_eq!(user.frame().cluster.node_count, 8);
 }
+
+#[test]
+fn a_node_leads_to_what_blocks_its_drain() {
+    let mut user = User::with(&(nodes(1) + &deployment("web", 1, "1", "")));
+    user.run("kubectl create pdb all --selector=app=web --min-available=1");
+    user.select(Subject::node("n1"));
+    user.click("Drain");
+    user.wait(10);
+    user.click("Why, and what would fix it");
+    says(&text(&user.frame().inspector.body), &["Blocked drain", "The budget all needs 1"]);
+}

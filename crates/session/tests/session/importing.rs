@@ -147,3 +147,16 @@ fn search_and_namespace_narrow_the_picture() {
         ["till"]
     );
 }
+
+#[test]
+fn a_real_clusters_dump_agrees_on_each_pending_pod() {
+    let dump = include_str!("../../../../tests/reference/dumps/shop.dump.yaml");
+    let mut user = User::open(Source::Files(file(dump)), None);
+    let pending: Vec<Subject> =
+        user.frame().cluster.pending.iter().map(|chip| chip.pod.clone()).collect();
+    assert!(pending.contains(user.focus.selection.as_ref().unwrap()));
+    let answers: Vec<String> = pending.into_iter().map(|pod| user.select(pod)).collect();
+    for answer in answers.iter().filter(|answer| !answer.contains("gates hold it back")) {
+        says(answer, &["The scheduler's message", "Your cluster agrees"]);
+    }
+}

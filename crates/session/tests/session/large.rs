@@ -1,3 +1,5 @@
+use podyard_view::Subject;
+
 use crate::user::*;
 
 #[test]
@@ -14,6 +16,8 @@ fn a_large_cluster_is_shown_a_screenful_at_a_time() {
     );
     assert!(format!("{:?}", user.frame()).len() < 150_000);
     assert_eq!(user.look(|focus| focus.page = usize::MAX).cluster.page, 27);
+    user.select(Subject::node("n1"));
+    assert_eq!((&*user.nodes()[0].name, user.nodes().len()), ("n1", 1 + 1000 % 36));
 }
 
 #[test]
