@@ -1,9 +1,9 @@
 //! What happened. Each log keeps its newest entries and an exact total.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use podyard_model::{Key, Millis, Name, Ref};
+use podyard_model::{Key, Millis, Name, Order, Ref, SortedMap, SortedSet};
 
 use crate::descheduler::Round;
 use crate::scheduler::Decision;
@@ -102,7 +102,7 @@ pub struct Logs {
     pub events: Log<Event>,
     pub rounds: Log<Round>,
     notices: Vec<Arc<str>>,
-    noticed: BTreeSet<Arc<str>>,
+    noticed: SortedSet<Arc<str>>,
 }
 
 impl Default for Logs {
@@ -113,7 +113,7 @@ impl Default for Logs {
             events: Log::new(10_000),
             rounds: Log::new(100),
             notices: Vec::new(),
-            noticed: BTreeSet::new(),
+            noticed: SortedSet::new(),
         }
     }
 }
@@ -138,7 +138,7 @@ impl Logs {
     /// Events with repeats folded into a count, as `kubectl get events` has them, oldest first.
     pub fn folded_events(&self, wanted: &dyn Fn(&Event) -> bool) -> Vec<Event> {
         let mut folded: Vec<Event> = Vec::new();
-        let mut places = BTreeMap::new();
+        let mut places = SortedMap::new();
         for event in self.events.iter().filter(|event| wanted(event)) {
             let place = *places
                 .entry((&event.subject, &event.reason, &event.message))
@@ -148,7 +148,7 @@ impl Logs {
                 None => folded.push(event.clone()),
             }
         }
-        folded.sort_by_key(|event| event.at);
+        folded.order_by_key(|event| event.at);
         folded
     }
 }

@@ -1,8 +1,6 @@
 //! What is due later. A timer is never cancelled: whoever takes it checks that it still applies.
 
-use std::collections::BTreeMap;
-
-use podyard_model::{Millis, Ref};
+use podyard_model::{Millis, Ref, SortedMap};
 
 use crate::{NodeId, PodId};
 
@@ -24,7 +22,7 @@ pub(crate) enum Timer {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Timers {
-    due: BTreeMap<(Millis, u64), Timer>,
+    due: SortedMap<(Millis, u64), Timer>,
     issued: u64,
 }
 
@@ -39,6 +37,7 @@ impl Timers {
     }
 
     pub fn take(&mut self, now: Millis) -> Option<Timer> {
-        self.due.first_entry().filter(|first| first.key().0 <= now).map(|first| first.remove())
+        self.next_due().filter(|due| *due <= now)?;
+        self.due.pop_first().map(|(_, timer)| timer)
     }
 }

@@ -1,7 +1,7 @@
 //! What could follow in a half-typed line.
 
 use podyard_engine::{Quirk, World};
-use podyard_model::Kind;
+use podyard_model::{Kind, Order};
 
 use crate::Shell;
 use crate::commands::{self, Spec};
@@ -26,7 +26,7 @@ impl Shell {
         let (before, partial) = command.rsplit_once(' ').unwrap_or(("", command));
         let mut candidates = self.candidates(world, &owned(before.split_whitespace()), partial);
         candidates.retain(|candidate| candidate.starts_with(partial));
-        candidates.sort();
+        candidates.order();
         candidates.dedup();
         candidates.truncate(MOST);
         Completion { start: line.len() - partial.len(), candidates }

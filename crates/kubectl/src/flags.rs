@@ -3,10 +3,8 @@
 //! A flag's last character gives its type: none for a switch, `=` text, `#` an integer, `@` a
 //! duration, `?` text that may be left out, and `!` a real flag that Podyard cannot honour.
 
-use std::collections::BTreeSet;
-
-use podyard_model::Millis;
 use podyard_model::clock::parse_duration;
+use podyard_model::{Millis, SortedSet};
 
 /// Each item of these is work for every object listed.
 const LISTS: [&str; 4] = ["label-columns", "output", "selector", "field-selector"];
@@ -161,7 +159,7 @@ impl Args {
 
     /// The values of a flag that may be repeated or hold commas, each once.
     pub fn list(&self, name: &str) -> Vec<&str> {
-        let mut seen = BTreeSet::new();
+        let mut seen = SortedSet::new();
         self.all(name)
             .flat_map(|value| value.split(','))
             .filter(|item| !item.is_empty() && seen.insert(*item))

@@ -1,9 +1,7 @@
 //! Which objects a command means: `TYPE NAME...`, `TYPE/NAME...`, selectors, `--all` or `-f`.
 
-use std::collections::BTreeSet;
-
 use podyard_engine::ApiError;
-use podyard_model::{Kind, Labels, Ref, Selector};
+use podyard_model::{Kind, Labels, Ref, Selector, SortedSet};
 
 use crate::context::Context;
 use crate::failure::{Failure, Outcome, bail, error};
@@ -95,7 +93,7 @@ pub fn select(cx: &mut Context, words: &[String], type_means_all: bool) -> Outco
     if has_selector || cx.args.on("all") {
         bail!("name cannot be provided when a selector is specified");
     }
-    let mut seen = BTreeSet::new();
+    let mut seen = SortedSet::new();
     for id in named.into_iter().filter(|id| seen.insert(id.clone())) {
         if cx.args.on("all-namespaces") && id.kind.is_namespaced() {
             bail!("a resource cannot be retrieved by name across all namespaces");

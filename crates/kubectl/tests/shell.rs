@@ -29,7 +29,9 @@ fn a_pasted_heredoc_is_applied() {
 fn files_are_carried_and_written() {
     let mut terminal = cluster();
     terminal.shell = Shell::new(
-        [("more/a.yaml".into(), "{apiVersion: v1, kind: Node, metadata: {name: a}}".into())].into(),
+        [("more/a.yaml".into(), "{apiVersion: v1, kind: Node, metadata: {name: a}}".into())]
+            .into_iter()
+            .collect(),
     );
     assert_eq!(terminal.ok("kubectl apply -f ./more/"), "node/a created\n");
     terminal.ok("kubectl run x --image=x --dry-run=client -o yaml > x.yaml");

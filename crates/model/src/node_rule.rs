@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Invalid, Json, Labels, Name, NodeSpec, Operator, Parsed, Requirement};
+use crate::{Invalid, Json, Labels, Name, NodeSpec, Operator, Order, Parsed, Requirement};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeTerm {
@@ -68,7 +68,7 @@ impl NodeTerms {
                 all.extend_from_slice(&first.values);
             }
         }
-        all.sort();
+        all.order();
         all.dedup();
         Some(all)
     }

@@ -29,12 +29,27 @@ fn rearrange(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
 pub trait Order<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
+    fn order(&mut self)
+    where
+        T: Ord,
+    {
+        self.order_by(T::cmp);
+    }
+
+    /// For a key that is costly to compute.
+    fn order_by_cached_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
+
     fn order_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
         self.order_by(|a, b| key(a).cmp(&key(b)));
     }
 }
 
 impl<T> Order<T> for [T] {
+    fn order_by_cached_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
+        let keys: Vec<K> = self.iter().map(key).collect();
+        rearrange(ranking(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
+    }
+
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         let sources = ranking(self.len(), &|a, b| compare(&self[a], &self[b]));
         rearrange(sources, &mut |a, b| self.swap(a, b));

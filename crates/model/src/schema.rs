@@ -6,15 +6,14 @@
 //! (time), `*` (anything), a type's name, `[type` (list) or `{type` (map). A list may end in
 //! `/mergeKey`, and `!` marks a field whose patches retain keys.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use crate::clock::parse_timestamp;
-use crate::{Invalid, Json, Parsed, Path, Quantity, Segment, nearest};
+use crate::{Invalid, Json, Parsed, Path, Quantity, Segment, SortedMap, nearest};
 
 type Fields = Vec<(&'static str, Type)>;
 
-static TYPES: LazyLock<BTreeMap<&'static str, Fields>> = LazyLock::new(|| {
+static TYPES: LazyLock<SortedMap<&'static str, Fields>> = LazyLock::new(|| {
     let lines = include_str!("schema.txt").lines().chain(include_str!("config-schema.txt").lines());
     let types = lines.filter_map(|line| {
         let mut words = line.split_whitespace();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::names::{check_label_key, check_label_value};
-use crate::{Invalid, Json, Labels, Name, Parsed};
+use crate::{Invalid, Json, Labels, Name, Order, Parsed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Operator {
@@ -110,7 +110,7 @@ impl Requirement {
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut values: Vec<&str> = self.values.iter().map(Name::as_str).collect();
-        values.sort();
+        values.order();
         let (key, values) = (&self.key, values.join(","));
         match self.operator {
             Operator::Equals => write!(f, "{key}={values}"),
@@ -180,7 +180,7 @@ impl Selector {
     pub fn and(mut self, more: &[Requirement]) -> Selector {
         if let Selector::All(requirements) = &mut self {
             requirements.extend_from_slice(more);
-            requirements.sort();
+            requirements.order();
             requirements.dedup();
         }
         self

@@ -1,9 +1,7 @@
 //! Lessons, which are scenarios with a goal, and courses of them.
 
-use std::collections::BTreeMap;
-
 use podyard_model::clock::{MINUTE, SECOND};
-use podyard_model::{Kind, Millis};
+use podyard_model::{Kind, Millis, SortedMap};
 
 use crate::{
     Check, Example, Halt, LESSONS, Player, Problem, SLICE, Scenario, Source, Step, work_budget,
@@ -236,7 +234,7 @@ impl Course {
     }
 }
 
-fn lesson_named(name: &str, files: &BTreeMap<String, String>) -> Result<Scenario, Problem> {
+fn lesson_named(name: &str, files: &SortedMap<String, String>) -> Result<Scenario, Problem> {
     match (files.get(name), Example::named(name)) {
         (Some(text), _) => Scenario::load(vec![Source::new(name, text)]),
         (None, Ok(example)) => example.load(),

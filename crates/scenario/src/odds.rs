@@ -1,7 +1,8 @@
 //! Plays a scenario with many seeds, and counts how often each outcome happens.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+
+use podyard_model::{Order, SortedMap, SortedSet};
 
 use crate::outcome::Facts;
 use crate::trial::{Trial, on_every_core};
@@ -18,7 +19,7 @@ pub struct Odds {
     scenario: Scenario,
     waiting: Range<u64>,
     running: Option<Trial>,
-    results: BTreeMap<Facts, Vec<u64>>,
+    results: SortedMap<Facts, Vec<u64>>,
     total: u64,
 }
 
@@ -31,7 +32,7 @@ impl Odds {
         let scenario = scenario.resolved(variant)?;
         Player::new(&scenario, None)?;
         let total = seeds.end.saturating_sub(seeds.start);
-        Ok(Odds { scenario, waiting: seeds, running: None, results: BTreeMap::new(), total })
+        Ok(Odds { scenario, waiting: seeds, running: None, results: SortedMap::new(), total })
     }
 
     fn trial(&self, seed: u64) -> Trial {
@@ -75,7 +76,7 @@ impl Odds {
     /// those agree, by how evenly the pods lie; and then by the nodes that they are on.
     pub fn outcomes(&self) -> Vec<Outcome> {
         let at_level = |level: usize| {
-            let mut groups: BTreeMap<&BTreeSet<String>, Vec<u64>> = BTreeMap::new();
+            let mut groups: SortedMap<&SortedSet<String>, Vec<u64>> = SortedMap::new();
             self.results
                 .iter()
                 .for_each(|(facts, seeds)| groups.entry(&facts[level]).or_default().extend(seeds));
@@ -100,11 +101,11 @@ impl Odds {
                     .into(),
                 );
             }
-            outcome.seeds.sort_unstable();
+            outcome.seeds.order();
             outcome
         });
         let mut outcomes: Vec<Outcome> = outcomes.collect();
-        outcomes.sort_by_key(|outcome| {
+        outcomes.order_by_key(|outcome| {
             (std::cmp::Reverse(outcome.seeds.len()), outcome.seeds.first().copied())
         });
         outcomes

@@ -1,23 +1,21 @@
 //! How a run ended, reduced to what can be compared between seeds and between releases.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use podyard_engine::Phase;
-use podyard_model::{Ref, ZONE};
+use podyard_model::{Order, Ref, SortedMap, SortedSet, ZONE};
 
 use crate::words::counted;
 use crate::{Player, RELEASE, Scenario, findings};
 
 /// Sentences about a run's end, in rising detail: troubles, how evenly pods lie, and where.
-pub(crate) type Facts = [BTreeSet<String>; 3];
+pub(crate) type Facts = [SortedSet<String>; 3];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tally<'a> {
     ready: usize,
     waiting: usize,
     evicted: usize,
-    nodes: BTreeMap<&'a str, usize>,
-    zones: BTreeMap<&'a str, usize>,
+    nodes: SortedMap<&'a str, usize>,
+    zones: SortedMap<&'a str, usize>,
 }
 
 /// Placement is told apart only for this many workloads; with more, every run would be unique.
@@ -54,7 +52,7 @@ impl Player {
     pub(crate) fn facts(&self) -> Facts {
         let (cluster, logs) = (self.world().cluster(), self.world().logs());
         let [mut troubles, mut balance, mut places] = Facts::default();
-        let mut tallies: BTreeMap<Ref, Tally> = BTreeMap::new();
+        let mut tallies: SortedMap<Ref, Tally> = SortedMap::new();
         for pod in cluster.pods().filter(|pod| pod.is_active()) {
             let owner = pod
                 .owner
@@ -121,9 +119,9 @@ impl Player {
 }
 
 /// "3+1+1", or the range where there are many domains.
-fn shape(counts: &BTreeMap<&str, usize>) -> String {
+fn shape(counts: &SortedMap<&str, usize>) -> String {
     let mut counts: Vec<usize> = counts.values().copied().collect();
-    counts.sort_unstable_by(|a, b| b.cmp(a));
+    counts.order_by(|a, b| b.cmp(a));
     match counts[..] {
         [most, .., least] if counts.len() > 8 => format!("{least} to {most} each"),
         _ => counts.iter().map(usize::to_string).collect::<Vec<_>>().join("+"),

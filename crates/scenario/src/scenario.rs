@@ -1,11 +1,10 @@
 //! A scenario as plain data.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use podyard_engine::Quirks;
 use podyard_model::clock::SECOND;
-use podyard_model::{Json, Kind, Millis, Ref};
+use podyard_model::{Json, Kind, Millis, Ref, SortedMap};
 
 use crate::load::Origin;
 use crate::{Expectation, Problem};
@@ -31,7 +30,7 @@ pub struct Scenario {
     pub expect: Vec<Expectation>,
     pub variants: Vec<Variant>,
     /// What `-f NAME` reads.
-    pub files: BTreeMap<String, String>,
+    pub files: SortedMap<String, String>,
     /// How the page shows it at first. Only the page reads it.
     pub view: Json,
     /// A lesson is a scenario with a goal.
@@ -159,7 +158,7 @@ impl Scenario {
             return;
         }
         let all = Arc::make_mut(&mut self.objects);
-        let places: BTreeMap<Ref, usize> = all.iter().map(Object::id).zip(0..).collect();
+        let places: SortedMap<Ref, usize> = all.iter().map(Object::id).zip(0..).collect();
         for object in objects {
             let has_identity = object.kind.is_policy() || !object.id().key.name.is_empty();
             match places.get(&object.id()).filter(|_| has_identity) {

@@ -1,9 +1,9 @@
 //! ResourceQuota: caps on a namespace's pods, their resources, its storage and its object counts.
 
-use std::collections::BTreeSet;
-
 use podyard_model::pod::PodSpec;
-use podyard_model::{Json, Kind, Name, Quantity, Ref, Resources, amount_of, show_amount};
+use podyard_model::{
+    Json, Kind, Name, Quantity, Ref, Resources, SortedSet, amount_of, show_amount,
+};
 
 use crate::cluster::Scope;
 use crate::{Body, Cluster, Object};
@@ -125,7 +125,7 @@ fn check_stated(quota: &Object, spec: &PodSpec) -> Result<(), String> {
         let silent = containers.filter(|container| {
             !container["resources"][["requests", "limits"][side]].has(resource)
         });
-        let names: BTreeSet<&str> = silent.map(|container| container["name"].text()).collect();
+        let names: SortedSet<&str> = silent.map(|container| container["name"].text()).collect();
         if !names.is_empty() {
             missing.push(format!("{line} for: {}", Vec::from_iter(names).join(",")));
         }

@@ -1,15 +1,13 @@
 //! Fills the gaps of a cluster dump, so that no controller replaces pods that are fine.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use podyard_model::{Kind, Name, Ref};
+use podyard_model::{Kind, Name, Ref, SortedMap, SortedSet};
 
 use crate::World;
 
 impl World {
     pub(super) fn mend_dump(&mut self) {
-        let mut missing_owners: BTreeMap<Ref, i64> = BTreeMap::new();
-        let mut missing_nodes = BTreeSet::new();
+        let mut missing_owners: SortedMap<Ref, i64> = SortedMap::new();
+        let mut missing_nodes = SortedSet::new();
         for pod in self.cluster.pods() {
             if let Some(owner) =
                 pod.owner.as_ref().filter(|owner| self.cluster.object(owner).is_none())

@@ -2,7 +2,7 @@
 
 use podyard_model::clock::parse_timestamp;
 use podyard_model::pod::CRITICAL_PRIORITY;
-use podyard_model::{Invalid, Json, Kind, Millis, Normalized, Ref, limits, normalize, obj};
+use podyard_model::{Invalid, Json, Kind, Millis, Normalized, Order, Ref, limits, normalize, obj};
 
 use super::pods::Templates;
 use crate::{ApiError, Quirks, World};
@@ -42,7 +42,7 @@ impl World {
         let mut world = World::empty(setup, start.unwrap_or(DEFAULT_START));
         // What others refer to comes first; pods and workloads keep the file's order.
         let mut order: Vec<usize> = (0..objects.len()).collect();
-        order.sort_by_key(|index| objects[*index].0.min(Kind::Pod));
+        order.order_by_key(|index| objects[*index].0.min(Kind::Pod));
         let (mut notices, mut templates) = (Vec::new(), Templates::default());
         let mut has_built_ins = false;
         for object in order {

@@ -1,8 +1,6 @@
 //! Disruption budgets, counted whenever someone asks.
 
-use std::collections::BTreeSet;
-
-use podyard_model::{Budget, Kind, Share};
+use podyard_model::{Budget, Kind, Share, SortedSet};
 
 use super::{Body, Cluster, Object, Pod};
 
@@ -56,7 +54,7 @@ impl Cluster {
 
     /// The replicas that the pods' controllers ask for.
     fn scale_of(&self, pods: &[&Pod]) -> Result<i64, String> {
-        let mut owners = BTreeSet::new();
+        let mut owners = SortedSet::new();
         let mut total = 0;
         for pod in pods.iter().filter(|pod| pod.has_controller()) {
             let owner = pod.owner.as_ref().and_then(|owner| self.object(self.top_owner(owner)));

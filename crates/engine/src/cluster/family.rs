@@ -1,25 +1,24 @@
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use podyard_model::Ref;
+use podyard_model::{Ref, SortedSet};
 
-use super::{Cluster, Pod, PodId, toggle};
+use super::{Cluster, Pod, PodId};
 
 /// The pods that one owner controls.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Family {
-    pub active: BTreeSet<PodId>,
-    pub terminating: BTreeSet<PodId>,
-    pub ended: BTreeSet<PodId>,
+    pub active: SortedSet<PodId>,
+    pub terminating: SortedSet<PodId>,
+    pub ended: SortedSet<PodId>,
     /// Of the active ones.
     pub ready: i64,
     pub available: i64,
 }
 
 static NOBODY: Family = Family {
-    active: BTreeSet::new(),
-    terminating: BTreeSet::new(),
-    ended: BTreeSet::new(),
+    active: SortedSet::new(),
+    terminating: SortedSet::new(),
+    ended: SortedSet::new(),
     ready: 0,
     available: 0,
 };
@@ -44,11 +43,11 @@ impl Cluster {
         let Some(owner) = &pod.owner else { return };
         let family = Arc::make_mut(self.families.entry(owner.clone()).or_default());
         if pod.has_ended() {
-            toggle(&mut family.ended, pod.id, delta);
+            family.ended.keep_if(pod.id, delta > 0);
         } else if pod.is_terminating() {
-            toggle(&mut family.terminating, pod.id, delta);
+            family.terminating.keep_if(pod.id, delta > 0);
         } else {
-            toggle(&mut family.active, pod.id, delta);
+            family.active.keep_if(pod.id, delta > 0);
             family.ready += delta * i64::from(pod.is_ready());
             family.available += delta * i64::from(pod.is_available);
         }

@@ -1,12 +1,11 @@
 //! Pods grouped by namespace and labels, so that a selector is matched once for each group.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use podyard_model::pod::PodTerm;
-use podyard_model::{Labels, Name, Selector};
+use podyard_model::{Labels, Name, Selector, SortedMap, SortedSet};
 
-use super::{NodeId, Pod, PodId, toggle};
+use super::{NodeId, Pod, PodId};
 
 type GroupKey = (Name, Labels);
 type Label = (Name, Name);
@@ -21,22 +20,22 @@ pub(crate) struct Placed {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Group {
     pub labels: Labels,
-    pub members: BTreeSet<PodId>,
+    pub members: SortedSet<PodId>,
     /// By node. A list, since every scheduling attempt reads it whole.
     pub placed: Vec<(NodeId, Placed)>,
 }
 
 /// For each namespace and affinity term, how many pods on each node have it.
-type Terms = BTreeMap<(Name, PodTerm), BTreeMap<NodeId, i64>>;
+type Terms = SortedMap<(Name, PodTerm), SortedMap<NodeId, i64>>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Groups {
-    groups: BTreeMap<GroupKey, Arc<Group>>,
-    by_label: BTreeMap<Label, BTreeSet<GroupKey>>,
+    groups: SortedMap<GroupKey, Arc<Group>>,
+    by_label: SortedMap<Label, SortedSet<GroupKey>>,
     /// Filed under a label that the term's selector demands, where it has one.
-    terms: BTreeMap<Option<Label>, Arc<Terms>>,
+    terms: SortedMap<Option<Label>, Arc<Terms>>,
     /// How many placed pods have each priority.
-    priorities: BTreeMap<i64, i64>,
+    priorities: SortedMap<i64, i64>,
 }
 
 impl Groups {
@@ -47,7 +46,7 @@ impl Groups {
     ) -> impl Iterator<Item = (&'a Name, &'a Group)> {
         let inclusions = selector.requirements().iter().filter(|wanted| wanted.is_inclusion());
         let shortlists = inclusions.map(|wanted| {
-            let values: BTreeSet<&Name> = wanted.values.iter().collect();
+            let values: SortedSet<&Name> = wanted.values.iter().collect();
             let sets = values
                 .into_iter()
                 .filter_map(|v| self.by_label.get(&(wanted.key.clone(), v.clone())));
@@ -71,7 +70,7 @@ impl Groups {
     pub fn terms_selecting<'a>(
         &'a self,
         labels: &'a Labels,
-    ) -> impl Iterator<Item = (&'a (Name, PodTerm), &'a BTreeMap<NodeId, i64>)> {
+    ) -> impl Iterator<Item = (&'a (Name, PodTerm), &'a SortedMap<NodeId, i64>)> {
         let anchors = labels.pairs().iter().cloned().map(Some).chain([None]);
         let terms =
             anchors.filter_map(|anchor| self.terms.get(&anchor)).flat_map(|terms| terms.iter());
@@ -87,14 +86,14 @@ impl Groups {
         let key = (pod.key.namespace.clone(), pod.labels().clone());
         let group = Arc::make_mut(self.groups.entry(key.clone()).or_default());
         group.labels = key.1.clone();
-        toggle(&mut group.members, pod.id, delta);
+        group.members.keep_if(pod.id, delta > 0);
         let is_new_or_gone = group.members.len() == usize::from(delta > 0);
         if group.members.is_empty() {
             self.groups.remove(&key);
         }
         for label in pod.labels().pairs().iter().filter(|_| is_new_or_gone) {
             let groups = self.by_label.entry(label.clone()).or_default();
-            toggle(groups, key.clone(), delta);
+            groups.keep_if(key.clone(), delta > 0);
             if groups.is_empty() {
                 self.by_label.remove(label);
             }
@@ -136,7 +135,7 @@ impl Groups {
     }
 }
 
-fn tally<K: Ord + Copy>(counts: &mut BTreeMap<K, i64>, key: K, delta: i64) {
+fn tally<K: Ord + Copy>(counts: &mut SortedMap<K, i64>, key: K, delta: i64) {
     *counts.entry(key).or_default() += delta;
     if counts[&key] == 0 {
         counts.remove(&key);

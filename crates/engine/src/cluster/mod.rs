@@ -9,7 +9,6 @@ mod pod;
 mod storage;
 mod usage;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use budgets::BudgetStatus;
@@ -18,7 +17,7 @@ pub use node::{Node, NodeId};
 pub use object::{Body, Object};
 pub(crate) use object::{controller_of, has_controller};
 pub use pod::{Containers, Phase, Pod, PodId, Unplaced};
-use podyard_model::{Key, Kind, Labels, Name, Ref, Selector};
+use podyard_model::{Key, Kind, Labels, Name, Ref, Selector, SortedMap, SortedSet};
 use rustc_hash::FxHashMap;
 pub(crate) use storage::ClassRules;
 pub(crate) use usage::Scope;
@@ -53,16 +52,16 @@ impl Census {
 
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
-    objects: BTreeMap<Ref, Arc<Object>>,
+    objects: SortedMap<Ref, Arc<Object>>,
     /// (owner, object) for everything but pods.
-    children: BTreeSet<(Ref, Ref)>,
+    children: SortedSet<(Ref, Ref)>,
     nodes: node::Nodes,
     pods: FxHashMap<PodId, Arc<Pod>>,
-    pod_ids: BTreeMap<Key, PodId>,
-    unscheduled: BTreeSet<PodId>,
-    nominees: BTreeSet<PodId>,
-    ended: BTreeSet<PodId>,
-    families: BTreeMap<Ref, Arc<Family>>,
+    pod_ids: SortedMap<Key, PodId>,
+    unscheduled: SortedSet<PodId>,
+    nominees: SortedSet<PodId>,
+    ended: SortedSet<PodId>,
+    families: SortedMap<Ref, Arc<Family>>,
     pub(crate) groups: groups::Groups,
     pub(crate) usage: usage::Usage,
     storage: storage::Storage,
@@ -239,29 +238,21 @@ impl Cluster {
     fn index_place(&mut self, pod: &Pod, delta: i64) {
         self.nodes.index_pod(pod, delta);
         if pod.has_ended() {
-            return toggle(&mut self.ended, pod.id, delta);
+            return self.ended.keep_if(pod.id, delta > 0);
         }
         if pod.nominated.is_some() {
-            toggle(&mut self.nominees, pod.id, delta);
+            self.nominees.keep_if(pod.id, delta > 0);
         }
         self.usage.index(pod, delta);
         self.storage.index_pod(pod, delta);
         match pod.node {
             Some(node) => self.groups.index_placement(pod, node, delta),
-            None => toggle(&mut self.unscheduled, pod.id, delta),
+            None => self.unscheduled.keep_if(pod.id, delta > 0),
         }
     }
 
     /// The name of the node that a pod is bound to.
     pub fn node_name_of(&self, pod: &Pod) -> Option<&Name> {
         pod.node.map(|node| &self.node(node).spec.name)
-    }
-}
-
-fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T, delta: i64) {
-    if delta > 0 {
-        set.insert(item);
-    } else {
-        set.remove(&item);
     }
 }

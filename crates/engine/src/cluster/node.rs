@@ -1,12 +1,11 @@
 //! Nodes, with what their pods take up.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use podyard_model::pod::HostPort;
-use podyard_model::{Labels, Name, NodeSpec, Resources, Taint};
+use podyard_model::{Labels, Name, NodeSpec, Resources, SortedMap, SortedSet, Taint};
 
-use super::{Body, Cluster, Pod, PodId, toggle};
+use super::{Body, Cluster, Pod, PodId};
 use crate::chance::Chance;
 
 /// Rises in the order that node names were first seen.
@@ -97,8 +96,8 @@ fn toggle_sorted(list: &mut Vec<PodId>, pod: PodId, delta: i64) {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Nodes {
     slots: Vec<Node>,
-    ids: BTreeMap<Name, NodeId>,
-    ended_pods: BTreeSet<(NodeId, PodId)>,
+    ids: SortedMap<Name, NodeId>,
+    ended_pods: SortedSet<(NodeId, PodId)>,
     count: usize,
     /// Rises whenever a node changes, which outdates the scheduler's caches.
     epoch: u64,
@@ -109,7 +108,7 @@ impl Nodes {
     pub fn index_pod(&mut self, pod: &Pod, delta: i64) {
         match (pod.node, pod.nominated) {
             (Some(node), _) if pod.has_ended() => {
-                toggle(&mut self.ended_pods, (node, pod.id), delta)
+                self.ended_pods.keep_if((node, pod.id), delta > 0)
             }
             (Some(node), _) => self.slots[node.index()].account(pod, delta),
             (None, Some(node)) => {

@@ -1,33 +1,32 @@
 //! Claims, volumes and classes, as the volume controller and the scheduler both look them up.
 
-use std::collections::BTreeSet;
+use podyard_model::{
+    ClaimSpec, Json, Key, Kind, Name, NodeSpec, Order, Ref, SortedSet, VolumeSpec,
+};
 
-use podyard_model::{ClaimSpec, Json, Key, Kind, Name, NodeSpec, Ref, VolumeSpec};
-
-use super::{Body, Cluster, Pod, PodId, toggle};
+use super::{Body, Cluster, Pod, PodId};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Storage {
-    free_volumes: BTreeSet<Name>,
-    pending_claims: BTreeSet<Key>,
-    users: BTreeSet<(Key, PodId)>,
+    free_volumes: SortedSet<Name>,
+    pending_claims: SortedSet<Key>,
+    users: SortedSet<(Key, PodId)>,
 }
 
 impl Storage {
     pub fn index_object(&mut self, id: &Ref, body: Option<&Body>) {
-        let sign = |is_in: bool| if is_in { 1 } else { -1 };
         if id.kind == Kind::PersistentVolumeClaim {
             let is_pending = matches!(body, Some(Body::Claim(claim)) if !claim.is_bound);
-            toggle(&mut self.pending_claims, id.key.clone(), sign(is_pending));
+            self.pending_claims.keep_if(id.key.clone(), is_pending);
         } else if id.kind == Kind::PersistentVolume {
             let is_free = matches!(body, Some(Body::Volume(volume)) if volume.is_available);
-            toggle(&mut self.free_volumes, id.key.name.clone(), sign(is_free));
+            self.free_volumes.keep_if(id.key.name.clone(), is_free);
         }
     }
 
     pub fn index_pod(&mut self, pod: &Pod, delta: i64) {
         for claim in pod.spec().volumes.claims_of(&pod.key.name) {
-            toggle(&mut self.users, (pod.key.sibling(&claim), pod.id), delta);
+            self.users.keep_if((pod.key.sibling(&claim), pod.id), delta > 0);
         }
     }
 }
@@ -88,7 +87,7 @@ impl Cluster {
         let free =
             self.storage.free_volumes.iter().filter_map(|name| Some((name, self.volume(name)?)));
         let mut fitting: Vec<_> = free.filter(|(_, volume)| volume.can_serve(key, claim)).collect();
-        fitting.sort_by_key(|(_, volume)| (volume.claim.is_none(), volume.shape.bytes));
+        fitting.order_by_key(|(_, volume)| (volume.claim.is_none(), volume.shape.bytes));
         fitting
     }
 

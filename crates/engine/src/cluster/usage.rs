@@ -1,9 +1,7 @@
 //! What each namespace's live pods use, split the way quota scopes can select.
 
-use std::collections::BTreeMap;
-
 use podyard_model::pod::{PodSpec, Qos};
-use podyard_model::{Name, Resources};
+use podyard_model::{Name, Resources, SortedMap};
 
 use super::Pod;
 
@@ -28,7 +26,7 @@ impl Scope {
 type Totals = [Resources; 2];
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Usage(BTreeMap<(Name, Scope), Totals>);
+pub(crate) struct Usage(SortedMap<(Name, Scope), Totals>);
 
 impl Usage {
     pub fn index(&mut self, pod: &Pod, delta: i64) {

@@ -1,7 +1,7 @@
 //! The CronJob controller: a Job at each scheduled time.
 
 use podyard_model::clock::{MINUTE, seconds};
-use podyard_model::{Kind, Millis, Ref, Workload, obj};
+use podyard_model::{Kind, Millis, Order, Ref, Workload, obj};
 
 use super::{JobEnd, Wrote, source};
 use crate::{Object, World};
@@ -11,7 +11,7 @@ impl World {
     pub(crate) fn jobs_of(&self, owner: &Ref) -> Vec<(Ref, Option<(Millis, JobEnd)>)> {
         let mut jobs: Vec<_> =
             self.cluster.children(owner).filter(|child| child.id.kind == Kind::Job).collect();
-        jobs.sort_by_key(|job| (job.created, job.serial));
+        jobs.order_by_key(|job| (job.created, job.serial));
         jobs.into_iter()
             .map(|job| {
                 (job.id.clone(), self.job_progress(&job.id).and_then(|progress| progress.ended))

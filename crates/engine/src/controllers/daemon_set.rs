@@ -1,11 +1,10 @@
 //! The DaemonSet controller. It looks only at the nodes where something changed.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use podyard_model::clock::{MINUTE, SECOND};
 use podyard_model::pod::{PodSpec, REQUIRED, Template};
-use podyard_model::{Json, Millis, NodeTerms, Workload, obj};
+use podyard_model::{Json, Millis, NodeTerms, Order, SortedMap, SortedSet, Workload, obj};
 
 use super::daemon_status::{DaemonRules, daemon_tolerations, seniority};
 use super::pod_control::Instance;
@@ -20,24 +19,24 @@ pub(super) struct Daemons {
     rules: Option<DaemonRules>,
     /// The template with the controller's tolerations and label.
     template: Json,
-    pods: BTreeSet<(NodeId, PodId)>,
-    unchecked: BTreeSet<NodeId>,
-    desired: BTreeSet<NodeId>,
+    pods: SortedSet<(NodeId, PodId)>,
+    unchecked: SortedSet<NodeId>,
+    desired: SortedSet<NodeId>,
     /// The nodes that are to get a pod now.
-    lacking: BTreeSet<NodeId>,
+    lacking: SortedSet<NodeId>,
     /// The nodes that count against `maxUnavailable`, or against `maxSurge` where that is set.
-    in_flux: BTreeSet<NodeId>,
+    in_flux: SortedSet<NodeId>,
     /// The available pods of older revisions that wait for their turn.
-    outdated: BTreeMap<NodeId, PodId>,
+    outdated: SortedMap<NodeId, PodId>,
     /// For each node, when a failed pod was last deleted and how long to wait from then.
-    backoffs: BTreeMap<NodeId, (Millis, Millis)>,
-    backing_off: BTreeSet<(Millis, NodeId)>,
+    backoffs: SortedMap<NodeId, (Millis, Millis)>,
+    backing_off: SortedSet<(Millis, NodeId)>,
 }
 
 impl Daemons {
     pub fn note(&mut self, node: Option<NodeId>, pod: PodId, exists: bool) {
         if let Some(node) = node {
-            keep_if(&mut self.pods, (node, pod), exists);
+            self.pods.keep_if((node, pod), exists);
             self.recheck(node);
         }
     }
@@ -45,14 +44,6 @@ impl Daemons {
     pub fn recheck(&mut self, node: NodeId) {
         self.unchecked.insert(node);
     }
-}
-
-pub(super) fn keep_if<T: Ord>(set: &mut BTreeSet<T>, item: T, belongs: bool) {
-    if belongs {
-        set.insert(item)
-    } else {
-        set.remove(&item)
-    };
 }
 
 impl World {
@@ -119,7 +110,7 @@ impl World {
         let backoffs = if template == memory.daemons.template {
             std::mem::take(&mut memory.daemons.backoffs)
         } else {
-            BTreeMap::new()
+            SortedMap::new()
         };
         let unchecked = cluster.node_slots().iter().map(|node| node.id).collect();
         memory.daemons = Daemons {
@@ -146,8 +137,8 @@ impl World {
         let mut pods: Vec<Arc<Pod>> = self.cluster.resolve(here).cloned().collect();
         let had_any = !pods.is_empty();
         pods.retain(|pod| !pod.is_terminating());
-        pods.sort_by_key(|pod| seniority(pod));
-        keep_if(&mut daemons.desired, id, fit.as_ref().is_some_and(DaemonFit::is_desired));
+        pods.order_by_key(|pod| seniority(pod));
+        daemons.desired.keep_if(id, fit.as_ref().is_some_and(DaemonFit::is_desired));
         daemons.lacking.remove(&id);
         daemons.in_flux.remove(&id);
         daemons.outdated.remove(&id);
@@ -182,13 +173,11 @@ impl World {
             (None, Some(old)) if fits || !surges => _ = daemons.outdated.insert(id, old.id),
             (None, Some(_)) => {}
             (new, None) => {
-                keep_if(
-                    &mut daemons.in_flux,
+                daemons.in_flux.keep_if(
                     id,
                     !surges && (fits || had_any) && !new.is_some_and(|new| new.is_available),
                 );
-                keep_if(
-                    &mut daemons.lacking,
+                daemons.lacking.keep_if(
                     id,
                     fits && if surges {
                         live().next().is_none() && pods.is_empty()

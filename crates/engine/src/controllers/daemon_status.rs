@@ -1,11 +1,11 @@
 //! Where a DaemonSet's pods belong, and its counters.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use podyard_model::pod::PodSpec;
 use podyard_model::{
-    Condition, Json, Labels, Name, NodeSpec, Ref, Taint, Toleration, Workload, obj,
+    Condition, Json, Labels, Name, NodeSpec, Order, Ref, SortedMap, Taint, Toleration, Workload,
+    obj,
 };
 
 use crate::{Cluster, NodeId, Object, Pod, PodId, Quirk, Reason, World, fit};
@@ -162,8 +162,8 @@ impl World {
             return Vec::new();
         };
         let mut pods: Vec<_> = cluster.resolve(cluster.family(id).all()).collect();
-        pods.sort_by_key(|pod| seniority(pod));
-        let mut by_node: BTreeMap<Option<NodeId>, Vec<PodId>> = BTreeMap::new();
+        pods.order_by_key(|pod| seniority(pod));
+        let mut by_node: SortedMap<Option<NodeId>, Vec<PodId>> = SortedMap::new();
         pods.into_iter()
             .for_each(|pod| by_node.entry(cluster.daemon_node(pod)).or_default().push(pod.id));
         let nodes = cluster.nodes().map(|node| DaemonNode {

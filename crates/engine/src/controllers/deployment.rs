@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use podyard_model::{Kind, Workload};
+use podyard_model::{Kind, Order, Workload};
 
 use super::replica_sets::{
     DESIRED_REPLICAS, MAX_REPLICAS, PHASE, Sets, fenceposts, number_in, revision_of,
@@ -103,7 +103,7 @@ impl World {
         }
         let most = if wanted > 0 { wanted + fenceposts(workload).0 } else { 0 };
         let to_add = most - sets.asked();
-        active.sort_by_key(|set| {
+        active.order_by_key(|set| {
             (
                 Reverse(set.replicas()),
                 set.created.saturating_mul(-to_add.signum()),
@@ -141,7 +141,7 @@ impl World {
             .int()
             .and_then(|limit| usize::try_from(limit).ok());
         let mut old: Vec<_> = sets.old.iter().collect();
-        old.sort_by_key(|set| revision_of(set));
+        old.order_by_key(|set| revision_of(set));
         old.truncate(old.len().saturating_sub(kept.unwrap_or(usize::MAX)));
         // A DeploymentConfig would deploy its failed version again if it forgot that controller.
         let is_needed = |set: &Object| revision_of(set) == sets.latest_revision();

@@ -1,9 +1,9 @@
 //! The garbage collector and the pod collector.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use podyard_model::clock::SECOND;
-use podyard_model::{Kind, Millis, Ref, limits};
+use podyard_model::{Kind, Millis, Ref, SortedSet, limits};
 
 use super::Wrote;
 use crate::timers::Timer;
@@ -16,7 +16,7 @@ const QUARANTINE: Millis = 40 * SECOND;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Garbage {
     ownerless: VecDeque<PodId>,
-    watched_nodes: BTreeSet<NodeId>,
+    watched_nodes: SortedSet<NodeId>,
     is_trim_planned: bool,
 }
 

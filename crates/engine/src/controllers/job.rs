@@ -1,10 +1,8 @@
 //! The Job controller: pods until enough have succeeded, or too many have failed.
 
-use std::collections::BTreeSet;
-
 use podyard_model::clock::{MINUTE, SECOND, seconds};
 use podyard_model::pod::Restart;
-use podyard_model::{Json, Millis, Ref, Workload, limits};
+use podyard_model::{Json, Millis, Ref, SortedSet, Workload, limits};
 
 use super::pod_control::Instance;
 use super::{Wrote, source};
@@ -44,7 +42,7 @@ pub struct JobProgress {
     /// The failures since the last success, and the time of the latest.
     streak: (u32, Millis),
     /// The completion indexes that have succeeded or are running.
-    taken: BTreeSet<i64>,
+    taken: SortedSet<i64>,
     /// No index below this is free.
     lowest_free: i64,
 }

@@ -23,13 +23,13 @@ mod taint_eviction;
 mod volumes;
 mod watch;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use daemon_status::{DaemonCounts, DaemonFit, DaemonNode};
 pub use job::{JobEnd, JobProgress};
 pub use pod_control::Refusal;
-use podyard_model::{Key, Kind, Millis, Name, Ref};
+use podyard_model::{Key, Kind, Millis, Name, Ref, SortedMap, SortedSet};
 pub(crate) use progress::Headway;
 pub use revisions::Revision;
 pub use rollout::{Rollout, RolloutState};
@@ -43,19 +43,19 @@ type Wrote = bool;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Controllers {
     queues: queue::Queues,
-    memories: BTreeMap<Ref, Arc<Memory>>,
+    memories: SortedMap<Ref, Arc<Memory>>,
     /// How many names each `generateName` has had.
-    ordinals: BTreeMap<Key, u64>,
-    refusals: BTreeMap<Ref, Refusal>,
+    ordinals: SortedMap<Key, u64>,
+    refusals: SortedMap<Ref, Refusal>,
     /// Rises when admission might answer otherwise, which outdates the admitted templates.
     admission_epoch: u64,
-    orphan_sets: BTreeSet<Ref>,
+    orphan_sets: SortedSet<Ref>,
     garbage: garbage::Garbage,
     lifecycle: node_lifecycle::Lifecycle,
     /// When each pod's toleration of a NoExecute taint runs out.
-    tolerating_until: BTreeMap<PodId, Millis>,
+    tolerating_until: SortedMap<PodId, Millis>,
     /// When a drain was first refused each pod.
-    pub refused_drains: BTreeMap<PodId, Millis>,
+    pub refused_drains: SortedMap<PodId, Millis>,
 }
 
 /// What a controller keeps about one workload.

@@ -1,9 +1,9 @@
 //! The node controller: taints that follow a node's conditions and its cordon.
 
-use std::collections::BTreeMap;
-
 use podyard_model::clock::SECOND;
-use podyard_model::{Condition, Effect, Json, Kind, Millis, Name, NodeSpec, Ref, Taint, ZONE};
+use podyard_model::{
+    Condition, Effect, Json, Kind, Millis, Name, NodeSpec, Ref, SortedMap, Taint, ZONE,
+};
 
 use super::Wrote;
 use crate::timers::Timer;
@@ -15,7 +15,7 @@ const WORKER: &str = "node-role.kubernetes.io/worker";
 #[derive(Clone, Debug, Default)]
 pub(super) struct Lifecycle {
     /// When each zone last had a node tainted NoExecute.
-    last_tainted: BTreeMap<Option<Name>, Millis>,
+    last_tainted: SortedMap<Option<Name>, Millis>,
     next_pass: Option<Millis>,
 }
 
@@ -152,7 +152,7 @@ impl World {
             return;
         }
         self.work += self.cluster.node_count() as u64;
-        let mut zones: BTreeMap<Option<Name>, (usize, Vec<_>)> = BTreeMap::new();
+        let mut zones: SortedMap<Option<Name>, (usize, Vec<_>)> = SortedMap::new();
         for node in self.cluster.nodes() {
             let (size, failed) = zones.entry(node.spec.labels.get(ZONE).cloned()).or_default();
             *size += 1;

@@ -1,8 +1,8 @@
 //! Each controller's work queue, and the pace at which its client may write.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
-use podyard_model::{Kind, Millis, Ref};
+use podyard_model::{Kind, Millis, Ref, SortedMap, SortedSet};
 
 /// 20 writes a second, in bursts of up to 30.
 const WRITE_INTERVAL: Millis = 50;
@@ -24,8 +24,8 @@ impl Queue {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queues {
-    by_kind: BTreeMap<Kind, Queue>,
-    members: BTreeSet<Ref>,
+    by_kind: SortedMap<Kind, Queue>,
+    members: SortedSet<Ref>,
     woken: u64,
 }
 

@@ -1,9 +1,8 @@
 //! ReplicaSets and ReplicationControllers: as many active pods as `replicas` says.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use podyard_model::{Millis, Workload};
+use podyard_model::{Millis, Order, SortedMap, Workload};
 
 use super::Wrote;
 use super::pod_control::Instance;
@@ -41,7 +40,7 @@ impl World {
     /// The pods that are least far along go first, then the cheap, the crowded and the young.
     fn ranked_for_deletion(&self, owner: &Object) -> Vec<PodId> {
         let cluster = &self.cluster;
-        let mut crowds: BTreeMap<Option<NodeId>, usize> = BTreeMap::new();
+        let mut crowds: SortedMap<Option<NodeId>, usize> = SortedMap::new();
         // Upstream only counts neighbours among the sets of one parent, so a lone set has no crowds.
         for sibling in owner.owner.iter().flat_map(|parent| cluster.children(parent)) {
             for pod in cluster.resolve(&cluster.family(&sibling.id).active) {
@@ -53,7 +52,7 @@ impl World {
             ((self.now - since).max(0) as u64).saturating_mul(1_000_000).checked_ilog2()
         };
         let mut pods: Vec<_> = cluster.resolve(&cluster.family(&owner.id).active).collect();
-        pods.sort_by_cached_key(|pod| {
+        pods.order_by_cached_key(|pod| {
             let cost = pod
                 .annotation("controller.kubernetes.io/pod-deletion-cost")
                 .text()

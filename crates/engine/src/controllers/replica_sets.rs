@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podyard_model::{Json, Kind, Ref, Workload, obj};
+use podyard_model::{Json, Kind, Order, Ref, Workload, obj};
 
 use super::{Headway, Wrote, source};
 use crate::{Object, World};
@@ -85,7 +85,7 @@ impl World {
             matches!(child.id.kind, Kind::ReplicaSet | Kind::ReplicationController)
         });
         let mut old: Vec<_> = children.cloned().collect();
-        old.sort_by_key(|set| (set.created, set.serial));
+        old.order_by_key(|set| (set.created, set.serial));
         let template = plain_template(owner);
         let matches = |set: &Object| {
             set.json.at("spec.template.spec") == &template["spec"]

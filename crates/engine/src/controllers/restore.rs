@@ -1,8 +1,6 @@
 //! What controllers take from a dump, so that they carry on where the real ones stood.
 
-use std::collections::BTreeMap;
-
-use podyard_model::{Json, Kind, Ref, obj};
+use podyard_model::{Json, Kind, Order, Ref, SortedMap, obj};
 
 use super::Headway;
 use super::replica_sets::plain_template;
@@ -43,7 +41,7 @@ impl World {
 
     /// Puts back the sets that stand between pods and a Deployment when a dump has only those two.
     /// `missing` has the owners that the file lacks, with the number of their active pods.
-    pub(crate) fn restore_replica_sets(&mut self, missing: &BTreeMap<Ref, i64>) {
+    pub(crate) fn restore_replica_sets(&mut self, missing: &SortedMap<Ref, i64>) {
         let newest_pod = |set: &Ref| {
             self.cluster
                 .resolve(self.cluster.family(set).all())
@@ -54,7 +52,7 @@ impl World {
             .iter()
             .filter_map(|(set, count)| Some((newest_pod(set)?, set, *count)))
             .collect();
-        sets.sort_by_key(|(pod, ..)| std::cmp::Reverse((pod.is_active(), pod.created)));
+        sets.order_by_key(|(pod, ..)| std::cmp::Reverse((pod.is_active(), pod.created)));
         for (pod, set, count) in sets {
             let kind = match set.kind {
                 Kind::ReplicaSet => Kind::Deployment,

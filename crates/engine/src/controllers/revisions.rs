@@ -1,6 +1,6 @@
 //! The versions that a workload's template has had.
 
-use podyard_model::{Json, Kind, Name, Ref, obj};
+use podyard_model::{Json, Kind, Name, Order, Ref, SortedSet, obj};
 
 use super::replica_sets::{plain_template, revision_of};
 use crate::{Object, Pod, World};
@@ -78,7 +78,7 @@ impl World {
             })
         });
         let mut revisions: Vec<Revision> = revisions.collect();
-        revisions.sort_by_key(|revision| revision.number);
+        revisions.order_by_key(|revision| revision.number);
         revisions
     }
 
@@ -130,7 +130,7 @@ impl World {
         }
         let history = history.clone();
         let pods = self.cluster.resolve(self.cluster.family(&owner.id).all());
-        let live: std::collections::BTreeSet<Name> = pods
+        let live: SortedSet<Name> = pods
             .map(|pod| history.of(pod))
             .chain([&history.latest, &history.current])
             .cloned()

@@ -1,11 +1,9 @@
 //! The StatefulSet controller: one pod for each ordinal, with claims of its own.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use podyard_model::{Json, Kind, Name, Ref, Workload, obj};
+use podyard_model::{Json, Kind, Name, Ref, SortedMap, SortedSet, Workload, obj};
 
-use super::daemon_set::keep_if;
 use super::pod_control::Instance;
 use super::revisions::{History, REVISION_LABEL, template_in};
 use super::{Wrote, source};
@@ -15,14 +13,14 @@ use crate::{Deletion, Object, Pod, PodId, World};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roster {
     wanted: Range<i64>,
-    pods: BTreeMap<i64, PodId>,
+    pods: SortedMap<i64, PodId>,
     /// Wanted, with no pod or one that has ended.
-    vacant: BTreeSet<i64>,
+    vacant: SortedSet<i64>,
     /// Wanted or occupied, with no pod that is available and staying.
-    unavailable: BTreeSet<i64>,
-    outdated: BTreeSet<i64>,
+    unavailable: SortedSet<i64>,
+    outdated: SortedSet<i64>,
     /// Not wanted, with a pod that is not terminating yet.
-    surplus: BTreeSet<i64>,
+    surplus: SortedSet<i64>,
 }
 
 pub(super) fn ordinal(owner: &Object, pod: &Pod) -> Option<i64> {
@@ -39,14 +37,10 @@ impl Roster {
         } else {
             self.pods.remove(&ordinal)
         };
-        keep_if(&mut self.vacant, ordinal, is_wanted && (!exists || pod.has_ended()));
-        keep_if(
-            &mut self.unavailable,
-            ordinal,
-            (is_wanted || exists) && !(stays && pod.is_available),
-        );
-        keep_if(&mut self.outdated, ordinal, is_wanted && stays && !history.is_updated(pod));
-        keep_if(&mut self.surplus, ordinal, !is_wanted && stays);
+        self.vacant.keep_if(ordinal, is_wanted && (!exists || pod.has_ended()));
+        self.unavailable.keep_if(ordinal, (is_wanted || exists) && !(stays && pod.is_available));
+        self.outdated.keep_if(ordinal, is_wanted && stays && !history.is_updated(pod));
+        self.surplus.keep_if(ordinal, !is_wanted && stays);
     }
 
     fn next(&self, is_ordered: bool, updated_from: Option<i64>) -> Option<i64> {
@@ -122,7 +116,7 @@ impl World {
         let start = owner.json.at("spec.ordinals.start").int().unwrap_or(0).min(i32::MAX.into());
         let wanted = start..start + workload.replicas;
         self.work += workload.replicas as u64;
-        let all: BTreeSet<i64> = wanted.clone().collect();
+        let all: SortedSet<i64> = wanted.clone().collect();
         let memory = self.controllers.memory(&owner.id);
         memory.roster =
             Roster { wanted, vacant: all.clone(), unavailable: all, ..Roster::default() };

@@ -1,11 +1,10 @@
 //! The default evictor: what protects a pod from every strategy.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
 use podyard_model::clock::format_duration;
 use podyard_model::pod::CRITICAL_PRIORITY;
-use podyard_model::{Kind, Millis, Name};
+use podyard_model::{Kind, Millis, Name, SortedMap};
 
 use super::config::EvictorArgs;
 use crate::{Cluster, Phase, Pod, World};
@@ -86,7 +85,7 @@ pub(super) fn owners(pod: &Pod) -> impl Iterator<Item = Owner> {
 pub(super) struct Evictor<'a> {
     pub args: &'a EvictorArgs,
     priority_threshold: Option<i64>,
-    replicas: OnceCell<BTreeMap<Owner, i64>>,
+    replicas: OnceCell<SortedMap<Owner, i64>>,
 }
 
 impl<'a> Evictor<'a> {
@@ -165,7 +164,7 @@ impl<'a> Evictor<'a> {
     /// All the pods of its owner, in any phase.
     fn replicas_beside(&self, cluster: &Cluster, pod: &Pod) -> i64 {
         let counts = self.replicas.get_or_init(|| {
-            let mut counts = BTreeMap::new();
+            let mut counts = SortedMap::new();
             cluster
                 .pods()
                 .flat_map(|pod| owners(pod))

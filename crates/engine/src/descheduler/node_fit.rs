@@ -1,11 +1,10 @@
 //! Whether a pod would fit a node, as far as the descheduler checks: it knows nothing of host
 //! ports, pod affinity, spread or volumes, which is why it can evict a pod into Pending.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use podyard_model::pod::{PodSpec, PodTerm};
-use podyard_model::{Name, Resources};
+use podyard_model::{Name, Resources, SortedMap};
 
 use super::pass::{ListedNode, Pass};
 use super::{Outcome, containers};
@@ -16,10 +15,11 @@ const EXAMPLES: usize = 3;
 /// A search over some nodes, which remembers its result for pods that share a spec.
 pub(super) struct Search {
     nodes: Vec<ListedNode>,
-    found: BTreeMap<(*const PodSpec, Name), Found>,
+    found: SortedMap<(*const PodSpec, Name), Found>,
 }
 
 /// Each list has one to spare, since a pod's own node is no answer.
+#[derive(Clone)]
 struct Found {
     fitting: Vec<ListedNode>,
     refusals: Vec<(NodeId, Name, Reason)>,
@@ -29,7 +29,7 @@ struct Found {
 
 impl Search {
     pub fn among(nodes: Vec<ListedNode>) -> Search {
-        Search { nodes, found: BTreeMap::new() }
+        Search { nodes, found: SortedMap::new() }
     }
 
     /// A node other than its own that the pod fits, or the verdict that there is none.

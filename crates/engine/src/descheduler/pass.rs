@@ -1,10 +1,9 @@
 //! Running a round: what every strategy is given, and the one way to evict.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Arguments;
 use std::sync::Arc;
 
-use podyard_model::{Name, NodeSpec, Resources};
+use podyard_model::{Name, NodeSpec, Order, Resources, SortedMap, SortedSet};
 
 use super::config::{Plugin, Policy, Profile, Scope};
 use super::evictor::Evictor;
@@ -35,11 +34,11 @@ pub(super) struct ListedNode {
 #[derive(Default)]
 struct Ledger {
     round: Round,
-    taken: BTreeSet<PodId>,
-    per_node: BTreeMap<Name, i64>,
-    per_namespace: BTreeMap<Name, i64>,
+    taken: SortedSet<PodId>,
+    per_node: SortedMap<Name, i64>,
+    per_namespace: SortedMap<Name, i64>,
     /// The limits that were logged as reached, each with its node or namespace.
-    reached: BTreeSet<(&'static str, Name)>,
+    reached: SortedSet<(&'static str, Name)>,
 }
 
 impl Ledger {
@@ -139,7 +138,7 @@ pub(super) struct Pass<'a> {
     pub scope: &'a Scope,
     pub run: StrategyRun,
     /// What the pods of each node request, once asked for.
-    pub(super) usage: BTreeMap<NodeId, Resources>,
+    pub(super) usage: SortedMap<NodeId, Resources>,
     ledger: &'a mut Ledger,
     policy: &'a Policy,
     evictor: &'a Evictor<'a>,
@@ -175,7 +174,7 @@ impl<'a> Pass<'a> {
             nodes,
             scope: &plugin.scope,
             run,
-            usage: BTreeMap::new(),
+            usage: SortedMap::new(),
             ledger,
             policy,
             evictor,
@@ -226,7 +225,7 @@ impl<'a> Pass<'a> {
     pub fn pods_on(&mut self, node: NodeId, with_ended: bool) -> Vec<Arc<Pod>> {
         let all = self.world.cluster.pods_on(node).take_while(|pod| with_ended || !pod.has_ended());
         let mut pods: Vec<Arc<Pod>> = all.filter(|pod| self.sees(pod)).cloned().collect();
-        pods.sort_by(|one, other| one.key.cmp(&other.key));
+        pods.order_by(|one, other| one.key.cmp(&other.key));
         self.world.charge(POD_WORK * (1 + pods.len()));
         pods
     }
@@ -335,7 +334,7 @@ impl<'a> Pass<'a> {
     fn limit(&mut self, pod: &Pod, node: &Name) -> Option<Outcome> {
         let (policy, ledger, namespace) = (self.policy, &mut *self.ledger, &pod.key.namespace);
         let count =
-            |counts: &BTreeMap<Name, i64>, name: &Name| counts.get(name).copied().unwrap_or(0);
+            |counts: &SortedMap<Name, i64>, name: &Name| counts.get(name).copied().unwrap_or(0);
         let limits = [
             (
                 "total",

@@ -1,6 +1,6 @@
 //! What one round of the descheduler saw and did.
 
-use podyard_model::{Key, Millis, Name, Ref};
+use podyard_model::{Key, Millis, Name, Ref, SortedSet};
 
 use super::{Outcome, Strategy, Violation};
 use crate::PodId;
@@ -33,7 +33,7 @@ impl Round {
     /// The pods that break a strategy's rule and that no strategy evicted.
     pub fn violations_left(&self) -> Vec<(Strategy, &Verdict)> {
         let gone = self.verdicts().filter(|(_, verdict)| verdict.outcome.is_eviction());
-        let gone: std::collections::BTreeSet<PodId> = gone.map(|(_, verdict)| verdict.id).collect();
+        let gone: SortedSet<PodId> = gone.map(|(_, verdict)| verdict.id).collect();
         self.verdicts()
             .filter(|(_, verdict)| verdict.is_left() && !gone.contains(&verdict.id))
             .collect()

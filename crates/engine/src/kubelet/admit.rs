@@ -1,7 +1,7 @@
 //! The kubelet's own checks of a pod that was bound to its node.
 
 use podyard_model::pod::Qos;
-use podyard_model::{Condition, Effect, Name, NodeSpec, Resources, Taint};
+use podyard_model::{Condition, Effect, Name, NodeSpec, Order, Resources, Taint};
 
 use super::{Rejection, SOURCE};
 use crate::{Containers, Node, NodeId, Pod, Quirk, Reason, World, fit};
@@ -41,7 +41,7 @@ impl World {
         let running =
             self.cluster.resolve(&node.pods).filter(|pod| pod.containers != Containers::Absent);
         let mut running: Vec<_> = running.cloned().collect();
-        running.sort_by_key(|pod| (pod.created, pod.id));
+        running.order_by_key(|pod| (pod.created, pod.id));
         for pod in running {
             if pod.is_terminating() || self.accepts(&pod, &admitted) {
                 admitted.account(&pod, 1);

@@ -5,9 +5,7 @@ mod life;
 mod pressure;
 mod storms;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use podyard_model::{Json, Kind, Millis, Ref, obj};
+use podyard_model::{Json, Kind, Millis, Ref, SortedMap, SortedSet, obj};
 pub use storms::{Rejection, Storm};
 
 use crate::timers::Timer;
@@ -19,10 +17,10 @@ const GRACE_PERIOD: Millis = 50_000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Kubelets {
-    stopped_since: BTreeMap<NodeId, Millis>,
+    stopped_since: SortedMap<NodeId, Millis>,
     /// The nodes whose kubelet has its next eviction planned.
-    evicting: BTreeSet<NodeId>,
-    rejections: BTreeMap<Ref, storms::History>,
+    evicting: SortedSet<NodeId>,
+    rejections: SortedMap<Ref, storms::History>,
 }
 
 impl World {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use podyard_model::Millis;
+use podyard_model::{Millis, Order};
 
 use super::plugins::{self, Filters};
 use super::topology::Topology;
@@ -53,7 +53,7 @@ impl Histogram {
     pub fn summary(&self, nodes: usize) -> String {
         let mut phrases: Vec<String> =
             self.0.iter().map(|(message, count)| format!("{count} {message}")).collect();
-        phrases.sort();
+        phrases.order();
         format!("0/{nodes} nodes are available: {}.", phrases.join(", "))
     }
 }

@@ -1,9 +1,8 @@
 //! DefaultPreemption: which pods of lower priority to remove, and on which node.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use podyard_model::Ref;
+use podyard_model::{Order, Ref, SortedMap};
 
 use super::cycle::{Attempt, Histogram, Outcome};
 use super::plugins::Filters;
@@ -39,7 +38,7 @@ pub(super) fn try_to_preempt(
     let (cluster, args) = (attempt.cluster, &attempt.profile.args);
     let wanted = (hopeful.len() * args.candidate_percentage / 100).max(args.candidate_minimum);
     let (behind, ahead) = hopeful.split_at(attempt.chance.text("preemption").below(hopeful.len()));
-    let mut search = VictimSearch { attempt, filters, allowances: BTreeMap::new(), work: 0 };
+    let mut search = VictimSearch { attempt, filters, allowances: SortedMap::new(), work: 0 };
     let (mut plans, mut reasons) = (Vec::<Plan>::new(), Histogram::default());
     for node in ahead.iter().chain(behind) {
         match search.plan_for(cluster.node(*node)) {
@@ -54,7 +53,7 @@ pub(super) fn try_to_preempt(
         }
     }
     outcome.work += search.work;
-    plans.sort_by_cached_key(|plan| rank(attempt, plan));
+    plans.order_by_cached_key(|plan| rank(attempt, plan));
     outcome.nominated = plans.first().map(|plan| plan.node.id);
     let Some(chosen) = plans.first() else {
         reasons.add(
@@ -116,7 +115,7 @@ struct VictimSearch<'s, 'a, 'f> {
     attempt: &'s Attempt<'a>,
     filters: &'s mut Filters<'f>,
     /// The disruptions that each budget allows.
-    allowances: BTreeMap<&'a Ref, i64>,
+    allowances: SortedMap<&'a Ref, i64>,
     work: u64,
 }
 
@@ -136,7 +135,7 @@ impl<'a> VictimSearch<'_, 'a, '_> {
         }
         let importance =
             |pod: &&Pod| (Reverse(pod.priority()), pod.started.unwrap_or(attempt.now), pod.id);
-        lower.sort_by_key(importance);
+        lower.order_by_key(importance);
         let (mut trial, mut reasons) = (node.clone(), Vec::new());
         lower.iter().for_each(|pod| self.filters.account(pod, &mut trial, -1));
         if self.filters.first_failure(attempt, &trial, &mut reasons).is_some() {
@@ -153,14 +152,14 @@ impl<'a> VictimSearch<'_, 'a, '_> {
             }
         }
         plan.victims.iter().for_each(|pod| self.filters.account(pod, &mut trial, 1));
-        plan.victims.sort_by_key(importance);
+        plan.victims.order_by_key(importance);
         if plan.victims.is_empty() { Err(Vec::new()) } else { Ok(plan) }
     }
 
     /// The pods whose removal would break a budget get the first chance to stay.
     fn reprieve_order(&mut self, pods: Vec<&'a Pod>) -> Vec<(bool, &'a Pod)> {
         let cluster = self.attempt.cluster;
-        let mut taken: BTreeMap<&Ref, i64> = BTreeMap::new();
+        let mut taken: SortedMap<&Ref, i64> = SortedMap::new();
         let mut order = Vec::new();
         for pod in pods {
             let mut violates = false;
@@ -177,7 +176,7 @@ impl<'a> VictimSearch<'_, 'a, '_> {
             }
             order.push((violates, pod));
         }
-        order.sort_by_key(|(violates, _)| !violates);
+        order.order_by_key(|(violates, _)| !violates);
         order
     }
 }

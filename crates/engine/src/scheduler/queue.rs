@@ -1,10 +1,9 @@
 //! The scheduling queue: pods that are ready, backing off, or parked until something changes.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
-use podyard_model::Millis;
 use podyard_model::clock::{MINUTE, SECOND};
+use podyard_model::{Millis, SortedMap, SortedSet};
 
 use super::{Config, Plugin};
 use crate::{Pod, PodId};
@@ -26,10 +25,10 @@ struct Entry {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queue {
-    entries: BTreeMap<PodId, Entry>,
-    active: BTreeSet<(Reverse<i64>, PodId)>,
-    backing_off: BTreeSet<(Millis, Reverse<i64>, PodId)>,
-    parked: BTreeSet<(Plugin, PodId)>,
+    entries: SortedMap<PodId, Entry>,
+    active: SortedSet<(Reverse<i64>, PodId)>,
+    backing_off: SortedSet<(Millis, Reverse<i64>, PodId)>,
+    parked: SortedSet<(Plugin, PodId)>,
     /// From when a pod may be taken early; `None` under a Policy, which predates that.
     early_from: Option<Millis>,
 }

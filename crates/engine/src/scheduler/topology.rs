@@ -1,10 +1,9 @@
 //! What the scheduler derives from the nodes alone, kept until a node changes.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use podyard_model::pod::{PodSpec, Spread};
-use podyard_model::{Name, NodeRule, Toleration, ZONE};
+use podyard_model::{Name, NodeRule, Order, SortedMap, Toleration, ZONE};
 
 use super::plugins::spread::admits_node;
 use crate::{Cluster, NodeId};
@@ -50,7 +49,7 @@ impl Scope {
 
 type ScopeKey = (Name, Vec<Name>, Option<NodeRule>, Option<Vec<Toleration>>);
 /// For each image name: its size, and the nodes that have it, in order.
-pub(super) type Images = BTreeMap<Name, (i64, Vec<NodeId>)>;
+pub(super) type Images = SortedMap<Name, (i64, Vec<NodeId>)>;
 const CACHED_SCOPES: usize = 512;
 
 #[derive(Clone, Debug, Default)]
@@ -61,8 +60,8 @@ pub(super) struct Topology {
     pub images: Arc<Images>,
     pub has_taints: bool,
     pub has_cordons: bool,
-    domains: BTreeMap<Name, Arc<Domains>>,
-    scopes: BTreeMap<ScopeKey, Arc<Scope>>,
+    domains: SortedMap<Name, Arc<Domains>>,
+    scopes: SortedMap<ScopeKey, Arc<Scope>>,
 }
 
 impl Topology {
@@ -71,7 +70,7 @@ impl Topology {
         if self.epoch == cluster.node_epoch() {
             return 0;
         }
-        let mut zones: BTreeMap<_, (NodeId, usize)> = BTreeMap::new();
+        let mut zones: SortedMap<_, (NodeId, usize)> = SortedMap::new();
         let mut turns = Vec::new();
         let mut images = Images::new();
         for node in cluster.nodes() {
@@ -89,7 +88,7 @@ impl Topology {
                 holders.extend(Some(node.id).filter(|id| holders.last() != Some(id)));
             }
         }
-        turns.sort();
+        turns.order();
         *self = Topology {
             epoch: cluster.node_epoch(),
             order: turns.iter().map(|(.., node)| *node).collect(),
@@ -107,7 +106,7 @@ impl Topology {
             let labels: Vec<Option<&Name>> =
                 slots.map(|node| node.seen.labels.get(key).filter(|_| node.exists)).collect();
             let mut values: Vec<Name> = labels.iter().flatten().copied().cloned().collect();
-            values.sort();
+            values.order();
             values.dedup();
             let number =
                 |label: &Option<&Name>| label.and_then(|value| values.binary_search(value).ok());
@@ -145,7 +144,7 @@ impl Topology {
         let all = self.domains(cluster, &rule.topology_key);
         let inside = cluster.nodes().filter(|node| counted[node.id.index()]);
         let mut domains: Vec<usize> = inside.filter_map(|node| all.of(node.id)).collect();
-        domains.sort();
+        domains.order();
         domains.dedup();
         if self.scopes.len() == CACHED_SCOPES {
             self.scopes.clear();

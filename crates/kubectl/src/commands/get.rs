@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use podyard_model::{Json, Kind, Quantity, Ref};
+use podyard_model::{Json, Kind, Order, Quantity, Ref};
 
 use crate::context::{Context, FETCH_WORK};
 use crate::events;
@@ -175,7 +175,7 @@ fn sort(items: &mut Vec<Item>, path: &str) -> Outcome {
     };
     let keys = items.iter().map(key).collect::<Outcome<Vec<_>>>()?;
     let mut order: Vec<usize> = (0..items.len()).collect();
-    order.sort_by(|a, b| keys[*a].compare(&keys[*b]));
+    order.order_by(|a, b| keys[*a].compare(&keys[*b]));
     // kubectl prints nothing when no object has the field.
     if keys.iter().all(|key| matches!(key, SortKey::Absent)) {
         order.clear();

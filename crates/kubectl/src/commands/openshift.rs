@@ -1,7 +1,7 @@
 //! The commands that only `oc` and `oadm` have.
 
 use podyard_engine::Deletion;
-use podyard_model::{Json, Kind, Labels, Ref, Selector, obj};
+use podyard_model::{Json, Kind, Labels, Order, Ref, Selector, obj};
 
 use super::create::{container, new_name, submit};
 use super::get::print_table;
@@ -153,7 +153,7 @@ fn list_or_evacuate(cx: &mut Context, name: &str, selector: &Selector) -> Outcom
             left += 1;
         }
     }
-    chosen.sort();
+    chosen.order();
     cx.out.say(format!(
         "\n{} on node: {name}\n",
         if evacuates { "Migrating these pods" } else { "Listing matched pods" }

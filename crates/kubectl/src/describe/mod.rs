@@ -7,10 +7,8 @@ mod pod;
 mod storage;
 mod workload;
 
-use std::collections::BTreeMap;
-
 use podyard_engine::{Event, World};
-use podyard_model::{Json, Kind, Millis, Ref};
+use podyard_model::{Json, Kind, Millis, Ref, SortedMap};
 
 use crate::context::Context;
 use crate::events;
@@ -95,7 +93,7 @@ pub fn describe(cx: &mut Context) -> Outcome {
             (selection.found, selection.missing, is_by_prefix) = (named, Vec::new(), true);
         }
     }
-    let mut events: BTreeMap<Ref, Vec<Event>> = BTreeMap::new();
+    let mut events: SortedMap<Ref, Vec<Event>> = SortedMap::new();
     let is_wanted =
         |event: &Event| selection.found.len() > 1 || selection.found.contains(&event.subject);
     let kept = cx.world.logs().events.iter().len();

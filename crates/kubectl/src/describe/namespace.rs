@@ -1,9 +1,7 @@
 //! Namespaces, and the quotas and limits in them.
 
-use std::collections::BTreeSet;
-
 use podyard_engine::World;
-use podyard_model::{Json, Kind};
+use podyard_model::{Json, Kind, SortedSet};
 
 use super::{METADATA, NAME, Sheet};
 use crate::print::filled;
@@ -58,7 +56,7 @@ fn bounds(sheet: &mut Sheet, ranges: &[Json]) {
     sheet.line("Type\tResource\tMin\tMax\tDefault Request\tDefault Limit\tMax Limit/Request Ratio");
     sheet.line("----\t--------\t---\t---\t---------------\t-------------\t-----------------------");
     for limit in ranges.iter().flat_map(|range| range.at("spec.limits").items()) {
-        let resources: BTreeSet<_> = COLUMNS
+        let resources: SortedSet<_> = COLUMNS
             .iter()
             .flat_map(|column| limit[column].entries())
             .map(|(name, _)| name)

@@ -1,7 +1,7 @@
 //! Nodes, with what their pods take.
 
 use podyard_engine::{Pod, World};
-use podyard_model::{Json, Resources, show_amount};
+use podyard_model::{Json, Order, Resources, show_amount};
 
 use super::{CREATED, METADATA, Sheet};
 use crate::print::time::human_duration;
@@ -50,7 +50,7 @@ pub fn node(sheet: &mut Sheet, world: &World, json: &Json) {
     );
     if let Some(node) = world.cluster().node_named(json.at("metadata.name").text()) {
         let mut pods: Vec<&Pod> = world.cluster().resolve(&node.pods).map(|pod| &**pod).collect();
-        pods.sort_by_key(|pod| &pod.key);
+        pods.order_by_key(|pod| &pod.key);
         usage(sheet, world, &pods, &node.spec.allocatable);
     }
 }
@@ -86,7 +86,7 @@ fn usage(sheet: &mut Sheet, world: &World, pods: &[&Pod], allocatable: &Resource
     );
     sheet.line("  Resource\tRequests\tLimits\n  --------\t--------\t------");
     let mut others: Vec<&str> = allocatable.other.iter().map(|(name, _)| name.as_str()).collect();
-    others.sort_by_key(|name| (!name.starts_with("hugepages-"), *name));
+    others.order_by_key(|name| (!name.starts_with("hugepages-"), *name));
     for resource in ["cpu", "memory", "ephemeral-storage"].into_iter().chain(others) {
         sheet.line(&format!("  {resource}\t{}", cells(resource, [&requests, &limits])));
     }

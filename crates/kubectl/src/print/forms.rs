@@ -1,6 +1,6 @@
 //! The ways in which tables and descriptions show a value.
 
-use podyard_model::{Json, Kind, Millis, Selector};
+use podyard_model::{Json, Kind, Millis, Order, Selector};
 
 use super::fill::filled;
 use super::summaries;
@@ -60,7 +60,7 @@ pub fn join(items: &[Json], separator: &str, show: impl Fn(&Json) -> String) -> 
 /// The items in the order of what `template` makes of them.
 pub fn sorted(list: &Json, template: &str) -> Vec<Json> {
     let mut items = list.items().to_vec();
-    items.sort_by_cached_key(|item| filled(template, item));
+    items.order_by_cached_key(|item| filled(template, item));
     items
 }
 

@@ -1,6 +1,6 @@
 //! Cells that sum up a whole object, such as a node's status or a Job's completions.
 
-use podyard_model::{Json, Millis};
+use podyard_model::{Json, Millis, Order};
 
 use super::fill::{fill, filled};
 use super::forms::join;
@@ -76,7 +76,7 @@ fn roles(node: &Json) -> String {
     let keys = labels.entries().iter();
     let named = keys.filter_map(|(key, _)| key.strip_prefix("node-role.kubernetes.io/"));
     let mut roles: Vec<&str> = named.chain(labels["kubernetes.io/role"].as_str()).collect();
-    roles.sort();
+    roles.order();
     roles.dedup();
     roles.join(",")
 }

@@ -1,5 +1,7 @@
 //! The few text tools that people put around kubectl.
 
+use podyard_model::Order;
+
 use super::{Environment, TEXT_BYTES};
 use crate::Output;
 use crate::failure::{Failure, Outcome};
@@ -85,7 +87,7 @@ pub fn run(words: &[String], input: &str, environment: &Environment, out: &mut O
             lines.drain(..skipped.min(lines.len()));
         }
         "sort" => {
-            lines.sort();
+            lines.order();
             if args.on("reverse") {
                 lines.reverse();
             }

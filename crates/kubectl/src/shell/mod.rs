@@ -4,11 +4,11 @@ mod filters;
 mod posix;
 mod syntax;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use podyard_engine::World;
-use podyard_model::Millis;
+use podyard_model::{Millis, SortedMap};
 pub use posix::Translator;
 use syntax::{Command, Joint};
 
@@ -23,7 +23,7 @@ const TEXT_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Environment {
-    pub files: Arc<BTreeMap<String, String>>,
+    pub files: Arc<SortedMap<String, String>>,
     pub namespace: String,
 }
 
@@ -69,7 +69,7 @@ pub fn quote(word: &str) -> String {
 
 impl Shell {
     /// `files` are what `-f NAME` can read.
-    pub fn new(files: BTreeMap<String, String>) -> Shell {
+    pub fn new(files: SortedMap<String, String>) -> Shell {
         Shell {
             environment: Environment { files: Arc::new(files), namespace: "default".into() },
             line: None,

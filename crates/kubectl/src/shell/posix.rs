@@ -3,8 +3,7 @@
 //! A scenario is a stranger's. Nothing of its text is copied: each command is built anew from the
 //! flags that Podyard knows, every word is quoted, and every file is one that the export holds.
 
-use std::collections::BTreeMap;
-
+use podyard_model::SortedMap;
 use podyard_model::clock::{parse_duration, to_seconds};
 
 use super::syntax::{self, Command, Joint};
@@ -33,13 +32,13 @@ pub struct Translator {
     /// Paths below the script's `$files` folder, with their text.
     pub files: Vec<(String, String)>,
     /// The path behind each name that a step may use, or why it may not.
-    paths: BTreeMap<String, Result<String, String>>,
+    paths: SortedMap<String, Result<String, String>>,
     prepare: Prepare,
 }
 
 impl Translator {
-    pub fn new(carried: &BTreeMap<String, String>, prepare: Prepare) -> Translator {
-        let mut translator = Translator { files: Vec::new(), paths: BTreeMap::new(), prepare };
+    pub fn new(carried: &SortedMap<String, String>, prepare: Prepare) -> Translator {
+        let mut translator = Translator { files: Vec::new(), paths: SortedMap::new(), prepare };
         for (name, text) in carried {
             let path = translator.keep(name, text);
             translator.paths.insert(name.clone(), path);

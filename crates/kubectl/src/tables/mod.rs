@@ -3,10 +3,8 @@
 mod description;
 mod listing;
 
-use std::collections::BTreeMap;
-
 use podyard_model::yaml::SyntaxError;
-use podyard_model::{Json, obj};
+use podyard_model::{Json, SortedMap, obj};
 
 use crate::patch::merge;
 
@@ -73,7 +71,7 @@ pub fn read_node_tables(text: &str) -> Option<Result<NodeTables, SyntaxError>> {
 /// A node that the text shows twice is one node, as it was last seen.
 fn combine(sightings: Vec<Sighting>) -> Vec<Sighting> {
     let mut nodes: Vec<Sighting> = Vec::new();
-    let mut places = BTreeMap::new();
+    let mut places = SortedMap::new();
     for later in sightings {
         let place = *places.entry(later.node.at("metadata.name").name()).or_insert(nodes.len());
         let Some(known) = nodes.get_mut(place) else {

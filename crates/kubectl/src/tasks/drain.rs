@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use podyard_engine::{Deletion, EvictionRefusal, Evictor, Pod, PodId, World};
 use podyard_model::clock::{SECOND, seconds};
-use podyard_model::{Key, Kind, Millis, Name, Ref, Selector};
+use podyard_model::{Key, Kind, Millis, Name, Order, Ref, Selector};
 
 use super::{Deadline, Task};
 use crate::Output;
@@ -198,7 +198,7 @@ impl Drain {
             .map(|pod| &**pod)
             .filter(|pod| self.options.selector.matches(pod.labels()))
             .collect();
-        pods.sort_by_key(|pod| &pod.key);
+        pods.order_by_key(|pod| &pod.key);
         let (mut leavers, mut warnings, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
         for pod in pods {
             let verdict = self.options.judge(world, pod);

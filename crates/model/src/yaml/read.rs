@@ -1,10 +1,9 @@
-use std::collections::BTreeMap;
 use std::fmt;
 
 use granit_parser::{Event, ScalarStyle};
 
 use super::scalar::resolve;
-use crate::{Json, Name, limits};
+use crate::{Json, Name, SortedMap, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -75,7 +74,7 @@ struct Open {
 struct Builder {
     documents: Vec<Json>,
     open: Vec<Open>,
-    anchors: BTreeMap<usize, Measured>,
+    anchors: SortedMap<usize, Measured>,
     aliased_bytes: usize,
 }
 

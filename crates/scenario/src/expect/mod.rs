@@ -3,11 +3,9 @@
 mod count;
 mod query;
 
-use std::collections::BTreeMap;
-
 use count::Count;
 use podyard_engine::Cluster;
-use podyard_model::{Invalid, Json, Name, Parsed, Ref};
+use podyard_model::{Invalid, Json, Name, Parsed, Ref, SortedMap};
 use query::{Query, kind_and_name};
 
 use crate::words::listed;
@@ -232,8 +230,8 @@ fn follow<'a>(object: &'a Json, path: &str) -> &'a Json {
 }
 
 /// How many matching pods each value of a node label has.
-fn domains<'a>(cluster: &'a Cluster, query: &Query, label: &str) -> BTreeMap<&'a Name, i64> {
-    let mut domains = BTreeMap::new();
+fn domains<'a>(cluster: &'a Cluster, query: &Query, label: &str) -> SortedMap<&'a Name, i64> {
+    let mut domains = SortedMap::new();
     for node in cluster.nodes().filter(|node| query.allows_node(Some(node))) {
         if let Some(domain) = node.spec.labels.get(label) {
             *domains.entry(domain).or_default() +=

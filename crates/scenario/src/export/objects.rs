@@ -1,9 +1,7 @@
 //! Makes a scenario's objects fit to be created on a real cluster.
 
-use std::collections::BTreeSet;
-
 use podyard_model::yaml::documents;
-use podyard_model::{Json, Kind, normalize, obj};
+use podyard_model::{Json, Kind, Order, SortedSet, normalize, obj};
 
 use crate::Scenario;
 
@@ -35,7 +33,7 @@ pub fn for_cluster(scenario: &Scenario) -> Vec<(Kind, Json)> {
         Kind::Service => json.at("metadata.name").text() != "kubernetes",
         _ => true,
     });
-    let names = |kind: fn(Kind) -> bool, path: &str| -> BTreeSet<_> {
+    let names = |kind: fn(Kind) -> bool, path: &str| -> SortedSet<_> {
         objects
             .iter()
             .filter(|object| kind(object.0))
@@ -46,13 +44,13 @@ pub fn for_cluster(scenario: &Scenario) -> Vec<(Kind, Json)> {
         names(Kind::is_namespaced, "metadata.namespace"),
         names(|kind| kind == Kind::Namespace, "metadata.name"),
     );
-    for name in used.difference(&declared).filter(|name| *name != "default") {
+    for name in used.iter().filter(|name| !declared.contains(*name) && *name != "default") {
         objects.push((
             Kind::Namespace,
             obj! {"apiVersion" => "v1", "kind" => "Namespace", "metadata" => obj! {"name" => name}},
         ));
     }
-    objects.sort_by_key(|(kind, json)| {
+    objects.order_by_key(|(kind, json)| {
         ((*kind).min(Kind::Pod), *kind >= Kind::Pod && !json["spec"].has("nodeName"))
     });
     objects

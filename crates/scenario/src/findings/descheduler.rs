@@ -1,11 +1,9 @@
 //! `eviction-loop`, `protected-pod-evicted` and `violation-not-evicted`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use podyard_engine::descheduler::{Outcome, Round, Strategy, Verdict};
 use podyard_engine::scheduler::Verdict as NodeVerdict;
 use podyard_engine::{Evictor, World};
-use podyard_model::{Kind, Ref};
+use podyard_model::{Kind, Ref, SortedMap, SortedSet};
 
 use super::{Chain, Finding, FindingKind, node_ref, policy_ref};
 
@@ -15,7 +13,7 @@ fn pod_ref(verdict: &Verdict) -> Ref {
     Ref { kind: Kind::Pod, key: verdict.pod.clone() }
 }
 
-fn evicted_owners(round: &Round) -> BTreeSet<&Ref> {
+fn evicted_owners(round: &Round) -> SortedSet<&Ref> {
     let evicted = round.verdicts().filter(|(_, verdict)| verdict.outcome.is_eviction());
     evicted.filter_map(|(_, verdict)| verdict.workload.as_ref()).collect()
 }
@@ -48,16 +46,16 @@ pub(super) fn find(world: &World, all: &mut Vec<Finding>) {
         all.push(of_verdict(FindingKind::ProtectedPodEvicted, verdict, at, summary));
     }
     let Some(last) = rounds.last().filter(|_| world.descheduler().is_running()) else { return };
-    let mut streaks: BTreeMap<&Ref, (usize, i64)> =
+    let mut streaks: SortedMap<&Ref, (usize, i64)> =
         evicted_owners(last).into_iter().map(|owner| (owner, (1, last.at))).collect();
     for (depth, round) in rounds.iter().rev().enumerate().skip(1) {
         if !streaks.values().any(|(length, _)| *length == depth) {
             break;
         }
         for owner in evicted_owners(round) {
-            streaks.entry(owner).and_modify(|streak| {
-                *streak = if streak.0 == depth { (depth + 1, round.at) } else { *streak }
-            });
+            if let Some(streak) = streaks.get_mut(&owner).filter(|streak| streak.0 == depth) {
+                *streak = (depth + 1, round.at);
+            }
         }
     }
     for (owner, (length, since)) in
@@ -67,7 +65,7 @@ pub(super) fn find(world: &World, all: &mut Vec<Finding>) {
             format!("The descheduler evicted pods of {owner} in each of its last {length} rounds.");
         all.push(Finding::of_workload(FindingKind::EvictionLoop, owner, since, summary));
     }
-    let mut seen = BTreeSet::new();
+    let mut seen = SortedSet::new();
     let is_still_there = |verdict: &Verdict| {
         world.cluster().pod(verdict.id).is_some_and(|pod| !pod.is_terminating())
     };

@@ -6,11 +6,9 @@ mod pending;
 mod storm;
 mod workloads;
 
-use std::collections::BTreeSet;
-
 pub(crate) use pending::{DUMP_GAPS, gist, recorded_refusal};
 use podyard_engine::{Cluster, Pod, World};
-use podyard_model::{Kind, Millis, Ref};
+use podyard_model::{Kind, Millis, Order, Ref, SortedSet};
 pub(crate) use storm::{filter_for, storm_of};
 
 use crate::Problem;
@@ -94,7 +92,7 @@ pub fn findings(world: &World) -> Vec<Finding> {
     for find in [storm::find, descheduler::find, nodes::find, workloads::find, pending::find] {
         find(world, &mut all);
     }
-    all.sort_by_key(|finding| finding.kind);
+    all.order_by_key(|finding| finding.kind);
     all
 }
 
@@ -141,7 +139,7 @@ impl Finding {
     }
 
     /// The causes without their names and numbers: two findings with equal reasons are the same trouble.
-    pub(crate) fn reasons(&self, world: &World) -> BTreeSet<String> {
+    pub(crate) fn reasons(&self, world: &World) -> SortedSet<String> {
         self.trace(world).reasons
     }
 
@@ -163,7 +161,7 @@ impl Finding {
 #[derive(Default)]
 struct Chain {
     causes: Vec<Cause>,
-    reasons: BTreeSet<String>,
+    reasons: SortedSet<String>,
 }
 
 impl Chain {
@@ -209,6 +207,6 @@ pub(crate) fn pods_of<'a>(cluster: &'a Cluster, workload: &'a Ref) -> Vec<&'a Po
         .resolve(owners.flat_map(|owner| cluster.family(owner).all()))
         .map(|pod| &**pod)
         .collect();
-    pods.sort_by_key(|pod| pod.id);
+    pods.order_by_key(|pod| pod.id);
     pods
 }

@@ -1,10 +1,8 @@
 //! `unschedulable`.
 
-use std::collections::BTreeMap;
-
 use podyard_engine::scheduler::Verdict;
 use podyard_engine::{Pod, Reason, World};
-use podyard_model::{Json, Key, Kind, Name, Quantity, Ref, amount_of};
+use podyard_model::{Json, Key, Kind, Name, Order, Quantity, Ref, SortedMap, amount_of};
 
 use super::{Chain, Finding, FindingKind, node_ref};
 use crate::words::listed;
@@ -68,7 +66,7 @@ pub(super) fn explain_pod(world: &World, pod: &Pod, chain: &mut Chain) {
         chain.reason("no nodes");
         return chain.add("The cluster has no nodes.", [], None);
     }
-    let mut groups: BTreeMap<String, (&Reason, Vec<&Name>)> = BTreeMap::new();
+    let mut groups: SortedMap<String, (&Reason, Vec<&Name>)> = SortedMap::new();
     for entry in &decision.nodes {
         let Verdict::Rejected(failures) = &entry.verdict else { continue };
         // As in the scheduler's message, a node counts for the first rule that it fails.
@@ -82,7 +80,7 @@ pub(super) fn explain_pod(world: &World, pod: &Pod, chain: &mut Chain) {
     if groups.len() > 1 {
         groups.retain(|(reason, _)| !matches!(reason, Reason::NotNamed(_)));
     }
-    groups.sort_by_key(|(_, nodes)| std::cmp::Reverse(nodes.len()));
+    groups.order_by_key(|(_, nodes)| std::cmp::Reverse(nodes.len()));
     for (reason, nodes) in groups.iter().take(SHOWN_REASONS) {
         let others = if nodes.len() > 1 {
             format!(" (and likewise {})", listed(&nodes[1..]))

@@ -1,12 +1,11 @@
 //! Changes, and the commands that make them.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use podyard_engine::{Pod, World};
 use podyard_kubectl::quote;
 use podyard_model::yaml::to_yaml;
-use podyard_model::{Json, Kind, Ref, obj};
+use podyard_model::{Json, Kind, Ref, SortedSet, obj};
 
 use crate::Step;
 
@@ -65,7 +64,7 @@ impl Change {
 
 #[derive(Clone, Default)]
 pub(super) struct Proposal {
-    pub sorts: BTreeSet<String>,
+    pub sorts: SortedSet<String>,
     pub title: String,
     pub cost: u32,
     pub steps: Vec<Step>,
@@ -87,7 +86,7 @@ impl Proposal {
     }
 
     pub fn is_part_of(&self, other: &Proposal) -> bool {
-        self.sorts.is_subset(&other.sorts)
+        self.sorts.iter().all(|sort| other.sorts.contains(sort))
     }
 }
 
@@ -167,7 +166,7 @@ fn recreate(object: Json, id: &Ref, path: &str, edit: &dyn Fn(&mut Json)) -> Opt
 
 /// The familiar command, where the patch only sets requests of one container.
 fn set_resources(owner: &Ref, spec: &Json, operations: &[Json]) -> Option<String> {
-    let (mut containers, mut requests) = (BTreeSet::new(), Vec::new());
+    let (mut containers, mut requests) = (SortedSet::new(), Vec::new());
     for operation in operations {
         let (container, resource) = operation["path"]
             .text()
@@ -199,7 +198,7 @@ fn difference(path: &str, before: &Json, after: &Json, operations: &mut Vec<Json
         (Json::Null, _) => operation("add", path, after),
         (Json::Map(old), Json::Map(new)) => {
             for key in
-                old.iter().chain(new.iter()).map(|(key, _)| key.as_str()).collect::<BTreeSet<_>>()
+                old.iter().chain(new.iter()).map(|(key, _)| key.as_str()).collect::<SortedSet<_>>()
             {
                 let below = format!("{path}/{}", key.replace('~', "~0").replace('/', "~1"));
                 difference(&below, &before[key], &after[key], operations);

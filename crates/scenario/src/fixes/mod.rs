@@ -9,8 +9,8 @@ mod verdict;
 use std::collections::VecDeque;
 
 use change::Proposal;
-use podyard_model::Millis;
 use podyard_model::clock::SECOND;
+use podyard_model::{Millis, Order};
 
 use crate::trial::Trial;
 use crate::{Finding, FindingKind, Player, SLICE, Step};
@@ -54,7 +54,7 @@ impl FindingKind {
 impl FixSearch {
     pub fn new(player: &Player, finding: &Finding) -> FixSearch {
         let mut proposals = proposals::for_finding(player, finding);
-        proposals.sort_by_key(|proposal| proposal.cost);
+        proposals.order_by_key(|proposal| proposal.cost);
         proposals.truncate(MOST_TRIED);
         let nothing = (!proposals.is_empty()).then(Proposal::default);
         let waiting: VecDeque<Proposal> = nothing.into_iter().chain(proposals).collect();
@@ -145,7 +145,7 @@ impl FixSearch {
         };
         let mut ranked: Vec<_> =
             self.proven.iter().filter(|(_, proposal, _)| is_smallest(proposal)).collect();
-        ranked.sort_by_key(|(disturbance, ..)| *disturbance);
+        ranked.order_by_key(|(disturbance, ..)| *disturbance);
         let fixes = ranked.into_iter().take(MOST_SHOWN).map(|(_, proposal, effects)| Fix {
             title: proposal.title.clone(),
             steps: proposal.steps.clone(),

@@ -1,10 +1,8 @@
 //! What is worth trying for each kind of finding. Nothing here needs to be right: a trial decides.
 
-use std::collections::BTreeSet;
-
 use podyard_engine::scheduler::{Plugin, Verdict};
 use podyard_engine::{Node, Object, Pod, Reason, World};
-use podyard_model::{HOSTNAME, Json, Kind, Quantity, Share, obj};
+use podyard_model::{HOSTNAME, Json, Kind, Order, Quantity, Share, SortedSet, obj};
 
 use super::change::{Change, Proposal, apply, cost, merge_patch, target};
 use super::placement::{Refusal, is_control_plane};
@@ -59,7 +57,7 @@ pub(super) fn for_finding(player: &Player, finding: &Finding) -> Vec<Proposal> {
     }
     let mut proposals: Vec<Proposal> =
         plans.iter().filter_map(|(pod, changes)| Proposal::of(world, pod, changes)).collect();
-    let mut titles = BTreeSet::new();
+    let mut titles = SortedSet::new();
     proposals.retain(|proposal| titles.insert(proposal.title.clone()));
     if let Some(node) = subject
         .and_then(|pod| cluster.node_name_of(pod))
@@ -104,14 +102,14 @@ fn for_pending(world: &World, pod: &Pod) -> Vec<Vec<Change>> {
         }
     }
     // Of the nodes that refuse for the same reasons, the emptiest stands for all.
-    refusals.sort_by_key(|(node, reasons)| {
+    refusals.order_by_key(|(node, reasons)| {
         (
             reasons.len(),
             is_control_plane(node),
             node.requested.cpu.saturating_sub(node.spec.allocatable.cpu),
         )
     });
-    let mut seen = BTreeSet::new();
+    let mut seen = SortedSet::new();
     refusals.retain(|(_, reasons)| {
         seen.insert(reasons.iter().map(|reason| crate::findings::gist(reason)).collect::<Vec<_>>())
     });
@@ -131,7 +129,7 @@ fn for_pending(world: &World, pod: &Pod) -> Vec<Vec<Change>> {
         .filter(|other| other.id == pod.id || other.owner.is_some() && other.owner == pod.owner)
         .count();
     for model in models.take(2).chain([None]).take(2) {
-        let counts: BTreeSet<usize> = [1, 2, waiting.div_ceil(2), waiting]
+        let counts: SortedSet<usize> = [1, 2, waiting.div_ceil(2), waiting]
             .into_iter()
             .filter(|count| *count <= waiting.min(MOST_NEW_NODES))
             .collect();
@@ -153,7 +151,7 @@ fn combinations(refusal: &Refusal, reasons: &[&Reason]) -> Vec<Vec<Change>> {
             })
         });
         plans = extended.collect();
-        plans.sort_by_key(|plan| plan.iter().map(|change| change.cost).sum::<u32>());
+        plans.order_by_key(|plan| plan.iter().map(|change| change.cost).sum::<u32>());
         plans.truncate(MOST_COMBINATIONS);
     }
     plans

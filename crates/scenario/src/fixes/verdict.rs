@@ -1,9 +1,7 @@
 //! Reads a trial's end: is the trouble gone, and what else moved?
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use podyard_engine::{Pod, World};
-use podyard_model::Ref;
+use podyard_model::{Ref, SortedMap, SortedSet};
 
 use crate::findings::{pods_of, workload_of};
 use crate::words::{counted, listed};
@@ -55,7 +53,7 @@ pub(super) fn side_effects(
     let runs = |world: &World, pod: &Pod| {
         world.cluster().pod(pod.id).is_some_and(|same| same.is_active() && same.node.is_some())
     };
-    let mut stopped: BTreeMap<Ref, u32> = BTreeMap::new();
+    let mut stopped: SortedMap<Ref, u32> = SortedMap::new();
     for pod in start
         .cluster()
         .pods()
@@ -87,11 +85,11 @@ pub(super) fn side_effects(
     let newcomers = pods_of(end.cluster(), finding.owner())
         .into_iter()
         .filter(|pod| pod.is_active() && !runs(start, pod));
-    let nodes: BTreeSet<_> = newcomers.filter_map(|pod| end.cluster().node_name_of(pod)).collect();
+    let nodes: SortedSet<_> = newcomers.filter_map(|pod| end.cluster().node_name_of(pod)).collect();
     if !nodes.is_empty() {
         effects.insert(0, format!("{} then runs on {}.", finding.owner(), listed(nodes)));
     }
-    let troubles = |world: &World| -> BTreeMap<_, _> {
+    let troubles = |world: &World| -> SortedMap<_, _> {
         findings(world)
             .into_iter()
             .map(|found| ((found.kind, found.owner().clone()), found))
@@ -103,7 +101,7 @@ pub(super) fn side_effects(
         effects.push(format!("Afterwards: {}", new.summary));
     }
     let cured = before.keys().filter(|key| !after.contains_key(key) && key.1 != *finding.owner());
-    let cured: BTreeSet<&Ref> = cured.map(|(_, owner)| owner).collect();
+    let cured: SortedSet<&Ref> = cured.map(|(_, owner)| owner).collect();
     if !cured.is_empty() {
         effects.push(format!("It also helps {}.", listed(cured)));
     }

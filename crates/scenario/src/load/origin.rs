@@ -1,9 +1,8 @@
 //! Where a value came from. Lines are looked up only when a message needs one.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use podyard_model::{Invalid, Path, Segment, yaml};
+use podyard_model::{Invalid, Path, Segment, SortedMap, yaml};
 
 use crate::Problem;
 use crate::words::counted;
@@ -85,7 +84,7 @@ const MOST_REPEATS: usize = 3;
 
 /// Folds repeats, and finds the lines with one pass over each text.
 pub(crate) fn locate(remarks: &[Remark]) -> Vec<Problem> {
-    let mut repeats: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    let mut repeats: SortedMap<&str, (usize, usize)> = SortedMap::new();
     for (index, remark) in remarks.iter().enumerate() {
         repeats.entry(&remark.text).or_insert((index, 0)).1 += 1;
     }

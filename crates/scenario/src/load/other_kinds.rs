@@ -1,8 +1,6 @@
 //! What to say about objects of kinds that are not modelled.
 
-use std::collections::BTreeMap;
-
-use podyard_model::{Invalid, Json, Kind, nearest};
+use podyard_model::{Invalid, Json, Kind, SortedMap, nearest};
 
 use super::{Origin, Remark};
 use crate::words::counted;
@@ -14,7 +12,7 @@ const HARMLESS: &str = "APIService BuildConfig Certificate ClusterIssuer Cluster
     PrometheusRule Role RoleBinding Route Secret SecurityContextConstraints ServiceAccount ServiceMonitor";
 
 pub(super) fn remarks(others: &[(Json, Origin)]) -> Vec<Remark> {
-    let mut kinds: BTreeMap<&str, (&Json, &Origin, usize)> = BTreeMap::new();
+    let mut kinds: SortedMap<&str, (&Json, &Origin, usize)> = SortedMap::new();
     for (json, origin) in others {
         kinds.entry(json["kind"].text()).or_insert((json, origin, 0)).2 += 1;
     }

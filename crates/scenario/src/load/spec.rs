@@ -3,7 +3,7 @@
 use podyard_engine::{Quirk, Quirks};
 use podyard_model::clock::{from_seconds, parse_duration};
 use podyard_model::schema::Type;
-use podyard_model::{Invalid, Json, Millis, Parsed, Segment, limits};
+use podyard_model::{Invalid, Json, Millis, Parsed, Segment, SortedSet, limits};
 
 use super::collect::Found;
 use super::{Origin, Remark, clean_command};
@@ -96,7 +96,7 @@ fn spell_out_steps(holder: &mut Json, key: &str) {
 
 fn read_spec(spec: &Json) -> Parsed<Scenario> {
     let variants = spec.each("variants", read_variant)?;
-    let mut names = std::collections::BTreeSet::new();
+    let mut names = SortedSet::new();
     if let Some(index) = variants.iter().position(|variant| !names.insert(&variant.name)) {
         let twice = Invalid::new(format!("Duplicate value: {:?}", variants[index].name));
         return Err(twice.within("name").under(Segment::Index(index)).within("variants"));

@@ -1,8 +1,6 @@
 //! OpenShift Templates, processed as `oc process` does with no parameters given.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use podyard_model::{Invalid, Json, limits, yaml};
+use podyard_model::{Invalid, Json, SortedMap, SortedSet, limits, yaml};
 
 use super::collect::Found;
 use super::{Origin, Remark};
@@ -10,9 +8,9 @@ use crate::Problem;
 use crate::words::listed;
 
 struct Parameters<'a> {
-    values: BTreeMap<&'a str, String>,
+    values: SortedMap<&'a str, String>,
     /// Required ones with no value, which get their own name.
-    missing: BTreeSet<&'a str>,
+    missing: SortedSet<&'a str>,
     added_bytes: usize,
 }
 
@@ -23,8 +21,8 @@ pub(super) fn process(
     found: &mut Found,
 ) -> Result<Json, Problem> {
     let mut parameters = Parameters {
-        values: BTreeMap::new(),
-        missing: BTreeSet::new(),
+        values: SortedMap::new(),
+        missing: SortedSet::new(),
         added_bytes: found.expanded,
     };
     for parameter in template["parameters"].items() {

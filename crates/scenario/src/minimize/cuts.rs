@@ -1,10 +1,9 @@
 //! The ways to make a scenario smaller.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use podyard_engine::Quirk;
-use podyard_model::{Json, Kind, Segment};
+use podyard_model::{Json, Kind, Segment, SortedSet};
 
 use crate::Scenario;
 
@@ -93,7 +92,7 @@ pub(super) fn apply<'a>(
 ) -> Scenario {
     let mut scenario = base.clone();
     let objects = Arc::make_mut(&mut scenario.objects);
-    let (mut gone, mut gone_nodes) = (vec![false; objects.len()], BTreeSet::new());
+    let (mut gone, mut gone_nodes) = (vec![false; objects.len()], SortedSet::new());
     // From the back, so that the positions of the cuts still to come stay true.
     for cut in cuts.rev() {
         match cut {

@@ -5,10 +5,11 @@
 
 mod cuts;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cuts::{Cut, PASSES, apply, cuts_of_pass};
+
+use podyard_model::SortedSet;
 
 use crate::trial::{Trial, on_every_core};
 use crate::words::listed;
@@ -27,7 +28,7 @@ pub struct Target {
 pub struct Minimizer {
     target: Target,
     /// The finding and its reasons, once the whole scenario has been played.
-    wanted: Option<Result<(Finding, BTreeSet<String>), Problem>>,
+    wanted: Option<Result<(Finding, SortedSet<String>), Problem>>,
     allowance: u64,
     /// The scenario as it was when this pass began.
     base: Scenario,

@@ -8,6 +8,8 @@ mod text;
 pub use markdown::markdown;
 pub use svg::svg;
 
+use podyard_model::SortedMap;
+
 use crate::words::{counted, time};
 use crate::{Finding, Player, findings};
 
@@ -17,7 +19,7 @@ const SHOWN_FINDINGS: usize = 20;
 /// The standing findings, where those of one kind and workload are one, with how many they are.
 fn grouped_findings(player: &Player) -> Vec<(Finding, usize)> {
     let mut groups: Vec<(Finding, usize)> = Vec::new();
-    let mut places = std::collections::BTreeMap::new();
+    let mut places = SortedMap::new();
     for finding in findings(player.world()) {
         let place = *places.entry((finding.kind, finding.owner().clone())).or_insert(groups.len());
         match groups.get_mut(place) {

@@ -1,10 +1,9 @@
 //! The cluster as a picture with no script, style sheet or outside reference.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use podyard_engine::{Node, Phase, Pod, World};
-use podyard_model::{Ref, ZONE, show_amount};
+use podyard_model::{Ref, SortedMap, SortedSet, ZONE, show_amount};
 
 use crate::words::{counted, time};
 
@@ -26,7 +25,7 @@ const BAD: &str = "#b91c1c";
 struct Picture<'a> {
     world: &'a World,
     /// Each workload's place in the legend, which gives its colour and its letter.
-    workloads: BTreeMap<Ref, usize>,
+    workloads: SortedMap<Ref, usize>,
     body: String,
     top: usize,
 }
@@ -34,13 +33,12 @@ struct Picture<'a> {
 /// Nodes as cards, grouped by a label (by default the zone), with pods as chips.
 pub fn svg(world: &World, group_by: Option<&str>) -> String {
     let cluster = world.cluster();
-    let mut picture = Picture { world, workloads: BTreeMap::new(), body: String::new(), top: GAP };
+    let mut picture = Picture { world, workloads: SortedMap::new(), body: String::new(), top: GAP };
     let live = cluster.pods().filter(|pod| !pod.has_ended());
-    let workloads: std::collections::BTreeSet<Ref> =
-        live.map(|pod| picture.workload(pod)).collect();
+    let workloads: SortedSet<Ref> = live.map(|pod| picture.workload(pod)).collect();
     picture.workloads = workloads.into_iter().zip(0..).collect();
     let label = group_by.unwrap_or(ZONE);
-    let mut groups: BTreeMap<Option<&str>, Vec<&Node>> = BTreeMap::new();
+    let mut groups: SortedMap<Option<&str>, Vec<&Node>> = SortedMap::new();
     for node in cluster.nodes().take(MOST_NODES) {
         groups
             .entry(node.spec.labels.get(label).map(|value| value.as_str()))

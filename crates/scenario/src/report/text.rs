@@ -1,5 +1,7 @@
 //! The run as a terminal would have shown it, and what came of it.
 
+use podyard_model::SortedSet;
+
 use super::{SHOWN_FINDINGS, grouped_findings, with_others};
 use crate::findings::{DUMP_GAPS, recorded_refusal};
 use crate::words::counted;
@@ -28,7 +30,7 @@ impl Player {
         let mut text = String::new();
         let fixable =
             grouped_findings(self).into_iter().filter(|(finding, _)| finding.kind.has_fixes());
-        let mut owners = std::collections::BTreeSet::new();
+        let mut owners = SortedSet::new();
         let fixable = fixable.filter(|(finding, _)| owners.insert(finding.owner().clone()));
         for (finding, _) in fixable.take(FIXED_FINDINGS) {
             let mut search = FixSearch::new(self, &finding);

@@ -1,8 +1,6 @@
 //! Replaces names, label values and images, and drops prose and addresses.
 
-use std::collections::BTreeMap;
-
-use podyard_model::{Json, Kind, Name, obj};
+use podyard_model::{Json, Kind, Name, SortedMap, obj};
 
 use super::command;
 use super::pseudonyms::Pseudonyms;
@@ -120,7 +118,7 @@ fn follow_generated_names(
     changed
 }
 
-struct Renames(BTreeMap<String, Name>);
+struct Renames(SortedMap<String, Name>);
 
 impl Rewriter for Renames {
     fn object(&mut self, _: &mut Json) {}

@@ -3,9 +3,7 @@
 //! Each word of a name is replaced by itself, so `db`, `db-0` and `data-db-0` stay related. The
 //! stand-ins sort as the words do, so lists keep their order.
 
-use std::collections::BTreeMap;
-
-use podyard_model::Kind;
+use podyard_model::{Kind, SortedMap};
 
 /// Names and values that mean something to Kubernetes.
 const MEANINGFUL: &str =
@@ -18,8 +16,8 @@ const VOCABULARY: &str = "adm all disable enable annotate apply clear config cor
 
 #[derive(Default)]
 pub(super) struct Pseudonyms {
-    words: BTreeMap<String, String>,
-    images: BTreeMap<String, usize>,
+    words: SortedMap<String, String>,
+    images: SortedMap<String, usize>,
 }
 
 impl Pseudonyms {

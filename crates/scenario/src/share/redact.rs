@@ -3,9 +3,7 @@
 //! Values become numbered placeholders, equal where the values were equal, so a changed env value
 //! still starts a rollout. A number tells nothing about the value, as a hash would.
 
-use std::collections::BTreeMap;
-
-use podyard_model::{Json, Kind, Name, obj, wrapped_policies};
+use podyard_model::{Json, Kind, Name, SortedMap, obj, wrapped_policies};
 
 use super::command;
 use super::rewrite::{Rewriter, UNREADABLE};
@@ -19,13 +17,13 @@ const SECRET_FLAGS: [&str; 4] = ["--docker-password", "--password", "--token", "
 #[derive(Default)]
 pub(crate) struct Redactor {
     /// `None` gives every value the same placeholder.
-    numbers: Option<BTreeMap<String, usize>>,
-    removed: BTreeMap<&'static str, usize>,
+    numbers: Option<SortedMap<String, usize>>,
+    removed: SortedMap<&'static str, usize>,
 }
 
 impl Redactor {
     pub fn numbered() -> Redactor {
-        Redactor { numbers: Some(BTreeMap::new()), ..Redactor::default() }
+        Redactor { numbers: Some(SortedMap::new()), ..Redactor::default() }
     }
 
     /// For reports, which must read the same before and after sharing.

@@ -22,7 +22,7 @@ pub(super) const UNREADABLE: &str = "[a text that did not parse was left out\n";
 pub(super) fn scenario(scenario: &mut Scenario, rewriter: &mut dyn Rewriter) {
     story(scenario, rewriter);
     let is_lesson = |name: &String| scenario.course.contains(name);
-    for (name, content) in &mut scenario.files {
+    for (name, content) in scenario.files.iter_mut() {
         *content = match is_lesson(name).then(|| Scenario::parse(content)) {
             Some(Ok(mut lesson)) => {
                 story(&mut lesson, rewriter);

@@ -13,7 +13,8 @@ fn a_quick_attempt_decides_as_a_detailed_one_does() {
     for seed in 0..12 {
         let mut rng = Rng::with_seed(seed);
         let mut scenario = generate::scenario(&mut rng, 150..260);
-        std::sync::Arc::make_mut(&mut scenario.objects).retain(|object| object.kind != Kind::DaemonSet);
+        std::sync::Arc::make_mut(&mut scenario.objects)
+            .retain(|object| object.kind != Kind::DaemonSet);
         let mut world = Player::new(&scenario, None).unwrap().world().clone();
         while world.next_due().is_some_and(|due| due < 8000) {
             let before = world.clone();

@@ -1,10 +1,9 @@
 //! RemovePodsViolatingInterPodAntiAffinity.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use podyard_model::pod::PodTerm;
-use podyard_model::{Key, Name};
+use podyard_model::{Key, Name, Order, SortedMap, SortedSet};
 
 use super::{log_node, sort_by_priority};
 use crate::NodeId;
@@ -16,8 +15,8 @@ use crate::descheduler::pass::{ListedNode, Pass};
 type Domain = Result<Name, NodeId>;
 
 pub(super) fn run(pass: &mut Pass) {
-    let mut rivals: BTreeMap<(PodTerm, Name), BTreeMap<Domain, Vec<Key>>> = BTreeMap::new();
-    let mut gone = BTreeSet::new();
+    let mut rivals: SortedMap<(PodTerm, Name), SortedMap<Domain, Vec<Key>>> = SortedMap::new();
+    let mut gone = SortedSet::new();
     for node in pass.nodes {
         log_node(pass, "pod_antiaffinity.go:97", node);
         let mut pods = pass.candidates_on(node.id, false);
@@ -48,8 +47,8 @@ fn domain_of(node: &ListedNode, term: &PodTerm) -> Domain {
 }
 
 /// The pods that a term is against. Those outside the strategy's scope are not seen at all.
-fn by_domain(pass: &mut Pass, term: &PodTerm, namespace: &str) -> BTreeMap<Domain, Vec<Key>> {
-    let mut domains: BTreeMap<Domain, Vec<Key>> = BTreeMap::new();
+fn by_domain(pass: &mut Pass, term: &PodTerm, namespace: &str) -> SortedMap<Domain, Vec<Key>> {
+    let mut domains: SortedMap<Domain, Vec<Key>> = SortedMap::new();
     let mut looked_at = 0;
     for pod in pass.world.cluster.pods_matching(namespace, &term.selector) {
         looked_at += 1;
@@ -59,6 +58,6 @@ fn by_domain(pass: &mut Pass, term: &PodTerm, namespace: &str) -> BTreeMap<Domai
         }
     }
     pass.world.charge(looked_at);
-    domains.values_mut().for_each(|keys| keys.sort());
+    domains.values_mut().for_each(|keys| keys.order());
     domains
 }

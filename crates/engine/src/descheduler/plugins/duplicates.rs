@@ -1,9 +1,8 @@
 //! RemoveDuplicates.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use podyard_model::{Name, NodeRule, Toleration};
+use podyard_model::{Name, NodeRule, Order, SortedMap, SortedSet, Toleration};
 
 use super::log_node;
 use crate::descheduler::evictor::{Owner, owners};
@@ -12,18 +11,18 @@ use crate::descheduler::{Outcome, Violation};
 use crate::{NodeId, Pod, fit};
 
 /// The pods of one owner with the same images, by node.
-type Twins = BTreeMap<NodeId, Vec<Arc<Pod>>>;
+type Twins = SortedMap<NodeId, Vec<Arc<Pod>>>;
 /// The nodes that suit a pod, by its rules, which many owners have in common.
-type Suited = BTreeMap<(NodeRule, Vec<Toleration>), Arc<[NodeId]>>;
+type Suited = SortedMap<(NodeRule, Vec<Toleration>), Arc<[NodeId]>>;
 
 pub(super) fn run(pass: &mut Pass) {
-    let mut groups: BTreeMap<(Owner, Vec<Name>), Twins> = BTreeMap::new();
+    let mut groups: SortedMap<(Owner, Vec<Name>), Twins> = SortedMap::new();
     for node in pass.nodes {
         log_node(pass, "removeduplicates.go:111", node);
         for pod in pass.candidates_on(node.id, false) {
             let mut images: Vec<Name> =
                 pod.spec().containers().iter().map(|container| container["image"].name()).collect();
-            images.sort();
+            images.order();
             let owner = owners(&pod).next();
             if let Some(owner) = owner {
                 groups.entry((owner, images)).or_default().entry(node.id).or_default().push(pod);
@@ -47,7 +46,7 @@ pub(super) fn run(pass: &mut Pass) {
 /// Upstream counts only the pods that the evictor lets go. The others get a verdict where they are
 /// what keeps a node above its share.
 fn even_out(pass: &mut Pass, suited: &mut Suited, log_name: &str, owner: &str, all: Twins) {
-    let (mut free, mut held) = (Twins::new(), BTreeMap::<NodeId, Vec<(Arc<Pod>, Outcome)>>::new());
+    let (mut free, mut held) = (Twins::new(), SortedMap::<NodeId, Vec<(Arc<Pod>, Outcome)>>::new());
     for (node, pod) in
         all.iter().flat_map(|(node, pods)| pods.iter().map(move |pod| (*node, pod.clone())))
     {
@@ -98,7 +97,7 @@ fn fair_share(twins: &Twins, targets: usize) -> Option<usize> {
 /// How many nodes have labels and taints that suit the duplicates. Room is not checked.
 fn count_targets(pass: &mut Pass, suited: &mut Suited, twins: &Twins) -> usize {
     let specs = twins.values().flat_map(|pods| pods.iter().skip(1)).map(|pod| pod.spec());
-    let distinct: BTreeMap<_, _> =
+    let distinct: SortedMap<_, _> =
         specs.map(|spec| ((&spec.node_rule, &spec.tolerations), spec)).collect();
     let mut lists = Vec::new();
     for spec in distinct.into_values() {
@@ -114,6 +113,6 @@ fn count_targets(pass: &mut Pass, suited: &mut Suited, twins: &Twins) -> usize {
     }
     match &lists[..] {
         [only] => only.len(),
-        _ => lists.iter().flat_map(|nodes| nodes.iter()).collect::<BTreeSet<_>>().len(),
+        _ => lists.iter().flat_map(|nodes| nodes.iter()).collect::<SortedSet<_>>().len(),
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use podyard_model::clock::{SECOND, format_duration};
-use podyard_model::{Millis, Name};
+use podyard_model::{Millis, Name, Order};
 
 use super::log_node;
 use crate::descheduler::config::{FailedPods, StatusSources};
@@ -18,7 +18,7 @@ pub(super) fn restarts(pass: &mut Pass, threshold: i64, states: &[Name], sources
         pods.retain(|pod| {
             containers::restarts(pod, sources) >= threshold && is_in_state(pod, states, sources)
         });
-        pods.sort_by_key(|pod| Reverse(containers::restarts(pod, sources)));
+        pods.order_by_key(|pod| Reverse(containers::restarts(pod, sources)));
         for pod in pods {
             pass.judge(
                 &pod,
@@ -38,7 +38,7 @@ pub(super) fn life_time(pass: &mut Pass, limit: Millis, states: &[Name], sources
             candidates.filter(|pod| age(pod, now) > limit && is_in_state(pod, states, sources)),
         );
     }
-    pods.sort_by_key(|pod| pod.created);
+    pods.order_by_key(|pod| pod.created);
     for pod in pods {
         pass.judge(&pod, Violation::TooOld { age: age(&pod, now), limit });
     }

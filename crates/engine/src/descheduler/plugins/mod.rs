@@ -11,6 +11,8 @@ mod utilization;
 
 use std::sync::Arc;
 
+use podyard_model::Order;
+
 use super::config::Args;
 use super::evictor::PREFER_NO_EVICTION;
 use super::pass::{ListedNode, Pass};
@@ -44,7 +46,7 @@ fn log_node(pass: &mut Pass, source: &'static str, node: &ListedNode) {
 
 /// Lowest priority first, then by quality of service, and last those that prefer no eviction.
 fn sort_by_priority(pods: &mut [Arc<Pod>]) {
-    pods.sort_by_key(|pod| {
+    pods.order_by_key(|pod| {
         (pod.priority(), pod.spec().demand.qos, !pod.annotation(PREFER_NO_EVICTION).is_null())
     });
 }

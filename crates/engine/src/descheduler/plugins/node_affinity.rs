@@ -1,10 +1,9 @@
 //! RemovePodsViolatingNodeAffinity.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use podyard_model::Selector;
 use podyard_model::pod::{PREFERRED, REQUIRED};
+use podyard_model::{Selector, SortedMap};
 
 use super::log_node;
 use crate::descheduler::node_fit::Search;
@@ -113,7 +112,7 @@ fn evict(pass: &mut Pass, pod: &Pod, logs_as_0_10: bool) -> Outcome {
 fn preferred(pass: &mut Pass) {
     let nodes = pass.nodes;
     let mut search = Search::among(nodes.to_vec());
-    let mut favourites = BTreeMap::new();
+    let mut favourites = SortedMap::new();
     for node in nodes {
         log_node(pass, "node_affinity.go:125", node);
         for pod in pass

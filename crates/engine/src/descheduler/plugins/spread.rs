@@ -1,10 +1,9 @@
 //! RemovePodsViolatingTopologySpreadConstraint, as in 0.34 and, by two quirks, as in 0.20.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use podyard_model::pod::{PodSpec, Spread};
-use podyard_model::{Key, Name, NodeRule, Toleration};
+use podyard_model::{Key, Name, NodeRule, Order, SortedMap, SortedSet, Toleration};
 
 use crate::descheduler::node_fit::Search;
 use crate::descheduler::pass::{ListedNode, POD_WORK, Pass};
@@ -43,13 +42,13 @@ impl Constraint {
 }
 
 /// The domains that constraints take in, by all that decides them, which many have in common.
-type Topologies = BTreeMap<(Name, NodeRule, Option<Vec<Toleration>>), BTreeSet<Name>>;
+type Topologies = SortedMap<(Name, NodeRule, Option<Vec<Toleration>>), SortedSet<Name>>;
 
 /// What a constraint is held against.
 struct Survey<'a> {
     /// The placed pods that it selects, by name, each with whether it may be evicted.
     members: Vec<(Arc<Pod>, bool)>,
-    included: &'a BTreeSet<Name>,
+    included: &'a SortedSet<Name>,
 }
 
 struct Domain {
@@ -61,6 +60,7 @@ struct Domain {
 }
 
 /// A pod that is to move, and any reason why it will not be evicted after all.
+#[derive(Clone)]
 struct Choice {
     pod: Arc<Pod>,
     violation: Violation,
@@ -83,7 +83,7 @@ pub(super) fn run(pass: &mut Pass, hard: bool, soft: bool, needs_fit: bool) {
     );
     let asks_evictor = !pass.world.quirks.has(Quirk::DeschedulerSpreadIgnoresProtection);
     let is_old = !asks_evictor || pass.world.quirks.has(Quirk::DeschedulerSpreadCountsAllPods);
-    let mut chosen: BTreeMap<Key, Choice> = BTreeMap::new();
+    let mut chosen: SortedMap<Key, Choice> = SortedMap::new();
     let (mut unseen, mut topologies) = (Vec::new(), Topologies::new());
     for (constraint, is_noticed) in constraints(pass, hard, soft, is_old) {
         let survey = survey(pass, &mut topologies, &constraint, is_old);
@@ -115,7 +115,7 @@ pub(super) fn run(pass: &mut Pass, hard: bool, soft: bool, needs_fit: bool) {
         });
         pass.record(pod, violation.clone(), outcome);
     }
-    let mut judged: BTreeSet<Key> = chosen.into_keys().collect();
+    let mut judged: SortedSet<Key> = chosen.keys().cloned().collect();
     for Choice { pod, violation, .. } in unseen {
         let protections = pass.protections(&pod);
         pass.remark("Protected pods are not counted, so the descheduler sees another skew than the scheduler does.".into());
@@ -131,8 +131,8 @@ fn constraints(
     hard: bool,
     soft: bool,
     is_old: bool,
-) -> BTreeMap<Constraint, bool> {
-    let mut all = BTreeMap::new();
+) -> SortedMap<Constraint, bool> {
+    let mut all = SortedMap::new();
     let carriers = pass.world.cluster.pods().filter(|pod| !pod.spec().spread.is_empty());
     for pod in carriers
         .filter(|pod| is_in_view(pass, pod, is_old) && (is_old || pass.node_of(pod).is_some()))
@@ -163,7 +163,7 @@ fn survey<'a>(
         selected.filter(|pod| is_in_view(pass, pod, is_old) && pass.node_of(pod).is_some());
     let mut members: Vec<_> =
         placed.map(|pod| (pod.clone(), pass.protections(pod).is_empty())).collect();
-    members.sort_by(|(one, _), (other, _)| one.key.cmp(&other.key));
+    members.order_by(|(one, _), (other, _)| one.key.cmp(&other.key));
     pass.world.charge(POD_WORK * (1 + members.len()));
     let key = &constraint.rule.topology_key;
     let included = topologies
@@ -185,16 +185,16 @@ fn occupied(
     constraint: &Constraint,
     survey: &Survey,
     counting: Counting,
-) -> BTreeMap<Name, Vec<Arc<Pod>>> {
+) -> SortedMap<Name, Vec<Arc<Pod>>> {
     let value = |node: &ListedNode| node.spec.labels.get(&constraint.rule.topology_key).cloned();
-    let mut domains: BTreeMap<Name, Vec<Arc<Pod>>> = BTreeMap::new();
+    let mut domains: SortedMap<Name, Vec<Arc<Pod>>> = SortedMap::new();
     let counted = survey
         .members
         .iter()
         .enumerate()
         .filter(|(_, (_, is_evictable))| *is_evictable || counting != Counting::Evictable);
     let mut ordered: Vec<_> = counted.collect();
-    ordered.sort_by_key(|(position, (pod, is_evictable))| {
+    ordered.order_by_key(|(position, (pod, is_evictable))| {
         let (position, is_free) = (*position as i64, !has_node_rules(pod.spec()));
         match (is_evictable, counting) {
             (false, _) => (false, false, 0, -position),
@@ -249,10 +249,10 @@ fn choose(
     }
     let mut domains: Vec<Domain> =
         occupied.into_iter().map(|(name, pods)| Domain { name, count: pods.len(), pods }).collect();
-    domains.sort_by_key(|domain| domain.count);
+    domains.order_by_key(|domain| domain.count);
     let average =
         domains.iter().map(|domain| domain.count).sum::<usize>() as f64 / domains.len() as f64;
-    let sparse: BTreeSet<&Name> = domains
+    let sparse: SortedSet<&Name> = domains
         .iter()
         .filter(|domain| (domain.count as f64) < average)
         .map(|domain| &domain.name)
@@ -281,7 +281,7 @@ fn choose(
         let source = &mut domains[high];
         if counting == Counting::Evictable {
             pass.world.charge(source.pods.len());
-            source.pods.sort_by_cached_key(|pod| targets.other_node(pass, pod).is_ok());
+            source.pods.order_by_cached_key(|pod| targets.other_node(pass, pod).is_ok());
         }
         let moving = source.pods.split_off(source.pods.len() - moves as usize);
         for pod in &moving {

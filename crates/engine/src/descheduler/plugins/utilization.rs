@@ -1,9 +1,8 @@
 //! LowNodeUtilization and HighNodeUtilization. Both go by requests, never by actual use.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
-use podyard_model::{Name, Resources, show_amount};
+use podyard_model::{Name, Order, Resources, SortedSet, show_amount};
 
 use super::sort_by_priority;
 use crate::Pod;
@@ -25,7 +24,7 @@ struct Measured<'a> {
 pub(super) fn run(pass: &mut Pass, args: &Utilization) {
     let named = args.thresholds.iter().map(|threshold| threshold.resource.as_str());
     let watched: Vec<&str> =
-        named.chain(["cpu", "memory", "pods"]).collect::<BTreeSet<_>>().into_iter().collect();
+        named.chain(["cpu", "memory", "pods"]).collect::<SortedSet<_>>().into_iter().collect();
     let thresholds = effective_thresholds(pass, args);
     let (mut sources, mut targets) = (Vec::new(), Vec::new());
     for node in pass.nodes {
@@ -56,9 +55,9 @@ pub(super) fn run(pass: &mut Pass, args: &Utilization) {
     // Upstream adds millicores, bytes and pods together, so memory decides the order.
     let load = |node: &Measured| node.used.iter().copied().fold(0, i64::saturating_add);
     if args.packs {
-        sources.sort_by_key(load);
+        sources.order_by_key(load);
     } else {
-        sources.sort_by_key(|node| Reverse(load(node)));
+        sources.order_by_key(|node| Reverse(load(node)));
     }
     for source in sources {
         relieve(pass, args, &watched, source, &targets, &mut room);

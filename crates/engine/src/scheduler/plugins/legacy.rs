@@ -1,6 +1,6 @@
 //! The rules that only a legacy Policy has.
 
-use podyard_model::{Kind, Name, yaml};
+use podyard_model::{Kind, Name, Order, yaml};
 
 use super::spread::services;
 use super::{Attempt, MAX_SCORE, Node, Pod, Prepared, Reason, fill, simple};
@@ -40,7 +40,7 @@ fn nodes_of_peers<'a>(attempt: &Attempt<'a>) -> Vec<&'a Node> {
         cluster.resolve(&node.pods).filter(|pod| is_peer(pod)).map(move |pod| (pod.id, node))
     });
     let mut peers: Vec<_> = residents.collect();
-    peers.sort_by_key(|(pod, _)| *pod);
+    peers.order_by_key(|(pod, _)| *pod);
     peers.dedup_by_key(|(pod, _)| *pod);
     peers.into_iter().map(|(_, node)| node).collect()
 }

@@ -12,6 +12,8 @@ mod volume_limits;
 mod volume_restrictions;
 mod volume_zone;
 
+use podyard_model::Order;
+
 use super::cycle::Attempt;
 use super::topology::Topology;
 use super::{Failure, Plugin};
@@ -145,7 +147,7 @@ impl<'a> Filters<'a> {
                 filter.filter(|_| filters.contains(&plugin)).map(|filter| (plugin, filter)),
             );
         }
-        prepared.sort_by_key(|(plugin, _)| filters.iter().position(|listed| listed == plugin));
+        prepared.order_by_key(|(plugin, _)| filters.iter().position(|listed| listed == plugin));
         Ok(Filters(prepared))
     }
 

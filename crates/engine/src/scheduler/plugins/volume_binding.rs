@@ -1,6 +1,6 @@
 //! VolumeBinding: bound volumes must be reachable, and waiting claims must find or get a volume.
 
-use podyard_model::{ClaimSpec, Key, Kind, Name, NodeSpec, VolumeSpec};
+use podyard_model::{ClaimSpec, Key, Kind, Name, NodeSpec, Order, VolumeSpec};
 
 use super::{Attempt, Node, Pod, Prepared, Reason};
 use crate::Cluster;
@@ -17,7 +17,7 @@ struct Waiting<'a> {
 /// The pod's waiting claims, smallest first.
 fn waiting_claims<'a>(cluster: &'a Cluster, pod: &Pod) -> Vec<Waiting<'a>> {
     let mut names: Vec<Name> = pod.spec().volumes.claims_of(&pod.key.name).collect();
-    names.sort();
+    names.order();
     names.dedup();
     let claims = names.iter().filter_map(|name| {
         let key = pod.key.sibling(name);
@@ -30,7 +30,7 @@ fn waiting_claims<'a>(cluster: &'a Cluster, pod: &Pod) -> Vec<Waiting<'a>> {
         })
     });
     let mut waiting: Vec<Waiting> = claims.filter(|waiting| waiting.class.waits_for_pod).collect();
-    waiting.sort_by_key(|waiting| waiting.claim.shape.bytes);
+    waiting.order_by_key(|waiting| waiting.claim.shape.bytes);
     waiting
 }
 

@@ -1,13 +1,11 @@
 //! NodeVolumeLimits: how many volumes of each driver a node can attach.
 
-use std::collections::BTreeSet;
-
-use podyard_model::{Attachment, Kind, Name};
+use podyard_model::{Attachment, Kind, Name, SortedSet};
 
 use super::{Attempt, Pod, Prepared, Reason, simple};
 use crate::Cluster;
 
-fn attachments(cluster: &Cluster, pod: &Pod) -> BTreeSet<Attachment> {
+fn attachments(cluster: &Cluster, pod: &Pod) -> SortedSet<Attachment> {
     let volumes = &pod.spec().volumes;
     let claimed = volumes.claims_of(&pod.key.name).filter_map(|name| {
         let key = pod.key.sibling(&name);
@@ -42,11 +40,15 @@ pub(super) fn prepare<'a>(attempt: &Attempt<'a>) -> Prepared<'a> {
                 .cloned(),
         );
         limits.first()?;
-        let present: BTreeSet<Attachment> =
+        let present: SortedSet<Attachment> =
             cluster.resolve(&node.pods).flat_map(|pod| attachments(cluster, pod)).collect();
         limits.into_iter().find_map(|(driver, limit)| {
             let attached = present.iter().filter(|volume| volume.driver == driver).count();
-            let new = brought.difference(&present).filter(|volume| volume.driver == driver).count();
+            let new = brought
+                .iter()
+                .filter(|volume| !present.contains(volume))
+                .filter(|volume| volume.driver == driver)
+                .count();
             (new > 0 && (attached + new) as i64 > limit).then_some(Reason::VolumeCount {
                 driver,
                 attached,
