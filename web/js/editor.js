@@ -50,6 +50,7 @@ function mount(box) {
       autocompletion({ override: [completeFromList(snippets)] }),
       keymap.of([{ key: "Mod-Enter", run: submit }, indentWithTab, ...defaultKeymap, ...historyKeymap]),
       look,
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": box.ariaLabel ?? "YAML", tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged || update.transactions.some((change) => change.annotation(fromPage))) return;

@@ -17,6 +17,7 @@ pub struct State {
     pub focus: Focus,
     pub playing: bool,
     pub speed: u32,
+    pub is_panel_tall: bool,
     /// Where the user holds the timeline's thumb, until the engine is there too.
     pub scrubbing: Option<Millis>,
     pub embed: Option<Embed>,
@@ -97,6 +98,7 @@ pub enum Act {
     Scrub(Millis),
     Select(Option<Subject>),
     Panel(Option<Panel>),
+    TallPanel(bool),
     GroupBy(Option<String>),
     Search(String),
     Namespace(Option<String>),

@@ -32,7 +32,12 @@ impl App {
             Act::Search(text) => self.refocus(|focus| (focus.search, focus.page) = (text, 0)),
             Act::Namespace(name) => self.refocus(|focus| focus.namespace = name),
             Act::Page(page) => self.refocus(|focus| focus.page = page),
-            Act::Compare(variant) => self.refocus(|focus| focus.compare = variant),
+            Act::Compare(variant) => self.refocus(|focus| {
+                // Two pictures need the panel's room.
+                focus.panel = focus.panel.filter(|_| focus.compare.is_some());
+                focus.compare = variant;
+            }),
+            Act::TallPanel(tall) => self.state.is_panel_tall = tall,
             Act::OpenDraft(id) => drop(self.open_draft(id)),
             Act::RemoveDraft(id) => {
                 drafts::remove(&id);

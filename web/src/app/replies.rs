@@ -102,7 +102,10 @@ impl App {
                     Request::Fork => state.focus.compare = None,
                     _ => {}
                 }
-                self.tell(text, !matches!(request, Request::Undo | Request::Redo));
+                // The terminal shows its own answer.
+                if !matches!(request, Request::Type(_)) {
+                    self.tell(text, !matches!(request, Request::Undo | Request::Redo));
+                }
             }
             Answer::Form(form) => {
                 self.engine.ask(Request::Preview(form.clone()));

@@ -6,7 +6,7 @@ use podyard_view::{
 use yew::prelude::*;
 
 use super::icons::Icon;
-use super::{Acts, button, document, icon_button, menu, on, select, tone_class};
+use super::{Acts, breakable, button, document, icon_button, menu, on, select, tone_class};
 use crate::browser::value_of;
 use crate::state::{Act, State};
 
@@ -81,6 +81,10 @@ fn toolbar(state: &State, cluster: &Cluster, act: &Acts) -> Html {
             act.reform(move |value: String| to(Some(value).filter(|value| !value.is_empty())));
         select(label, value.as_deref().unwrap_or(""), options, choose)
     };
+    let mut census = format!("{} · {}", count(cluster.node_count, "node"), count(cluster.pod_count, "pod"));
+    if state.embed.is_some() {
+        census += " · Select one to see more";
+    }
     let kinds = html! {
         for (heading, kinds) in KINDS {
             <div>
@@ -92,9 +96,7 @@ fn toolbar(state: &State, cluster: &Cluster, act: &Acts) -> Html {
     html! {
         <div class="toolbar">
             { menu("add", html! { <>{ Icon::Plus.html() }{ "Add" }</> }, kinds) }
-            <span class="quiet census">
-                { format!("{} · {}", count(cluster.node_count, "node"), count(cluster.pod_count, "pod")) }
-            </span>
+            <span class="quiet census">{ cluster.caption.clone().unwrap_or(census) }</span>
             <input type="search" aria-label="Search nodes and pods" placeholder="Search" value={focus.search.clone()}
                 oninput={act.reform(|event: InputEvent| Act::Search(value_of(&event)))} />
             if cluster.namespaces.len() > 1 || focus.namespace.is_some() {
@@ -107,8 +109,9 @@ fn toolbar(state: &State, cluster: &Cluster, act: &Acts) -> Html {
     }
 }
 
+/// Without the prefix of Kubernetes' own labels and taints; the tooltip and the inspector have it all.
 fn short_key(key: &str) -> &str {
-    key.strip_prefix("topology.kubernetes.io/").unwrap_or(key)
+    key.split_once("kubernetes.io/").map_or(key, |(_, rest)| rest)
 }
 
 fn count(count: usize, noun: &str) -> String {
@@ -128,7 +131,6 @@ fn picture(cluster: &Cluster, selection: Option<&Subject>, act: &Acts) -> Html {
                 if cluster.pending.is_empty() { <span class="quiet">{ "No pod is waiting for a node" }</span> }
             </div>
             if cluster.page_count > 1 { { overview(cluster, act) } }
-            if let Some(caption) = &cluster.caption { <p class="caption">{ caption }</p> }
             if cluster.node_count == 0 {
                 <div class="empty">
                     <p>{ "This cluster has no nodes." }</p>
@@ -196,19 +198,18 @@ fn card(node: &NodeCard, selection: Option<&Subject>, act: &Acts) -> Html {
                 { for node.troubles.iter().map(|trouble| badge("bad", trouble)) }
                 if node.differs { { badge("info", "Differs") } }
             </div>
-            { meter("CPU", &node.cpu) }
-            { meter("Mem", &node.memory) }
+            <div class="meters">{ meter("CPU", &node.cpu) }{ meter("Mem", &node.memory) }</div>
             <div class="tags">
                 for label in &node.labels { <span class="tag" title={label.clone()}>{ short_key(label) }</span> }
                 for taint in &node.taints {
-                    <span class="tag taint" title={format!("Taint {taint}")}>{ "⊘ " }{ taint }</span>
+                    <span class="tag taint" title={format!("Taint {taint}")}>{ "⊘ " }{ short_key(taint) }</span>
                 }
             </div>
             <div class="pods">{ chips(&node.pods, act) }</div>
             if let Some(verdict) = &node.verdict {
                 <div class={classes!("verdict", tone_class(verdict.tone))}>
                     <strong>{ Icon::of(verdict.tone).html() }{ &verdict.headline }</strong>
-                    for reason in &verdict.reasons { <p>{ reason }</p> }
+                    for reason in &verdict.reasons { <p>{ breakable(reason) }</p> }
                 </div>
             }
         </div>

@@ -4,7 +4,7 @@ use podyard_view::{File, Problem, Request};
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{Acts, button, checkbox, document, on, pane_head, problem, share, status};
+use super::{Acts, breakable, button, checkbox, document, on, pane_head, problem, share, status};
 use crate::browser::{files_of, value_of};
 use crate::state::{Act, Dialog, State};
 
@@ -55,14 +55,14 @@ fn import(text: &str, add: bool, refusal: Option<&Problem>, act: &Acts) -> Html 
         <>
             <h3>{ "Why is my pod pending?" }</h3>
             <p>{ "Save your cluster with this command, then drop the file here. It never leaves your browser." }</p>
-            <div class="copyable"><pre>{ DUMP_COMMAND }</pre>{ button("", "Copy", on(act, Act::Copy(DUMP_COMMAND.into()))) }</div>
+            <div class="copyable"><pre>{ breakable(DUMP_COMMAND) }</pre>{ button("", "Copy", on(act, Act::Copy(DUMP_COMMAND.into()))) }</div>
             <p class="hint">{ "On OpenShift, add deploymentconfigs, schedulers.config.openshift.io and kubedeschedulers where you have them." }</p>
             <label class="drop">
                 <span><b>{ "Pick files" }</b>{ " or drop them anywhere on the page" }</span>
                 <input class="unseen" type="file" multiple=true onchange={pick} />
             </label>
             <h3>{ "Or paste" }</h3>
-            <textarea rows="7" aria-label="Text to import" spellcheck="false" value={text.to_owned()}
+            <textarea rows="5" aria-label="Text to import" spellcheck="false" value={text.to_owned()}
                 placeholder="Manifests, a scheduler or descheduler policy, the output of kubectl get nodes, or a Podyard link"
                 oninput={act.reform(move |event: InputEvent| Act::Import { text: value_of(&event), add })} />
             { problem(refusal) }

@@ -9,7 +9,7 @@ use super::{Acts, choice, document, icon_button, on, tone_class};
 use crate::state::{Act, State};
 
 pub fn dock(state: &State, frame: &Frame, act: &Acts) -> Html {
-    let open = state.focus.panel;
+    let (open, tall) = (state.focus.panel, state.is_panel_tall);
     let is_offered =
         |tab: &&Tab| state.embed.as_ref().is_none_or(|embed| embed.panels.contains(&tab.panel));
     let tab = |tab: &Tab| {
@@ -31,10 +31,17 @@ pub fn dock(state: &State, frame: &Frame, act: &Acts) -> Html {
         },
     });
     html! {
-        <section class={classes!("dock", open.map(|_| "open"))} aria-label="Panels">
+        <section class={classes!("dock", open.map(|_| "open"), tall.then_some("tall"))} aria-label="Panels">
             <div class="dock-bar">
                 <div class="tabs">{ for frame.tabs.iter().filter(is_offered).map(tab) }</div>
-                if open.is_some() { { icon_button(Icon::Down, "Hide the panel", true, on(act, Act::Panel(None))) } }
+                if open.is_some() {
+                    if tall {
+                        { icon_button(Icon::Down, "Make the panel smaller", true, on(act, Act::TallPanel(false))) }
+                    } else {
+                        { icon_button(Icon::Up, "Make the panel taller", true, on(act, Act::TallPanel(true))) }
+                    }
+                    { icon_button(Icon::Close, "Hide the panel", true, on(act, Act::Panel(None))) }
+                }
             </div>
             { for content }
         </section>

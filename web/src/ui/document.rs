@@ -4,7 +4,7 @@ use podyard_view::{Action, Block, Span};
 use yew::prelude::*;
 
 use super::icons::Icon;
-use super::{Acts, figures, icon_button, on, tone_class};
+use super::{Acts, breakable, figures, icon_button, on, tone_class};
 use crate::embed::edits;
 use crate::state::Act;
 
@@ -77,7 +77,7 @@ fn span(span: &Span, act: &Acts) -> Html {
     let styled =
         |tag: &'static str, class: Classes, text: &String| html! { <@{tag} {class}>{ text }</@> };
     match span {
-        Span::Text(text) => text.into(),
+        Span::Text(text) => breakable(text),
         Span::Strong(text) => styled("strong", Classes::new(), text),
         Span::Emphasis(text) => styled("em", Classes::new(), text),
         Span::Code(text) => styled("code", Classes::new(), text),

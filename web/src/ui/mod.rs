@@ -48,6 +48,7 @@ pub fn page(state: &State, act: &Acts) -> Html {
             </div>
             if let Some(frame) = &state.frame {
                 <main>
+                    if embed.is_none() { { story::headline(frame) } }
                     if embed.is_none_or(|embed| embed.story) { { story::pane(state, frame, act) } }
                     { cluster::stage(state, frame, act) }
                     if inspecting || embed.is_none_or(|embed| embed.inspector) { { inspector(state, frame, act) } }
@@ -178,6 +179,15 @@ fn menu(class: &'static str, title: Html, items: Html) -> Html {
             <div class="menu-items">{ items }</div>
         </details>
     }
+}
+
+/// Text whose long names, such as label keys, may wrap after their punctuation.
+fn breakable(text: &str) -> Html {
+    const LONG_WORD: usize = 24;
+    if text.split(' ').all(|word| word.len() < LONG_WORD) {
+        return text.into();
+    }
+    html! { for part in text.split_inclusive(['/', '=', ':', ',']) { { part }<wbr /> } }
 }
 
 fn problem(problem: Option<&Problem>) -> Html {

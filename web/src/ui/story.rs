@@ -8,6 +8,9 @@ use super::icons::Icon;
 use super::{Acts, button, checkbox, choice, document, icon_button, on, on_submit, problem};
 use crate::state::{Act, State, YamlPane};
 
+/// More than the four lines that a step gets.
+const SHOWN_WORDS: usize = 60;
+
 pub fn pane(state: &State, frame: &Frame, act: &Acts) -> Html {
     let yaml = state.shown_yaml();
     let is_edited = state.yaml.as_ref().is_some_and(|pane| pane.edited);
@@ -20,6 +23,12 @@ pub fn pane(state: &State, frame: &Frame, act: &Acts) -> Html {
             { yaml.map_or_else(|| story(frame, act), |pane| yaml_pane(pane, act)) }
         </section>
     }
+}
+
+/// Names the story where a narrow screen has it out of sight.
+pub fn headline(frame: &Frame) -> Html {
+    let read = Callback::from(|_| crate::browser::focus(".story .tabs button"));
+    html! { <p class="headline"><b>{ &frame.story.title }</b>{ button("jump", "Read more", read) }</p> }
 }
 
 fn yaml_pane(pane: &YamlPane, act: &Acts) -> Html {
@@ -73,12 +82,14 @@ fn step(step: &Step, count: usize, is_held: bool, act: &Acts) -> Html {
     let tool = |icon, label: &str, enabled, what| {
         icon_button(icon, &format!("{label} step {}", index + 1), enabled, on(act, what))
     };
+    // A browser would otherwise break the line inside a flag's dashes.
+    let word = |word: &str| html! { <span>{ word }</span> };
     let change = |change| Act::Ask(Request::ChangeStep { index, change });
     html! {
         <li {class}>
             <span class="step-state" role="img" aria-label={state} title={state}>{ icon.html() }</span>
             <div class="step-body">
-                <code>{ &step.run }</code>
+                <code>{ for step.run.split_inclusive(' ').take(SHOWN_WORDS).map(word) }</code>
                 <div class="document">{ document::blocks(&step.note, act) }</div>
                 if is_held { { button("small primary", "Run this step", on(act, Act::Play(true))) } }
                 <div class="step-foot">

@@ -1,0 +1,119 @@
+// Accessibility, small screens, the keyboard and motion.
+import AxeBuilder from "@axe-core/playwright";
+import { expect, fixture, test } from "./podyard.js";
+
+const PENDING = fixture("pending.yaml");
+
+/** Brings each kind of thing on screen in turn, and calls `look` at it. */
+async function tour(podyard, look) {
+  const { page } = podyard;
+  await podyard.open("?example=host-port-retry-storm&t=end");
+  await podyard.inspector.locator("summary", { hasText: /^Quirks/ }).click();
+  await look("a storm and the settings");
+  await podyard.click("Compare");
+  await expect(page.locator(".differences")).toBeVisible();
+  await look("a comparison");
+
+  await podyard.open("?example=descheduler-node-affinity&variant=early-return&t=end");
+  await page.locator(".menu.examples summary").click();
+  await look("the descheduler and a menu");
+
+  await podyard.open("?example=01-requests&t=end");
+  await podyard.panel("Charts");
+  await podyard.pending.first().click();
+  await expect(podyard.button(/^Apply: /).first()).toBeVisible();
+  await look("a lesson, charts, verdicts and fixes");
+
+  await podyard.open("?example=welcome&t=end");
+  await podyard.type("kubectl get pods -o wide");
+  await podyard.click("YAML");
+  await expect(page.locator(".cm-content")).toBeVisible();
+  await podyard.menu("Add", "Deployment");
+  await podyard.click("Tolerations");
+  await podyard.click(/^Add toleration/);
+  await look("the terminal, the editor and a form");
+  await podyard.link();
+  await look("Share");
+  await podyard.click("Close", podyard.dialog);
+  await podyard.click("Import");
+  await look("Import");
+
+  await podyard.open("?embed=1&example=daemonset-desired-count&t=end&panels=daemonsets&select=Node/master-1");
+  await look("an embed");
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ page, podyard }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await tour(podyard, async (what) => {
+      const { violations } = await new AxeBuilder({ page }).options({ preload: false, resultTypes: ["violations"] }).setLegacyMode().analyze();
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect.soft(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)), what).toEqual([]);
+    });
+  });
+}
+
+for (const width of [360, 700, 1920]) {
+  test(`nothing sticks out at ${width} px`, async ({ page, podyard }) => {
+    await page.setViewportSize({ width, height: 900 });
+    await tour(podyard, async (what) => {
+      const outside = await page.evaluate(() => {
+        const isOut = (box) => box.left < 0 || box.right > innerWidth;
+        const boxes = [...document.querySelectorAll(".node, dialog, .menu[open] .menu-items, .top > *")];
+        const scrollers = [document.documentElement, ...document.querySelectorAll("dialog, :not(.terminal) > .scroll")];
+        return [
+          ...boxes.filter((element) => isOut(element.getBoundingClientRect())),
+          ...scrollers.filter((element) => element.scrollWidth > element.clientWidth),
+        ].map((element) => `${element.tagName} ${element.className}`);
+      });
+      expect.soft(outside, what).toEqual([]);
+    });
+  });
+}
+
+test("the theme can be chosen, and is kept", async ({ page, podyard }) => {
+  await podyard.open();
+  await podyard.menu("More", "Switch light and dark");
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
+test("a pending pod is explained and fixed by keyboard alone", async ({ page, podyard }) => {
+  const tabTo = async (target) => {
+    await target.waitFor();
+    for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+      expect(presses).toBeLessThan(80);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await podyard.openText(PENDING);
+  await tabTo(podyard.pending);
+  await page.keyboard.press("Enter");
+  await tabTo(podyard.button(/^Apply: /).first());
+  await page.keyboard.press("Enter");
+  await expect(podyard.steps.first()).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(podyard.inspector.getByText("Workloads")).toBeVisible();
+  await tabTo(page.getByLabel("Timeline"));
+  await page.keyboard.press("Home");
+  await page.keyboard.press("ArrowRight");
+  await expect(podyard.clock).toHaveAttribute("data-now", "1000");
+});
+
+for (const [reducedMotion, flights] of [["no-preference", 1], ["reduce", 0]]) {
+  test(`with motion set to ${reducedMotion}, ${flights} pod flies to its node`, async ({ page, podyard }) => {
+    await page.emulateMedia({ reducedMotion });
+    await podyard.openText(PENDING);
+    await page.evaluate(() => {
+      const { animate } = Element.prototype;
+      window.flights = 0;
+      Element.prototype.animate = function (...args) {
+        window.flights += 1;
+        return animate.apply(this, args);
+      };
+    });
+    await podyard.type("kubectl taint node node-3 dedicated-");
+    await expect(podyard.running).toHaveCount(3);
+    expect(await page.evaluate(() => window.flights)).toBe(flights);
+  });
+}
