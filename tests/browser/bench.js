@@ -48,8 +48,8 @@ async function speed() {
       await page.goto(`${site.url}blank.html`);
       return page.evaluate(
         async ([engine, text]) => {
-          const { default: init, Simulation } = await import(engine);
-          await init();
+          await (await import(new URL("engine.js", engine))).startEngine();
+          const { Simulation } = await import(engine);
           const start = performance.now();
           const cluster = new Simulation(text);
           cluster.finish();

@@ -24,7 +24,7 @@ const test = base.extend({
 });
 
 const embedded = (page, index = 0) => new Podyard(page.frameLocator(`iframe >> nth=${index}`));
-const engineDownloads = (site) => site.requests.filter(({ path }) => path.endsWith("podyard-wasm_bg.wasm")).length;
+const engineDownloads = (site) => site.requests.filter(({ path }) => path.endsWith("podyard-wasm.lzma")).length;
 
 test("five playgrounds of every source download the engine once", async ({ page, site, host }) => {
   await page.setViewportSize({ width: 700, height: 3000 });

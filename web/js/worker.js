@@ -1,8 +1,9 @@
 // The engine's side of the conversation: one reply for each message. A string in place of a reply
 // says that the engine has crashed, and why.
-import init, { Playground } from "./podyard-wasm.js";
+import { startEngine } from "./engine.js";
+import { Playground } from "./podyard-wasm.js";
 
-const ready = init().then(() => Playground.start());
+const ready = startEngine().then(() => Playground.start());
 
 self.addEventListener("message", async (event) => {
   try {

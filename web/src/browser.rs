@@ -1,5 +1,6 @@
 //! Small services of the browser.
 
+use gloo::file::futures::read_as_text;
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
@@ -83,8 +84,9 @@ pub async fn read_files(files: Vec<web_sys::File>) -> Result<Vec<File>, String> 
         let unreadable = |_| {
             format!("{} could not be read. If it is a folder, pick the files in it.", file.name())
         };
-        let buffer = JsFuture::from(file.array_buffer()).await.map_err(unreadable)?;
-        read.push(File { name: file.name(), bytes: js_sys::Uint8Array::new(&buffer).to_vec() });
+        // This follows a byte order mark, so UTF-16 from PowerShell arrives as UTF-8.
+        let text = read_as_text(&Blob::from(file.clone())).await.map_err(unreadable)?;
+        read.push(File { name: file.name(), bytes: text.into() });
     }
     Ok(read)
 }

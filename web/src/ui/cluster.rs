@@ -81,7 +81,8 @@ fn toolbar(state: &State, cluster: &Cluster, act: &Acts) -> Html {
             act.reform(move |value: String| to(Some(value).filter(|value| !value.is_empty())));
         select(label, value.as_deref().unwrap_or(""), options, choose)
     };
-    let mut census = format!("{} · {}", count(cluster.node_count, "node"), count(cluster.pod_count, "pod"));
+    let mut census =
+        format!("{} · {}", count(cluster.node_count, "node"), count(cluster.pod_count, "pod"));
     if state.embed.is_some() {
         census += " · Select one to see more";
     }

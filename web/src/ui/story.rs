@@ -91,6 +91,11 @@ fn step(step: &Step, count: usize, is_held: bool, act: &Acts) -> Html {
             <div class="step-body">
                 <code>{ for step.run.split_inclusive(' ').take(SHOWN_WORDS).map(word) }</code>
                 <div class="document">{ document::blocks(&step.note, act) }</div>
+                if !step.output.is_empty() {
+                    <div class="document">
+                        <details><summary>{ "Output" }</summary><pre tabindex="0">{ &step.output }</pre></details>
+                    </div>
+                }
                 if is_held { { button("small primary", "Run this step", on(act, Act::Play(true))) } }
                 <div class="step-foot">
                     if let Some(at) = step.at {

@@ -30,7 +30,12 @@ impl Source {
     /// Reads UTF-8, or UTF-16 that starts with its byte order mark.
     pub fn decode(name: &str, bytes: impl AsRef<[u8]>) -> Result<Source, Problem> {
         check_size(bytes.as_ref().len())?;
+        #[cfg(not(target_arch = "wasm32"))]
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
+        // The browser has decoded the page's files, which keeps 130 kB of tables out of the download.
+        #[cfg(target_arch = "wasm32")]
+        let (text, is_malformed) =
+            (String::from_utf8_lossy(bytes.as_ref()), str::from_utf8(bytes.as_ref()).is_err());
         let bad = if is_malformed { text.find(['\u{fffd}', '\0']) } else { text.find('\0') };
         match bad {
             None => Ok(Source { name: name.into(), text: text.into_owned() }),
