@@ -9,6 +9,7 @@
 use std::sync::LazyLock;
 
 use crate::clock::parse_timestamp;
+use crate::limits::RULES_IN_A_LIST;
 use crate::{Invalid, Json, Parsed, Path, Quantity, Segment, SortedMap, nearest};
 
 type Fields = Vec<(&'static str, Type)>;
@@ -112,6 +113,13 @@ impl Walk {
         let shape = expected.bare();
         match (shape.as_bytes()[0], &*json) {
             (b'*', _) => Ok(()),
+            (b'[', Json::List(items)) if items.len() > RULES_IN_A_LIST && is_rule(&shape[1..]) => {
+                let why = format!(
+                    "Too many: {}: passes Podyard's limit of {RULES_IN_A_LIST} items",
+                    items.len()
+                );
+                Err(self.here(Invalid::new(why)))
+            }
             (b'[', Json::List(_)) => {
                 json.items_mut().retain(|item| !item.is_null());
                 for (index, item) in json.items_mut().iter_mut().enumerate() {
@@ -139,7 +147,12 @@ impl Walk {
                 _ if value.is_null() => {}
                 Some(expected) => match self.value(expected, value) {
                     Err(error) if HARMLESS.contains(&key.as_str()) => {
-                        let message = format!("{}. A cluster would refuse it", error.message);
+                        // The value may be a secret, and a report must read the same without it.
+                        let why = error
+                            .message
+                            .rfind(": must be ")
+                            .map_or(&*error.message, |at| &error.message[at + 2..]);
+                        let message = format!("{why}. A cluster would refuse it");
                         self.dropped.push(Invalid { message, ..error });
                     }
                     other => other?,
@@ -156,6 +169,20 @@ impl Walk {
         json.entries_mut().retain(|(_, value)| !value.is_null());
         Ok(())
     }
+}
+
+fn is_rule(name: &str) -> bool {
+    let endings = [
+        "Taint",
+        "Toleration",
+        "Term",
+        "Requirement",
+        "Constraint",
+        "Container",
+        "ContainerPort",
+        "Volume",
+    ];
+    endings.iter().any(|ending| name.ends_with(ending))
 }
 
 fn unknown(key: &str, fields: &[(&'static str, Type)]) -> Invalid {

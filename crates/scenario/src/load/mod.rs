@@ -55,6 +55,23 @@ fn check_size(bytes: usize) -> Result<(), Problem> {
     Err(Problem::new(format!("the input passes the limit of {} MB", limits::INPUT_BYTES >> 20)))
 }
 
+/// Counts what can start a value, which is far quicker than reading the text.
+fn check_density(sources: &[Source]) -> Result<(), Problem> {
+    let starts_value =
+        |pair: &&[u8]| matches!(pair, [b'\n' | b',' | b'[' | b'{', _] | [b'-' | b'?', b' ']);
+    let values: usize = sources
+        .iter()
+        .map(|source| source.text.as_bytes().windows(2).filter(starts_value).count())
+        .sum();
+    if values <= limits::VALUES {
+        return Ok(());
+    }
+    Err(Problem::new(format!(
+        "the input passes the limit of {} million lines and values",
+        limits::VALUES / 1_000_000
+    )))
+}
+
 /// A command as it was copied from a terminal, without its prompts.
 pub fn clean_command(text: &str) -> Step {
     let Some(typed) = text.trim_start().strip_prefix("$ ") else { return Step::new(text.trim()) };
@@ -71,6 +88,7 @@ impl Scenario {
     /// Several texts make one scenario. Its objects are validated when it is played.
     pub fn load(sources: Vec<Source>) -> Result<Scenario, Problem> {
         check_size(sources.iter().map(|source| source.text.len()).fold(0, usize::saturating_add))?;
+        check_density(&sources)?;
         let mut found = collect::Found::default();
         for source in sources {
             found.read(source)?;

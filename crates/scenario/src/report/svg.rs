@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use podyard_engine::{Node, Phase, Pod, World};
-use podyard_model::{Ref, SortedMap, SortedSet, ZONE, show_amount};
+use podyard_model::{Ref, SortedMap, SortedSet, Taint, ZONE, show_amount};
 
 use crate::words::{counted, time};
 
@@ -149,8 +149,8 @@ impl Picture<'_> {
             troubles.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| (BAD, text));
         let taints =
             spec.taints.iter().filter(|taint| !taint.key.starts_with("node.kubernetes.io/un"));
-        for (colour, remark) in
-            troubles.chain(taints.take(4).map(|taint| (QUIET, taint.to_string())))
+        for (colour, remark) in troubles
+            .chain(taints.take(4).map(|taint| (QUIET, format!("taint {}", without_prefix(taint)))))
         {
             y += 17;
             self.text(x, y, colour, "", &shortened(&remark, 30));
@@ -216,6 +216,10 @@ impl Picture<'_> {
         );
         self.top += 14 + GAP;
     }
+}
+
+fn without_prefix(taint: &Taint) -> String {
+    taint.to_string().rsplit('/').next().unwrap_or("").into()
 }
 
 fn shortened(text: &str, most: usize) -> String {

@@ -26,7 +26,7 @@ pub(super) fn rewrite(line: &str, rewriter: &mut dyn Rewriter) -> String {
         out += &rest[copied..end];
         let ends_line = rest[..end].ends_with('\n');
         rest = &rest[end..];
-        if let Some(terminator) = heredoc_terminator(&out).filter(|_| ends_line) {
+        if let Some(terminator) = ends_line.then(|| heredoc_terminator(&out)).flatten() {
             let lengths = rest
                 .split_inclusive('\n')
                 .take_while(|line| line.trim() != terminator)

@@ -72,7 +72,18 @@ impl Redactor {
                 Json::map(entries.iter().map(&mut hidden).collect())
             }
             Json::Str(text) => self.placeholder(text, noun).into(),
-            other => self.placeholder(&other.to_string(), noun).into(),
+            // A number where text belongs stays a number, so that the mistake is still named.
+            Json::Int(_) | Json::Float(_) => {
+                let placeholder = self.placeholder(&format!("\0{json}"), noun);
+                Json::Int(
+                    placeholder
+                        .rsplit('-')
+                        .next()
+                        .and_then(|number| number.parse().ok())
+                        .unwrap_or(0),
+                )
+            }
+            other => other.clone(),
         }
     }
 

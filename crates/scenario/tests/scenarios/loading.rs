@@ -261,6 +261,9 @@ fn limits_are_refused_by_name() {
         &["10000 steps"],
     );
     assert_has(&refusal(&format!("{}{}", "[".repeat(65), "]".repeat(65))), &["nesting", "64"]);
+    assert_has(&refusal(&format!("[{}]", "[],".repeat(10_000_001))), &["20 million"]);
+    let tolerations = format!("tolerations: [{}]", "{operator: Exists},".repeat(1001));
+    assert_has(&refusal(&pod("web", "1", &tolerations)), &["spec.tolerations: Too many: 1001"]);
     let bomb: String = (1..12)
         .map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9)))
         .collect();

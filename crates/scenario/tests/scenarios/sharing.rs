@@ -69,7 +69,7 @@ spec:
       - name: main
         image: app
         args: [--key=hush24]
-        env: [{name: PASSWORD, value: hush25}]
+        env: [{name: PASSWORD, value: hush25}, {name: PIN, value: 271828}]
         readinessProbe: {httpGet: {port: 80, httpHeaders: [{name: Authorization, value: hush26}]}}
 "#;
 
@@ -82,7 +82,7 @@ fn opened(scenario: &Scenario, anonymise: bool) -> Scenario {
 #[test]
 fn no_secret_reaches_a_link() {
     let shared = share(&Scenario::parse(SECRETS).unwrap(), &ShareOptions::default()).unwrap();
-    assert_lacks(&shared.text, &["hush"]);
+    assert_lacks(&shared.text, &["hush", "271828"]);
     assert_has(&shared.text, &["PASSWORD", "MostAllocated"]);
     assert_has(&shared.removed.join(";"), &["env values", "container arguments", "2 Secrets"]);
     assert_lacks(
