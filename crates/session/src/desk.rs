@@ -15,6 +15,9 @@ use crate::recall::Recall;
 use crate::run::{Goal, Run};
 use crate::{Answered, Refusal, forms, opening, timeline};
 
+/// A seek that is already showing progress is better spent simulating than drawing.
+const STRIDES_A_LOOK: usize = 3;
+
 /// What undo brings back.
 #[derive(Clone)]
 pub struct Draft {
@@ -113,7 +116,7 @@ impl Desk {
         let now = self.run.now();
         match request {
             Request::Look | Request::Examples | Request::Open { .. } | Request::Lesson(_) => {
-                self.run.work()
+                (0..STRIDES_A_LOOK).for_each(|_| self.run.work())
             }
             Request::Advance(_) if self.run.seeking().is_some() => self.run.work(),
             Request::Advance(length) => self.advance(now.saturating_add(length.max(0))),

@@ -10,8 +10,8 @@ use podyard_view::{Answer, Bar, Block, Command, Document, LINK_PLACE, Request, S
 use crate::Refusal;
 use crate::desk::Desk;
 use crate::doc::{
-    aside, bullets, callout, counted, heading, hint, listed, para, reference, request, rest,
-    shortened, spans, titled,
+    aside, bullets, callout, counted, heading, hint, listed, para, reference, request, shortened,
+    spans, titled,
 };
 use crate::run::{Goal, STRIDE};
 
@@ -130,6 +130,11 @@ impl Desk {
     }
 }
 
+fn fold_after(blocks: usize, document: &mut Document) {
+    let others = document.split_off(document.len().min(blocks));
+    document.extend((!others.is_empty()).then(|| aside(&format!("{} more", others.len()), others)));
+}
+
 fn fixes(found: Vec<Fix>) -> Document {
     let mut document = vec![heading("What would fix it")];
     if found.is_empty() {
@@ -160,8 +165,7 @@ fn fixes(found: Vec<Fix>) -> Document {
         body.extend([hint(effects), Block::Actions(vec![apply])]);
         document.push(callout(tone, fix.title, body));
     }
-    let others = document.split_off(document.len().min(2 + FIXES_SHOWN));
-    document.extend((!others.is_empty()).then(|| aside(&format!("{} more", others.len()), others)));
+    fold_after(2 + FIXES_SHOWN, &mut document);
     document
 }
 
@@ -169,20 +173,20 @@ fn odds(odds: &Odds) -> Document {
     let outcomes = odds.outcomes();
     let mut document = vec![para(match outcomes.len() {
         1 => {
-            format!("All {SEEDS} seeds end the same way, so chance plays no part in this outcome.")
+            format!("All {SEEDS} seeds end the same way.")
         }
         count => format!(
             "The {SEEDS} seeds end in {count} ways. A real scheduler breaks ties at random, so a real cluster may show any of them."
         ),
     })];
-    let shown = || outcomes.iter().take(OUTCOMES_SHOWN).zip('A'..);
-    let bars = shown().map(|(outcome, letter)| Bar {
-        label: spans![format!("Outcome {letter}")],
+    let numbered = || outcomes.iter().zip(1..);
+    let bars = numbered().take(OUTCOMES_SHOWN).map(|(outcome, number)| Bar {
+        label: spans![format!("Outcome {number}")],
         parts: vec![outcome.seeds.len() as i64],
         text: format!("{} of {SEEDS}", outcome.seeds.len()),
     });
     document.push(Block::Bars { legend: vec!["Seeds".into()], bars: bars.collect() });
-    for (outcome, letter) in shown() {
+    for (outcome, number) in numbered() {
         let count = outcome.seeds.len();
         let open = |seed: &u64| {
             Span::Jump(titled(
@@ -195,8 +199,8 @@ fn odds(odds: &Odds) -> Document {
         body.push(Block::Hint(
             [spans!["Open seed "], listed(outcome.seeds.iter().map(open), count)].concat(),
         ));
-        document.push(callout(Tone::Plain, format!("Outcome {letter}"), body));
+        document.push(callout(Tone::Plain, format!("Outcome {number}: {count} of {SEEDS}"), body));
     }
-    document.extend(rest(outcomes.len(), OUTCOMES_SHOWN));
+    fold_after(2 + OUTCOMES_SHOWN, &mut document);
     document
 }

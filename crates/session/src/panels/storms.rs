@@ -43,7 +43,11 @@ fn account(scene: &Scene, storm: &Storm) -> Block {
     let figures = vec![
         stat("Rejected", storm.total as i64, tone),
         stat("Last minute", storm.in_last_minute as i64, tone),
-        Stat { label: "A second".into(), value: format!("{}", (rate * 10.0).round() / 10.0), tone },
+        Stat {
+            label: "Per second".into(),
+            value: format!("{}", (rate * 10.0).round() / 10.0),
+            tone,
+        },
     ];
     let title = spans![
         link(&storm.owner),

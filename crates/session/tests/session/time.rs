@@ -157,7 +157,7 @@ fn odds_count_the_ties_and_open_a_seed() {
     let pods = deployment("web", 1, "2", "") + &story("steps: [kubectl drain n1]");
     let mut user = User::with(&(nodes(3) + &pods));
     let Some(Answer::Odds(odds)) = user.ask(Request::Odds) else { panic!() };
-    says(&text(&odds), &["100 seeds end in", "Outcome B"]);
+    says(&text(&odds), &["100 seeds end in", "Outcome 2"]);
     user.click_in(&odds, "Open seed 1");
     says(&user.saved.unwrap().text, &["seed: 1"]);
 }
