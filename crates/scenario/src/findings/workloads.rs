@@ -163,7 +163,7 @@ fn explain_rollout(world: &World, id: &Ref, chain: &mut Chain) {
     };
     chain.reason(state);
     chain.add(
-        format!("The new pod {} {state}.", pod.key.name),
+        format!("The pod that it waits for, {}, {state}.", pod.key.name),
         [pod.reference()],
         Some(pod.created),
     );

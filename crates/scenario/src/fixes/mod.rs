@@ -109,11 +109,11 @@ impl FixSearch {
 
     fn judge(&mut self, proposal: Proposal, end: &Player) {
         let Some(untouched) = &self.untouched else {
-            // What passes by itself needs no fix, and any change would seem to be one.
-            if end.has_ended() && verdict::is_cured(&self.finding, &self.start, end) {
+            self.untouched = Some(end.clone());
+            // Any change would seem to be a fix.
+            if self.passes_by_itself() {
                 self.waiting.clear();
             }
-            self.untouched = Some(end.clone());
             return;
         };
         let all_succeeded =
@@ -127,6 +127,13 @@ impl FixSearch {
             );
             self.proven.push((proposal.cost + disturbance, proposal, effects));
         }
+    }
+
+    /// Whether the trouble goes away with nothing done, in which case there are no fixes.
+    pub fn passes_by_itself(&self) -> bool {
+        self.untouched.as_ref().is_some_and(|end| {
+            end.has_ended() && verdict::is_cured(&self.finding, &self.start, end)
+        })
     }
 
     /// In percent.

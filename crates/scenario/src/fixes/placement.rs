@@ -48,9 +48,16 @@ impl Refusal<'_> {
                 soft_spread(rule.topology_key.clone()),
             ],
             Reason::SpreadLabelMissing(key) => vec![soft_spread(key.clone())],
-            Reason::PodAffinity { .. } => vec![preferred_only("podAffinity", "pod affinity")],
+            // The plugin stops at the affinity, so the anti-affinity may be in the way too.
+            Reason::PodAffinity { .. } => vec![
+                preferred_only(&["podAffinity"], "pod affinity"),
+                preferred_only(
+                    &["podAffinity", "podAntiAffinity"],
+                    "pod affinity and anti-affinity",
+                ),
+            ],
             Reason::PodAntiAffinity { .. } | Reason::Repelled { .. } => {
-                vec![preferred_only("podAntiAffinity", "anti-affinity")]
+                vec![preferred_only(&["podAntiAffinity"], "anti-affinity")]
             }
             Reason::ClaimMissing(claim) => vec![self.new_claim(claim)],
             Reason::ClaimUnbound(claim) | Reason::NoVolumeToBind { claim, .. } => {
@@ -297,17 +304,18 @@ fn soft_spread(key: Name) -> Change {
     )
 }
 
-fn preferred_only(side: &'static str, noun: &str) -> Change {
-    Change::of_spec(side, format!("make the {noun} a preference"), cost::POD_RULE, move |spec| {
-        if spec["affinity"][side].has(REQUIRED) {
-            let rules = &mut spec["affinity"][side];
-            let required = rules.remove(REQUIRED);
-            rules[PREFERRED].items_mut().extend(
-                required
-                    .items()
-                    .iter()
-                    .map(|term| obj! {"weight" => 100, "podAffinityTerm" => term}),
-            );
+fn preferred_only(sides: &'static [&str], noun: &str) -> Change {
+    let cost = cost::POD_RULE * sides.len() as u32;
+    Change::of_spec(sides[0], format!("make the {noun} a preference"), cost, move |spec| {
+        for side in sides {
+            if spec["affinity"][*side].has(REQUIRED) {
+                let rules = &mut spec["affinity"][*side];
+                let required = rules.remove(REQUIRED);
+                let terms = required.items().iter();
+                rules[PREFERRED]
+                    .items_mut()
+                    .extend(terms.map(|term| obj! {"weight" => 100, "podAffinityTerm" => term}));
+            }
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use podyard_engine::scheduler::{Plugin, Verdict};
 use podyard_engine::{Node, Object, Pod, Reason, World};
-use podyard_model::{HOSTNAME, Json, Kind, Order, Quantity, Share, SortedSet, obj};
+use podyard_model::{HOSTNAME, Json, Kind, NodeTerms, Order, Quantity, Share, SortedSet, obj};
 
 use super::change::{Change, Proposal, apply, cost, merge_patch, target};
 use super::placement::{Refusal, is_control_plane};
@@ -46,7 +46,7 @@ pub(super) fn for_finding(player: &Player, finding: &Finding) -> Vec<Proposal> {
     if let Some((pod, owner)) =
         pods.first().zip(cluster.object(finding.owner())).filter(|_| is_rolling)
     {
-        plans.extend(with(pod, singly(for_rollout(owner))));
+        plans.extend(with(pod, singly(for_rollout(world, owner))));
     }
     // An edit starts a rollout, which in a full cluster goes on only if an old pod goes first.
     if let Some(strategy) = cluster.object(finding.owner()).and_then(|owner| old_pod_first(owner)) {
@@ -120,6 +120,13 @@ fn for_pending(world: &World, pod: &Pod) -> Vec<Vec<Change>> {
             reasons,
         ));
     }
+    let reasons = refusals.iter().flat_map(|(_, reasons)| reasons);
+    let of_volumes: Vec<&NodeTerms> =
+        reasons
+            .filter_map(|reason| {
+                if let Reason::VolumeNodes { nodes, .. } = reason { Some(nodes) } else { None }
+            })
+            .collect();
     let models = refusals
         .iter()
         .map(|(node, _)| Some(*node))
@@ -133,7 +140,9 @@ fn for_pending(world: &World, pod: &Pod) -> Vec<Vec<Change>> {
             .into_iter()
             .filter(|count| *count <= waiting.min(MOST_NEW_NODES))
             .collect();
-        plans.extend(counts.into_iter().map(|count| vec![new_nodes(world, pod, model, count)]));
+        plans.extend(
+            counts.into_iter().map(|count| vec![new_nodes(world, pod, model, &of_volumes, count)]),
+        );
     }
     plans.extend(singly(scale_to_what_runs(world, pod).into_iter().collect()));
     plans
@@ -158,15 +167,25 @@ fn combinations(refusal: &Refusal, reasons: &[&Reason]) -> Vec<Vec<Change>> {
 }
 
 /// Nodes like `model`, with the labels and the size that the pod needs.
-fn new_nodes(world: &World, pod: &Pod, model: Option<&Node>, count: usize) -> Change {
+fn new_nodes(
+    world: &World,
+    pod: &Pod,
+    model: Option<&Node>,
+    of_volumes: &[&NodeTerms],
+    count: usize,
+) -> Change {
     let cluster = world.cluster();
     let original = model.and_then(|node| cluster.find(Kind::Node, "", &node.spec.name));
     let mut labels = original.map_or(Json::Null, |node| node.labels.to_json());
-    labels.remove(HOSTNAME);
+
     let rule = &pod.spec().node_rule;
     labels.extend(&rule.selector.to_json());
-    for wanted in
-        rule.affinity.iter().flat_map(|terms| terms.0.iter().take(1)).flat_map(|term| &term.labels)
+    for wanted in rule
+        .affinity
+        .iter()
+        .chain(of_volumes.iter().copied())
+        .flat_map(|terms| terms.0.iter().take(1))
+        .flat_map(|term| &term.labels)
     {
         if wanted.is_inclusion()
             && !wanted.accepts(labels[wanted.key.as_str()].some_name().as_ref())
@@ -174,6 +193,8 @@ fn new_nodes(world: &World, pod: &Pod, model: Option<&Node>, count: usize) -> Ch
             labels[wanted.key.as_str()] = wanted.values.first().into();
         }
     }
+    // A new node cannot pose as one that the pod or its volume names.
+    labels.remove(HOSTNAME);
     let mut size = original.map_or(Json::Null, |node| node.json.at("status.allocatable").clone());
     let mut differences = Vec::new();
     for (resource, needed) in
@@ -194,8 +215,11 @@ fn new_nodes(world: &World, pod: &Pod, model: Option<&Node>, count: usize) -> Ch
             size[resource] = amount.into();
         }
     }
-    if !model.is_some_and(|node| rule.matches(&node.spec)) && !rule.is_empty() {
-        differences.push("the labels that the pod asks for".into());
+    let has_labels = |node: &Node| {
+        rule.matches(&node.spec) && of_volumes.iter().all(|terms| terms.matches(&node.spec))
+    };
+    if !model.map_or(rule.is_empty(), has_labels) {
+        differences.push("the labels that the pod needs".into());
     }
     let names = (1..)
         .map(|number| format!("new-node-{number}"))
@@ -304,15 +328,28 @@ fn enable(profile: &mut Json, plugin: Plugin) {
     }
 }
 
-fn for_rollout(owner: &Object) -> Vec<Change> {
+fn for_rollout(world: &World, owner: &Object) -> Vec<Change> {
     let command = format!("kubectl rollout undo {}", target(&owner.id));
-    let undo = Change::by_command(
+    let mut undo = Change::by_command(
         "undo",
         "go back to the previous revision".into(),
         cost::POD_RULE + 5,
         command,
     );
-    old_pod_first(owner).into_iter().chain([undo]).collect()
+    let mut changes: Vec<Change> = old_pod_first(owner).into_iter().collect();
+    // A StatefulSet waits for its broken pod even after the template has gone back.
+    let blockers = world.rollout(&owner.id).map(|rollout| rollout.blockers).unwrap_or_default();
+    if let Some(pod) =
+        world.cluster().resolve(&blockers).next().filter(|_| owner.id.kind == Kind::StatefulSet)
+    {
+        let delete = format!("kubectl delete {} --wait=false", target(&pod.reference()));
+        undo.steps.push(Step::new(&delete));
+        let title =
+            format!("delete {}, so that it comes back with the present template", pod.key.name);
+        changes.push(Change::by_command("delete", title, cost::POD, delete));
+    }
+    changes.push(undo);
+    changes
 }
 
 fn old_pod_first(owner: &Object) -> Option<Change> {

@@ -37,9 +37,10 @@ impl Player {
             search.work(u64::MAX);
             let fixes = search.fixes();
             text += &format!("\nFixes for {} ({}):\n", finding.owner(), finding.kind.name());
-            if fixes.is_empty() {
-                text +=
-                    "  None was proven: it passes by itself, or nothing that was tried cures it.\n";
+            if search.passes_by_itself() {
+                text += "  None is needed: it passes by itself.\n";
+            } else if fixes.is_empty() {
+                text += "  None was proven: nothing that was tried cures it.\n";
             }
             for (fix, number) in fixes.iter().zip(1..) {
                 text += &format!("\n# {number}. {}\n# {}\n", fix.title, fix.effects.join(" "));

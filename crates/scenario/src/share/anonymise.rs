@@ -14,8 +14,8 @@ const NAMES: &str = "name namespace namespaces value values hostname subdomain s
 const LABEL_MAPS: &str = "labels matchLabels nodeSelector selector";
 const SELECTOR_TEXTS: &str = "nodeSelector defaultNodeSelector excludedTaints includedTaints";
 /// Fields that identify a machine or an account and have no say in placement.
-const DROPPED: &str = "addresses clusterIP clusterIPs containerID dnsConfig externalID externalIPs externalName hostAliases hostIP hostIPs \
-    imageID loadBalancer loadBalancerIP loadBalancerSourceRanges message nodeID nodeInfo options parameters podCIDR podCIDRs podIP podIPs \
+const DROPPED: &str = "addresses clusterIP clusterIPs containerID dnsConfig externalID externalIPs externalName hostAliases hostIPs \
+    imageID loadBalancer loadBalancerIP loadBalancerSourceRanges message nodeInfo options parameters podCIDR podCIDRs podIP podIPs \
     providerID selfLink volumeAttributes volumesAttached volumesInUse clientConnection extenders triggers details latestVersionCause";
 /// Parts of the keys of annotations that Podyard reads, and whose values name nothing.
 const STEERING: &str = "podyard/ descheduler.alpha. is-default-class pod-deletion-cost deployment.kubernetes.io/ template.generation \
@@ -148,6 +148,9 @@ impl Pseudonyms {
     fn field(&mut self, key: &str, json: &mut Json, place: Place) {
         match json {
             Json::Str(text) if key == "image" || key == "names" => *json = self.image(text).into(),
+            Json::Str(text) if key == "hostIP" => *json = self.address(text).into(),
+            // A CSI driver is known by its name wherever a volume uses it.
+            Json::Map(_) if key == "drivers" => json.set("nodeID", "node"),
             Json::Str(text) if among(SELECTOR_TEXTS, key) => *json = self.selector(text).into(),
             Json::Str(_) if place.in_policy && (key == "name" || key == "value") => {}
             Json::Str(text) if among(NAMES, key) || key.ends_with("Name") => {

@@ -17,6 +17,7 @@ const VOCABULARY: &str = "adm all disable enable annotate apply clear config cor
 #[derive(Default)]
 pub(super) struct Pseudonyms {
     words: SortedMap<String, String>,
+    addresses: SortedMap<String, usize>,
     images: SortedMap<String, usize>,
 }
 
@@ -75,6 +76,16 @@ impl Pseudonyms {
         };
         let next = self.images.len() + 1;
         format!("image-{}:1", self.images.entry(tagged).or_insert(next))
+    }
+
+    /// Host ports on different addresses do not conflict, so addresses must stay apart.
+    pub fn address(&mut self, address: &str) -> String {
+        if address.is_empty() || address == "0.0.0.0" {
+            return address.into();
+        }
+        let next = self.addresses.len() + 1;
+        let number = *self.addresses.entry(address.into()).or_insert(next);
+        format!("198.{}.{}.{}", 18 + (number >> 16), number >> 8 & 255, number & 255)
     }
 
     /// `app=web,tier in (a,b)`, or a taint's `key=value:NoSchedule`: the values, and not the keys.

@@ -139,3 +139,16 @@ fn slices_find_the_same_fixes() {
     let player = finish(&example("host-port-retry-storm"), None);
     assert_eq!(fixes_of(&player, 500), fixes_of(&player, u64::MAX));
 }
+
+#[test]
+fn a_stateful_set_is_freed_of_its_broken_pod() {
+    let patch =
+        r#"{"spec":{"template":{"metadata":{"annotations":{"podyard/ready-after":"never"}}}}}"#;
+    let broken = format!("{:?}", format!("kubectl patch sts db -p '{patch}'"));
+    for (more, title) in [("", "Go back"), ("kubectl rollout undo sts/db", "Delete db-1")] {
+        let text = story(&format!("steps: [{broken}, {more}]"))
+            + &nodes(1)
+            + &workload("StatefulSet", "db", 2, "1", "");
+        assert_has(&titles(&play(&text))[0], &[title]);
+    }
+}

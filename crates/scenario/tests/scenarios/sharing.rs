@@ -181,3 +181,24 @@ fn a_step_follows_a_generated_name() {
     );
     assert_has(&finish(&anonymous, None).played()[0].output.stdout, &["deleted"]);
 }
+
+#[test]
+fn anonymising_keeps_every_recorded_clusters_first_verdicts() {
+    let files = [
+        include_str!("../../../../tests/reference/cases/decisions.jsonl"),
+        include_str!("../../../../tests/reference/cases/decisions-storage.jsonl"),
+    ];
+    let verdicts = |scenario: &Scenario| {
+        let report = report(&finish(scenario, None));
+        let nodes = report["decisions"][0]["nodes"].as_object().unwrap().values();
+        let mut verdicts: Vec<String> =
+            nodes.map(|node| format!("{} {}", node["rejectedBy"], node["scores"])).collect();
+        verdicts.sort();
+        verdicts
+    };
+    for line in files.iter().flat_map(|file| file.lines().step_by(4)) {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let scenario = Scenario::parse(&case["objects"].to_string()).unwrap();
+        assert_eq!(verdicts(&opened(&scenario, true)), verdicts(&scenario), "{}", case["name"]);
+    }
+}
