@@ -38,13 +38,15 @@ test("five playgrounds of every source download the engine once", async ({ page,
   expect(engineDownloads(site)).toBe(1);
 });
 
-test("a playground loads only when it is scrolled to", async ({ page, site, host }) => {
+test("a playground loads when scrolled to, and notices when it is out of sight", async ({ page, site, host }) => {
   await host(`<div class="gap"></div><podyard-playground src="pending.yaml"></podyard-playground>`);
   await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
   expect(await page.locator("iframe").getAttribute("src")).toBeNull();
   expect(site.requests.map(({ path }) => path)).toEqual(["embed.js"]);
   await page.locator("podyard-playground").scrollIntoViewIfNeeded();
-  await expect(embedded(page).nodes).toHaveCount(3);
+  await expect(embedded(page).running).toHaveCount(2);
+  await page.evaluate(() => scrollTo(0, 0));
+  await expect(embedded(page).page.locator("body")).toHaveAttribute("data-out-of-sight");
 });
 
 test("it starts small, grows, resets and leaves no trace @main", async ({ page, host }) => {

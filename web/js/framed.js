@@ -12,6 +12,10 @@ export function serveHost() {
   new ResizeObserver(() => tell({ podyardHeight: Math.ceil(document.body.getBoundingClientRect().height) })).observe(
     document.body,
   );
+  // The page's clock rests while this is set, so that a playground costs nothing out of sight.
+  new IntersectionObserver((entries) => {
+    document.body.toggleAttribute("data-out-of-sight", !entries.at(-1)?.isIntersecting);
+  }).observe(document.body);
   addEventListener("podyard-ready", () => tell({ podyardReady: true }));
   addEventListener("message", (event) => {
     if (event.source === parent) setTheme(event.data?.podyardTheme);

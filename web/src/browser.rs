@@ -41,6 +41,11 @@ pub fn is_typing(event: &Event) -> bool {
     element.is_some_and(|element| element.closest(typed_in).is_ok_and(|found| found.is_some()))
 }
 
+/// False in a hidden tab, and in a frame that is scrolled away (see framed.js).
+pub fn is_in_sight() -> bool {
+    !document().hidden() && !gloo::utils::body().has_attribute("data-out-of-sight")
+}
+
 pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         let _ = element.unchecked_into::<HtmlElement>().focus();

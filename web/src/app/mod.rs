@@ -126,7 +126,7 @@ impl App {
             return;
         }
         self.last_tick = now;
-        if self.state.playing && self.state.dialog.is_none() && !gloo::utils::document().hidden() {
+        if self.state.playing && self.state.dialog.is_none() && browser::is_in_sight() {
             self.engine.ask(Request::Advance(elapsed as Millis * Millis::from(self.state.speed)));
         }
     }
