@@ -74,10 +74,18 @@ test("it starts small, grows, resets and leaves no trace @main", async ({ page, 
   await podyard.click("Reset");
   await expect(podyard.pending).toHaveCount(1);
   expect(await page.evaluate(traces)).toEqual(before);
-  expect(await body.evaluate(async () => [localStorage.length, await caches.keys()])).toEqual([0, []]);
 
   await page.goto(edited);
   await expect(new Podyard(page).steps).toHaveText([/kubectl taint node.* node-3/]);
+});
+
+test("an embed on the site's own origin stores nothing", async ({ page, podyard, site }) => {
+  await page.goto(`${site.url}?embed=1&panels=terminal&t=end${fragment(PENDING)}`);
+  const address = page.url();
+  await podyard.type("kubectl cordon node-1");
+  const stored = async () => [localStorage.length, sessionStorage.length, (await navigator.serviceWorker.getRegistrations()).length];
+  expect(await page.evaluate(stored)).toEqual([0, 0, 0]);
+  expect(page.url()).toBe(address);
 });
 
 test("it follows the host's theme, unless it is given one", async ({ page, host }) => {

@@ -56,7 +56,8 @@ test("a dump opens paused, with the cluster's message beside ours", async ({ pod
   await expect(podyard.inspector.locator("h2")).toHaveText("report");
   await expect(podyard.button("Play")).toBeVisible();
   await expect(podyard.inspector).toContainText("Your cluster said something else");
-  await expect(podyard.inspector).toContainText(/0\/4 nodes are available[^]*0\/1 nodes are available/);
+  await expect(podyard.inspector).toContainText("0/4 nodes are available");
+  await expect(podyard.inspector).toContainText("0/1 nodes are available");
 });
 
 test("bad and oversized input is refused, and the cluster stays", async ({ page, podyard }, info) => {

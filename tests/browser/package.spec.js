@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
 import { Podyard, expect, fixture, fragment, test } from "./podyard.js";
 import { ROOT, serve } from "./site.js";
 
@@ -38,7 +39,7 @@ test("the archive serves a working page", async ({ page }) => {
 test("the manual's program passes the type checker and runs in Node", () => {
   const [, program] = doc("embedding.md").match(/```js\n(import \{ load \}[^`]*)```/);
   writeFileSync(join(project, "manual.js"), program);
-  expect(run("node", "manual.js")).toMatch(/(web-\S+ +1\/1 +Running.*node-1.*\n){2}\n\[ 'node-1', 'node-1' \]/);
+  expect(stripVTControlCharacters(run("node", "manual.js"))).toMatch(/(web-\S+ +1\/1 +Running.*node-1.*\n){2}\n\[ 'node-1', 'node-1' \]/);
 
   const misuse = "// @ts-expect-error\ncluster.report().decisions[0].nodeName;\n// @ts-expect-error\ncluster.run('x').code;";
   writeFileSync(join(project, "manual.ts"), `import type { Report } from "podyard";\nexport let last: Report;\n${program}${misuse}`);

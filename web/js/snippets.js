@@ -1,4 +1,5 @@
-// What the editor offers as you type. `#{name}` is a place to fill in; a tab is one level of indentation.
+// What the editor offers as you type. `#{name}` is a place to fill in, and cannot be a bare number;
+// a tab is one level of indentation.
 import { snippetCompletion } from "@codemirror/autocomplete";
 
 const templates = {
@@ -9,13 +10,13 @@ metadata:
 \tname: #{node-9}
 \tlabels: {topology.kubernetes.io/zone: #{a}}
 status:
-\tallocatable: {cpu: "#{4}", memory: #{16Gi}, pods: "110"}`,
+\tallocatable: {cpu: "4", memory: #{16Gi}, pods: "110"}`,
   Deployment: `---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: #{api}}
 spec:
-\treplicas: #{3}
+\treplicas: 3
 \tselector: {matchLabels: {app: #{api}}}
 \ttemplate:
 \t\tmetadata: {labels: {app: #{api}}}
@@ -27,7 +28,7 @@ apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {name: #{api}}
 spec:
-\tminAvailable: #{1}
+\tminAvailable: 1
 \tselector: {matchLabels: {app: #{api}}}`,
   tolerations: `tolerations:
 - {key: #{dedicated}, operator: Exists, effect: #{NoSchedule}}`,
@@ -41,7 +42,7 @@ spec:
 \t- topologyKey: #{kubernetes.io/hostname}
 \t\tlabelSelector: {matchLabels: {app: #{api}}}`,
   topologySpreadConstraints: `topologySpreadConstraints:
-- maxSkew: #{1}
+- maxSkew: 1
 \ttopologyKey: #{topology.kubernetes.io/zone}
 \twhenUnsatisfiable: DoNotSchedule
 \tlabelSelector: {matchLabels: {app: #{api}}}`,

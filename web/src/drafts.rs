@@ -11,7 +11,7 @@ use crate::browser::storage;
 /// A change to [`Draft`] that old drafts cannot be read under needs a new version, and a reader for this one.
 const PREFIX: &str = "podyard.draft.v1.";
 const UNAPPLIED_KEY: &str = "podyard.unapplied";
-const KEPT: usize = 10;
+const KEPT: usize = 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct Draft {

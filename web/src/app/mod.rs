@@ -137,7 +137,9 @@ impl App {
                 self.opening_selection = address.selection;
                 self.engine.ask(Request::Open { source, variant: address.variant, at: address.at })
             }
-            None if self.state.embed.is_some() => self.open(Source::Welcome),
+            None if self.state.embed.is_some() || address.at.is_some() => {
+                self.open_address(Address { source: Some(Source::Welcome), ..address });
+            }
             None if self.state.frame.is_none() => self.open_last_work(),
             None => {}
         }

@@ -181,7 +181,10 @@ impl App {
             .into_iter()
             .find(|&speed| length <= STORY_LENGTH * i64::from(speed))
             .unwrap_or(60);
-        self.draft = self.opening_draft.take();
+        // The lessons of a course share one draft.
+        if source.is_some() {
+            self.draft = self.opening_draft.take();
+        }
         // On the first load the address is already right, or is a broken link that the user may want to mend.
         if state.embed.is_none() && !is_first {
             match &source {

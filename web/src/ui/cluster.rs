@@ -10,6 +10,9 @@ use super::{Acts, breakable, button, document, icon_button, menu, on, select, to
 use crate::browser::value_of;
 use crate::state::{Act, State};
 
+/// Up to this many nodes, cards and chips are drawn larger where there is room.
+const ROOMY: usize = 4;
+
 /// What the Add menu offers, under its headings.
 const KINDS: [(&str, &[&str]); 4] = [
     ("Cluster", &["Node", "Namespace"]),
@@ -125,7 +128,7 @@ fn create(kind: &str, act: &Acts) -> Callback<MouseEvent> {
 
 fn picture(cluster: &Cluster, selection: Option<&Subject>, act: &Acts) -> Html {
     html! {
-        <div class="cluster">
+        <div class={classes!("cluster", (cluster.node_count <= ROOMY).then_some("roomy"))}>
             <div class={classes!("tray", (!cluster.pending.is_empty()).then_some("waiting"))}>
                 <span class="kicker">{ "Pending" }</span>
                 <div class="tray-pods pods">{ chips(&cluster.pending, act) }</div>
@@ -171,6 +174,7 @@ fn overview(cluster: &Cluster, act: &Acts) -> Html {
                 { for cluster.overview.iter().map(cell) }
             </div>
             <div class="pager">
+                <span class="key">{ "Cells fill with requested CPU; round ones have trouble. Pick one to see its nodes." }</span>
                 { icon_button(Icon::Back, "Previous nodes", page > 0, on(act, Act::Page(page.saturating_sub(1)))) }
                 <span>{ format!("Page {} of {} · {} nodes", page + 1, cluster.page_count, cluster.matching_nodes) }</span>
                 { icon_button(Icon::Forward, "Next nodes", page + 1 < cluster.page_count, on(act, Act::Page(page + 1))) }

@@ -1,6 +1,6 @@
 //! Draws a document: a story, an explanation or a panel.
 
-use podyard_view::{Action, Block, Span};
+use podyard_view::{Action, Block, Intent, Request, Span};
 use yew::prelude::*;
 
 use super::icons::Icon;
@@ -108,7 +108,9 @@ fn follow(action: &Action, act: &Acts) -> Callback<MouseEvent> {
 }
 
 fn action_button(class: &'static str, action: &Action, act: &Acts) -> Html {
-    let class = classes!(class, edits(&action.intent).then_some("edits"));
+    let is_rare = matches!(&action.intent, Intent::Request(request) if matches!(**request, Request::Minimise { .. }));
+    let class =
+        classes!(class, edits(&action.intent).then_some("edits"), is_rare.then_some("rare"));
     html! {
         <button type="button" {class} aria-label={action.title.clone()} title={action.title.clone()}
             onclick={follow(action, act)}>{ &action.label }</button>
