@@ -174,6 +174,8 @@ impl Context<'_> {
 pub const FETCH_WORK: usize = 40;
 
 pub fn fetch(world: &mut World, id: &Ref) -> Outcome<Json> {
-    world.charge(FETCH_WORK);
+    // A DaemonSet's counters are a count over the nodes.
+    let counted = if id.kind == Kind::DaemonSet { world.cluster().node_count() } else { 0 };
+    world.charge(FETCH_WORK + counted);
     world.get(id).ok_or_else(|| ApiError::NotFound(id.clone()).into())
 }

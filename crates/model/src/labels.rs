@@ -49,6 +49,10 @@ impl Labels {
         &self.0
     }
 
+    pub fn without(&self, is_dropped: fn(&str) -> bool) -> Labels {
+        Labels(self.0.iter().filter(|(key, _)| !is_dropped(key)).cloned().collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

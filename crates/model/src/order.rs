@@ -51,6 +51,9 @@ impl<T> Order<T> for [T] {
     }
 
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
+        if self.len() < 2 {
+            return;
+        }
         let sources = ranking(self.len(), &|a, b| compare(&self[a], &self[b]));
         rearrange(sources, &mut |a, b| self.swap(a, b));
     }

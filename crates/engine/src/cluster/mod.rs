@@ -6,6 +6,7 @@ mod groups;
 mod node;
 mod object;
 mod pod;
+mod services;
 mod storage;
 mod usage;
 
@@ -64,6 +65,7 @@ pub struct Cluster {
     families: SortedMap<Ref, Arc<Family>>,
     pub(crate) groups: groups::Groups,
     pub(crate) usage: usage::Usage,
+    services: services::Services,
     storage: storage::Storage,
     census: Census,
     serial: u64,
@@ -196,6 +198,9 @@ impl Cluster {
         if let Some(new) = &new {
             self.children.extend(new.owner.clone().map(|owner| (owner, id.clone())));
             self.objects.insert(id.clone(), new.clone());
+        }
+        for (object, exists) in [(&old, false), (&new, true)] {
+            object.iter().for_each(|object| self.services.index(&id.key, &object.body, exists));
         }
         let body = new.as_ref().map(|new| &new.body);
         match id.kind {

@@ -62,7 +62,7 @@ impl Object {
     }
 
     pub fn annotation(&self, key: &str) -> &Json {
-        &self.json.at("metadata.annotations")[key]
+        &self.json["metadata"]["annotations"][key]
     }
 
     pub fn generation(&self) -> i64 {

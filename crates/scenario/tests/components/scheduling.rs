@@ -119,6 +119,34 @@ fn a_policy_keeps_a_service_together_or_spreads_it() {
 }
 
 #[test]
+fn default_spreading_follows_a_service_as_its_selector_changes() {
+    let service = "{apiVersion: v1, kind: Service, metadata: {name: app}, spec: {selector: {app: a, tier: web}}}";
+    let mut lab = Lab::new(2, service);
+    let mut is_spread = |before: &str, labels: &str| {
+        let name = format!("pod-{}", lab.run(before).pods().len());
+        let decision = lab
+            .run(&format!("kubectl run {name} --image=app --labels={labels}"))
+            .world()
+            .logs()
+            .decisions
+            .last()
+            .unwrap();
+        decision.scorers.iter().any(|(plugin, _)| plugin.name() == "PodTopologySpread")
+    };
+    assert!(
+        is_spread("kubectl get svc", "app=a,tier=web") && !is_spread("kubectl get svc", "app=a")
+    );
+    assert!(!is_spread(
+        r#"kubectl patch svc app -p '{"spec":{"selector":{"app":"b"}}}'"#,
+        "app=a,tier=web"
+    ));
+    assert!(
+        is_spread("kubectl get svc", "app=b,tier=web")
+            && !is_spread("kubectl delete svc app", "app=b,tier=web")
+    );
+}
+
+#[test]
 fn a_policy_can_demand_a_label() {
     let rules = policy(
         "predicates: [{name: racked, argument: {labelsPresence: {labels: [rack], presence: true}}}]",

@@ -26,7 +26,10 @@ fn template(rng: &mut Rng, app: &str) -> Value {
     let mut spec = json!({"containers": [{"name": "main", "image": "app:1", "resources": {"requests": requests}}]});
     let mut annotations = json!({});
     for _ in 0..rng.usize(..3) {
-        let other = json!({"matchLabels": {"app": format!("app-{}", rng.usize(..APPS))}});
+        let mut other = json!({"matchLabels": {"app": format!("app-{}", rng.usize(..APPS))}});
+        if rng.usize(..4) == 0 {
+            other["matchExpressions"] = json!([{"key": "apps.kubernetes.io/pod-index", "operator": pick(rng, &["In", "NotIn"]), "values": ["0"]}]);
+        }
         let term = json!([{"labelSelector": other, "topologyKey": pick(rng, &[ZONE, HOSTNAME])}]);
         match rng.usize(..11) {
             0 => spec["containers"][0]["ports"] = json!([{"containerPort": 80, "hostPort": 80}]),

@@ -71,7 +71,8 @@ fn selects(
 fn each_selected(attempt: &Attempt, terms: &[&PodTerm], mut count: impl FnMut(NodeId, i64)) {
     let (cluster, home) = (attempt.cluster, &attempt.pod.key.namespace);
     let Some(first) = terms.first() else { return };
-    for (namespace, group) in cluster.groups.matching(&first.selector) {
+    let selectors: Vec<_> = terms.iter().map(|term| &term.selector).collect();
+    for (namespace, group) in cluster.groups.matching_for(&first.selector, &selectors) {
         if terms.iter().all(|term| selects(cluster, term, home, namespace, &group.labels)) {
             group.placed.iter().for_each(|(node, placed)| count(*node, placed.all.into()));
         }

@@ -8,7 +8,7 @@ use podyard_model::{HOSTNAME, Kind, Name, NodeSpec, Selector};
 use super::{Attempt, Filter, MAX_SCORE, Node, Pod, Prepared, Reason, Topology, fill};
 use crate::scheduler::topology::{Domains, Scope};
 use crate::scheduler::{Profile, SpreadDomains};
-use crate::{Body, Cluster, NodeId};
+use crate::{Cluster, NodeId};
 
 /// The constraint's node inclusion policies.
 pub(crate) fn admits_node(rule: &Spread, pod: &PodSpec, node: &NodeSpec) -> bool {
@@ -46,14 +46,7 @@ pub(in crate::scheduler) fn constraints(
 
 /// The selectors of the Services that a pod is behind.
 pub(super) fn services<'a>(cluster: &'a Cluster, pod: &'a Pod) -> impl Iterator<Item = Selector> {
-    cluster.objects_in(Kind::Service, &pod.key.namespace).filter_map(|service| {
-        match &service.body {
-            Body::Service(wanted) if !wanted.is_empty() && wanted.all_in(pod.labels()) => {
-                Some(Selector::of_labels(wanted))
-            }
-            _ => None,
-        }
-    })
+    cluster.services_of(pod).into_iter().map(Selector::of_labels)
 }
 
 /// Selects the pods that share this one's Services and its controller.
