@@ -4,6 +4,7 @@ mod collect;
 mod origin;
 mod other_kinds;
 mod paste;
+mod size;
 mod spec;
 mod template;
 
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use origin::{Origin, Remark, locate};
 use podyard_engine::{LoadError, LoadNotice, Setup, World};
-use podyard_model::{Kind, Ref, ZONE, limits, obj};
+use podyard_model::{Kind, Ref, ZONE, obj};
 
 use crate::{Object, Problem, Scenario, Step};
 
@@ -29,7 +30,7 @@ impl Source {
 
     /// Reads UTF-8, or UTF-16 that starts with its byte order mark.
     pub fn decode(name: &str, bytes: impl AsRef<[u8]>) -> Result<Source, Problem> {
-        check_size(bytes.as_ref().len())?;
+        size::check_bytes(bytes.as_ref().len())?;
         #[cfg(not(target_arch = "wasm32"))]
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
         // The browser has decoded the page's files, which keeps 130 kB of tables out of the download.
@@ -48,30 +49,6 @@ impl Source {
     }
 }
 
-fn check_size(bytes: usize) -> Result<(), Problem> {
-    if bytes <= limits::INPUT_BYTES {
-        return Ok(());
-    }
-    Err(Problem::new(format!("the input passes the limit of {} MB", limits::INPUT_BYTES >> 20)))
-}
-
-/// Counts what can start a value, which is far quicker than reading the text.
-fn check_density(sources: &[Source]) -> Result<(), Problem> {
-    let starts_value =
-        |pair: &&[u8]| matches!(pair, [b'\n' | b',' | b'[' | b'{', _] | [b'-' | b'?', b' ']);
-    let values: usize = sources
-        .iter()
-        .map(|source| source.text.as_bytes().windows(2).filter(starts_value).count())
-        .sum();
-    if values <= limits::VALUES {
-        return Ok(());
-    }
-    Err(Problem::new(format!(
-        "the input passes the limit of {} million lines and values",
-        limits::VALUES / 1_000_000
-    )))
-}
-
 /// A command as it was copied from a terminal, without its prompts.
 pub fn clean_command(text: &str) -> Step {
     let Some(typed) = text.trim_start().strip_prefix("$ ") else { return Step::new(text.trim()) };
@@ -87,8 +64,7 @@ pub fn clean_command(text: &str) -> Step {
 impl Scenario {
     /// Several texts make one scenario. Its objects are validated when it is played.
     pub fn load(sources: Vec<Source>) -> Result<Scenario, Problem> {
-        check_size(sources.iter().map(|source| source.text.len()).fold(0, usize::saturating_add))?;
-        check_density(&sources)?;
+        size::check(&sources)?;
         let mut found = collect::Found::default();
         for source in sources {
             found.read(source)?;

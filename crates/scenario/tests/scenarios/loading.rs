@@ -264,6 +264,9 @@ fn limits_are_refused_by_name() {
     assert_has(&refusal(&format!("[{}]", "[],".repeat(10_000_001))), &["20 million"]);
     let tolerations = format!("tolerations: [{}]", "{operator: Exists},".repeat(1001));
     assert_has(&refusal(&pod("web", "1", &tolerations)), &["spec.tolerations: Too many: 1001"]);
+    // These do not parse, so they must have been counted first.
+    assert_has(&refusal(&"- apiVersion: v1\n  kind: Node\n]\n".repeat(10_001)), &["10001 nodes"]);
+    assert_has(&refusal(&"kind: Pod\n]\n".repeat(300_001)), &["300001 live pods"]);
     let bomb: String = (1..12)
         .map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9)))
         .collect();

@@ -1,0 +1,61 @@
+//! Refuses input that is too large without parsing it, which would take many seconds.
+
+use podyard_model::limits;
+
+use crate::{Problem, Source};
+
+pub(super) fn check(sources: &[Source]) -> Result<(), Problem> {
+    check_bytes(sources.iter().map(|source| source.text.len()).fold(0, usize::saturating_add))?;
+    check_density(sources)?;
+    check_objects(sources)
+}
+
+pub(super) fn check_bytes(bytes: usize) -> Result<(), Problem> {
+    if bytes <= limits::INPUT_BYTES {
+        return Ok(());
+    }
+    Err(Problem::new(format!("the input passes the limit of {} MB", limits::INPUT_BYTES >> 20)))
+}
+
+/// Counts what can start a value, which is far quicker than reading the text.
+fn check_density(sources: &[Source]) -> Result<(), Problem> {
+    let starts_value =
+        |pair: &&[u8]| matches!(pair, [b'\n' | b',' | b'[' | b'{', _] | [b'-' | b'?', b' ']);
+    let values: usize = sources
+        .iter()
+        .map(|source| source.text.as_bytes().windows(2).filter(starts_value).count())
+        .sum();
+    if values <= limits::VALUES {
+        return Ok(());
+    }
+    Err(Problem::new(format!(
+        "the input passes the limit of {} million lines and values",
+        limits::VALUES / 1_000_000
+    )))
+}
+
+/// Counts the nodes and pods that are written as kubectl writes YAML. The engine counts the rest.
+fn check_objects(sources: &[Source]) -> Result<(), Problem> {
+    let (mut nodes, mut pods, mut ended, mut previous) = (0, 0_usize, 0, "");
+    for line in sources.iter().flat_map(|source| source.text.lines()) {
+        let own = if previous == "- apiVersion: v1" {
+            line.strip_prefix("  ").unwrap_or(line)
+        } else {
+            line
+        };
+        nodes += usize::from(own == "kind: Node");
+        pods += usize::from(own == "kind: Pod");
+        ended += usize::from(line.contains("Succeeded") || line.contains("Failed"));
+        previous = line;
+    }
+    let counts = [
+        (nodes, limits::NODES, "nodes"),
+        (pods.saturating_sub(ended), limits::LIVE_PODS, "live pods"),
+    ];
+    match counts.into_iter().find(|(count, limit, _)| count > limit) {
+        Some((count, limit, noun)) => {
+            Err(Problem::new(format!("{count} {noun} pass the limit of {limit} {noun}")))
+        }
+        None => Ok(()),
+    }
+}
