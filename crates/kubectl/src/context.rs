@@ -132,7 +132,7 @@ impl Context<'_> {
         if self.dry_run == DryRun::Client {
             return Ok(json);
         }
-        let id = self.world.create(kind, json)?;
+        let id = self.world.create_afresh(kind, json)?;
         Ok(fetch(self.world, &id).unwrap_or_default())
     }
 

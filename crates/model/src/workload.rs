@@ -79,10 +79,12 @@ impl Workload {
             }
             _ => Selector::parse(selector),
         })?;
-        if !is_batch && selector.requirements().is_empty() {
+        let is_selecting =
+            !is_batch || json["spec"].has("selector") || json.at("spec.manualSelector").is_true();
+        if is_selecting && selector.requirements().is_empty() {
             return Err(Invalid::required().within("spec.selector"));
         }
-        if !is_batch && !selector.matches(&template.labels) {
+        if is_selecting && !selector.matches(&template.labels) {
             let why = "`selector` does not match template `labels`";
             return json.invalid("spec.template.metadata.labels", why);
         }
@@ -112,6 +114,14 @@ impl Workload {
         json.choice("spec.podManagementPolicy", &["OrderedReady", "Parallel"])?;
         json.choice("spec.concurrencyPolicy", &["Allow", "Forbid", "Replace"])?;
         json.choice("spec.completionMode", &["NonIndexed", "Indexed"])?;
+        if !is_batch
+            && kind != Kind::DeploymentConfig
+            && template.spec.json.has("activeDeadlineSeconds")
+        {
+            let controller = if kind == Kind::Deployment { Kind::ReplicaSet } else { kind };
+            let why = format!("Forbidden: activeDeadlineSeconds in {controller} is not Supported");
+            return Err(Invalid::new(why).within("spec.template.spec.activeDeadlineSeconds"));
+        }
         for field in COUNTS {
             json.count(field)?;
         }

@@ -87,7 +87,7 @@ impl World {
             _ => {}
         }
         // What a dump holds was admitted, even if its quota has shrunk since.
-        if json.has("status") && id.kind != Kind::PersistentVolumeClaim
+        if !json["status"].is_empty() && id.kind != Kind::PersistentVolumeClaim
             || json.at("metadata").has("resourceVersion")
         {
             return Ok(());

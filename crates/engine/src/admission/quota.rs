@@ -14,14 +14,25 @@ enum Measure<'a> {
     /// Requests (0) or limits (1) of a resource, over the pods in scope.
     Pods(usize, &'a str),
     Objects(Kind),
-    Storage,
+    /// The bytes of the claims of one storage class, or of all.
+    Storage(Option<&'a str>),
+    /// The number of claims of one storage class.
+    Claims(&'a str),
+    /// `count/pods`, which unlike `pods` takes in those that have ended.
+    StoredPods,
     Unmodelled,
 }
 
 fn measure(line: &str) -> Measure<'_> {
     let counted = Kind::from_resource(line.strip_prefix("count/").unwrap_or(line));
+    match line.split_once(".storageclass.storage.k8s.io/") {
+        Some((class, "requests.storage")) => return Measure::Storage(Some(class)),
+        Some((class, "persistentvolumeclaims")) => return Measure::Claims(class),
+        _ => {}
+    }
     match (line, line.split_once('.'), counted) {
-        ("requests.storage", ..) => Measure::Storage,
+        ("requests.storage", ..) => Measure::Storage(None),
+        ("count/pods", ..) => Measure::StoredPods,
         (_, _, Some(Kind::Pod)) => Measure::Pods(0, "pods"),
         ("cpu" | "memory" | "ephemeral-storage", ..) => Measure::Pods(0, line),
         (_, Some(("requests", resource)), _) => Measure::Pods(0, resource),
@@ -56,17 +67,25 @@ fn is_in_scope(quota: &Json, pod: &Scope) -> bool {
 
 impl Cluster {
     /// How much of a line of a quota is used.
-    fn quota_use(&self, quota: &Object, line: &str, pods: &[Resources; 2]) -> i64 {
+    fn quota_use<'a>(&self, quota: &Object, line: &'a str, pods: &[Resources; 2]) -> i64 {
         let objects = |kind| self.objects_in(kind, &quota.id.key.namespace);
+        let claims = |class: Option<&'a str>| {
+            objects(Kind::PersistentVolumeClaim).filter_map(move |object| match &object.body {
+                Body::Claim(claim) if class.is_none_or(|class| claim.shape.class == class) => {
+                    Some(claim.shape.bytes)
+                }
+                _ => None,
+            })
+        };
         match measure(line) {
             Measure::Pods(side, resource) => pods[side].get(resource),
-            Measure::Objects(kind) => objects(kind).count() as i64,
-            Measure::Storage => {
-                objects(Kind::PersistentVolumeClaim).fold(0, |sum, object| match &object.body {
-                    Body::Claim(claim) => sum.saturating_add(claim.shape.bytes),
-                    _ => sum,
-                })
+            Measure::StoredPods => {
+                let in_scope = |scope: &Scope| is_in_scope(&quota.json, scope);
+                pods[0].get("pods") + self.usage.ended(&quota.id.key.namespace, in_scope)
             }
+            Measure::Objects(kind) => objects(kind).count() as i64,
+            Measure::Storage(class) => claims(class).fold(0, i64::saturating_add),
+            Measure::Claims(class) => claims(Some(class)).count() as i64,
             Measure::Unmodelled => 0,
         }
     }
@@ -97,6 +116,7 @@ pub(super) fn check_pod(cluster: &Cluster, namespace: &Name, spec: &PodSpec) -> 
             Measure::Pods(side, resource) => {
                 [&spec.demand.requests, &spec.demand.limits][side].get(resource)
             }
+            Measure::StoredPods => 1,
             _ => 0,
         })?;
     }
@@ -105,10 +125,14 @@ pub(super) fn check_pod(cluster: &Cluster, namespace: &Name, spec: &PodSpec) -> 
 
 pub(super) fn check_object(cluster: &Cluster, id: &Ref, json: &Json) -> Result<(), String> {
     let quotas = cluster.objects_in(Kind::ResourceQuota, &id.key.namespace);
+    let is_of_class = |class: &str| json.at("spec.storageClassName").text() == class;
     quotas.filter(|_| id.kind != Kind::ResourceQuota).try_for_each(|quota| {
         check_room(cluster, quota, |measure| match measure {
             Measure::Objects(kind) => i64::from(kind == id.kind),
-            Measure::Storage => Quantity::of(json.at("spec.resources.requests.storage")).value(),
+            Measure::Storage(class) if class.is_none_or(is_of_class) => {
+                Quantity::of(json.at("spec.resources.requests.storage")).value()
+            }
+            Measure::Claims(class) => i64::from(is_of_class(class)),
             _ => 0,
         })
     })

@@ -34,6 +34,15 @@ impl World {
     }
 
     pub(crate) fn delete_object(&mut self, id: &Ref, orphans: bool) {
+        // A chain of owners can be longer than the stack is deep.
+        let mut doomed = vec![id.clone()];
+        while let Some(id) = doomed.pop() {
+            self.delete_alone(&id, orphans, &mut doomed);
+        }
+    }
+
+    /// Removes one object, and adds to `doomed` those that go with it.
+    fn delete_alone(&mut self, id: &Ref, orphans: bool, doomed: &mut Vec<Ref>) {
         self.swap_object(id, None);
         if id.kind.is_policy() {
             self.policy_is_gone(id.kind);
@@ -42,8 +51,11 @@ impl World {
         for child in children {
             if orphans {
                 self.edit(&child, |json| json.set("metadata.ownerReferences", Json::Null));
-            } else {
+            } else if child.kind == Kind::PersistentVolumeClaim && self.claim_is_mounted(&child.key)
+            {
                 _ = self.delete(&child, Deletion::default());
+            } else {
+                doomed.push(child);
             }
         }
         for pod in self.cluster.family(id).all().copied().collect::<Vec<_>>() {

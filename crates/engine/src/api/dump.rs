@@ -24,6 +24,7 @@ impl World {
                 self.restore_revision(&owner);
             }
         }
+        self.restore_availability();
         if !missing_nodes.is_empty() {
             let first: Vec<Name> = missing_nodes.iter().take(5).cloned().collect();
             let more = if missing_nodes.len() > first.len() { " and others" } else { "" };

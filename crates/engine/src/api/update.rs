@@ -17,6 +17,21 @@ const SERVER_FIELDS: [&str; 6] = [
 ];
 
 impl World {
+    /// Creates an object for a client. What was copied from a stored one is dropped, but for a node's status.
+    pub fn create_afresh(&mut self, kind: Kind, mut json: Json) -> Result<Ref, ApiError> {
+        if json["metadata"]
+            .entries()
+            .iter()
+            .any(|(field, _)| SERVER_FIELDS.contains(&field.as_str()))
+        {
+            keep_server_fields(&mut json["metadata"], &Json::Null);
+        }
+        if kind != Kind::Node {
+            json.remove("status");
+        }
+        self.create(kind, json)
+    }
+
     /// Stores a new version of an object, and says whether anything changed.
     ///
     /// A node's status is taken too, since no real kubelet reports its size here.

@@ -242,13 +242,14 @@ impl Cluster {
 
     fn index_place(&mut self, pod: &Pod, delta: i64) {
         self.nodes.index_pod(pod, delta);
+        self.usage.index(pod, delta);
         if pod.has_ended() {
             return self.ended.keep_if(pod.id, delta > 0);
         }
         if pod.nominated.is_some() {
             self.nominees.keep_if(pod.id, delta > 0);
         }
-        self.usage.index(pod, delta);
+
         self.storage.index_pod(pod, delta);
         match pod.node {
             Some(node) => self.groups.index_placement(pod, node, delta),

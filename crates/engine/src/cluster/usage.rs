@@ -26,18 +26,31 @@ impl Scope {
 type Totals = [Resources; 2];
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Usage(SortedMap<(Name, Scope), Totals>);
+pub(crate) struct Usage {
+    live: SortedMap<(Name, Scope), Totals>,
+    ended: SortedMap<(Name, Scope), i64>,
+}
 
 impl Usage {
     pub fn index(&mut self, pod: &Pod, delta: i64) {
-        let [requests, limits] =
-            self.0.entry((pod.key.namespace.clone(), Scope::of(pod.spec()))).or_default();
+        let key = (pod.key.namespace.clone(), Scope::of(pod.spec()));
+        if pod.has_ended() {
+            return *self.ended.entry(key).or_default() += delta;
+        }
+        let [requests, limits] = self.live.entry(key).or_default();
         requests.add(&pod.spec().demand.requests, delta);
         limits.add(&pod.spec().demand.limits, delta);
     }
 
+    /// How many pods have ended and are still stored.
+    pub fn ended(&self, namespace: &Name, in_scope: impl Fn(&Scope) -> bool) -> i64 {
+        let from = self.ended.range((namespace.clone(), Scope::default())..);
+        let here = from.take_while(|((space, _), _)| space == namespace);
+        here.filter(|((_, scope), _)| in_scope(scope)).map(|(_, count)| count).sum()
+    }
+
     pub fn total(&self, namespace: &Name, in_scope: impl Fn(&Scope) -> bool) -> Totals {
-        let from = self.0.range((namespace.clone(), Scope::default())..);
+        let from = self.live.range((namespace.clone(), Scope::default())..);
         let mut total = Totals::default();
         for ((_, scope), part) in from.take_while(|((space, _), _)| space == namespace) {
             for (sum, amount) in total.iter_mut().zip(part).filter(|_| in_scope(scope)) {

@@ -3,6 +3,7 @@
 use podyard_model::{Json, Kind, Ref, Workload};
 
 use super::Wrote;
+use crate::cluster::has_controller;
 use crate::{Object, PodId, World};
 
 impl World {
@@ -21,6 +22,16 @@ impl World {
             Kind::Deployment => self.claim_sets(owner, workload, Kind::ReplicaSet),
             Kind::DeploymentConfig => self.claim_sets(owner, workload, Kind::ReplicationController),
             Kind::CronJob => {}
+            Kind::DaemonSet | Kind::StatefulSet => {
+                if self
+                    .cluster
+                    .children(&owner.id)
+                    .all(|child| child.id.kind != Kind::ControllerRevision)
+                {
+                    self.claim_revisions(owner, workload);
+                }
+                self.claim_pods(owner, workload);
+            }
             _ => self.claim_pods(owner, workload),
         }
     }
@@ -35,13 +46,29 @@ impl World {
         let matching = cluster
             .pods_matching(&id.key.namespace, &workload.selector)
             .inspect(|_| self.work += 1);
-        let orphans = matching.filter(|pod| pod.is_active() && !pod.has_controller());
+        // An ended pod may hold the name or the node that these two need, so they take it to delete it.
+        let takes_ended = matches!(id.kind, Kind::DaemonSet | Kind::StatefulSet);
+        let orphans = matching.filter(|pod| {
+            !pod.has_controller() && !pod.is_terminating() && (takes_ended || !pod.has_ended())
+        });
         let orphans = orphans.filter(|pod| {
             id.kind != Kind::StatefulSet || super::stateful_set::ordinal(owner, pod).is_some()
         });
         let orphans: Vec<PodId> = orphans.map(|pod| pod.id).collect();
         strays.into_iter().for_each(|pod| self.set_owner(pod, None));
         orphans.into_iter().for_each(|pod| self.set_owner(pod, Some(owner)));
+    }
+
+    /// With its revisions, an owner that is made again knows that its adopted pods are up to date.
+    fn claim_revisions(&mut self, owner: &Object, workload: &Workload) {
+        let revisions = self.cluster.objects_in(Kind::ControllerRevision, &owner.id.key.namespace);
+        let orphans = revisions.inspect(|_| self.work += 1).filter(|revision| {
+            !has_controller(&revision.json["metadata"])
+                && workload.selector.matches(&revision.labels)
+        });
+        for revision in orphans.map(|revision| revision.id.clone()).collect::<Vec<_>>() {
+            self.edit(&revision, |json| json.set("metadata.ownerReferences", owner.as_owner()));
+        }
     }
 
     fn claim_sets(&mut self, owner: &Object, workload: &Workload, kind: Kind) {

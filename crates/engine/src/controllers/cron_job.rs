@@ -19,7 +19,15 @@ impl World {
             .collect()
     }
 
-    pub(super) fn sync_cron_job(&mut self, owner: &Object, workload: &Workload) -> Wrote {
+    pub(super) fn sync_cron_job(
+        &mut self,
+        owner: &Object,
+        workload: &Workload,
+        is_review: bool,
+    ) -> Wrote {
+        if is_review {
+            self.controllers.memory(&owner.id).overdue = None;
+        }
         let (spec, jobs) = (&owner.json["spec"], self.jobs_of(&owner.id));
         self.work += 4 * jobs.len() as u64;
         for (limit, is_complete) in
@@ -72,16 +80,17 @@ impl World {
                 format!("Created job {name}"),
             );
         }
-        self.controllers.memory(&owner.id).last_scheduled = Some(due);
+        let memory = self.controllers.memory(&owner.id);
+        (memory.last_scheduled, memory.overdue) = (Some(due), None);
         true
     }
 
     /// The last scheduled time that has passed with no Job. It also sets the alarm for the next one.
     fn latest_due(&mut self, owner: &Object, workload: &Workload) -> Option<Millis> {
+        let memory = self.controllers.memory(&owner.id);
+        let mut due = memory.overdue;
         // Times before a dump was taken were the real controller's to keep.
-        let mut moment =
-            self.controllers.memory(&owner.id).last_scheduled.unwrap_or(owner.created).max(0);
-        let mut due = None;
+        let mut moment = due.or(memory.last_scheduled).unwrap_or(owner.created).max(0);
         while let Some(next) =
             workload.schedule?.next_after(self.unix_time(moment)).map(|unix| unix - self.start)
         {
@@ -94,6 +103,7 @@ impl World {
             }
             (moment, due) = (next, Some(next));
         }
+        self.controllers.memory(&owner.id).overdue = due;
         due
     }
 

@@ -6,7 +6,7 @@ use podyard_model::{Json, Millis, Ref, SortedSet, Workload, limits};
 
 use super::pod_control::Instance;
 use super::{Wrote, source};
-use crate::{Object, Phase, Pod, World};
+use crate::{Object, Phase, Pod, PodId, World};
 
 const INDEX: &str = "batch.kubernetes.io/job-completion-index";
 
@@ -45,13 +45,38 @@ pub struct JobProgress {
     taken: SortedSet<i64>,
     /// No index below this is free.
     lowest_free: i64,
+    /// The completion indexes that have succeeded.
+    done: SortedSet<i64>,
+    /// The active pods whose index is past `completions`, which has shrunk.
+    misfits: Vec<PodId>,
 }
 
 fn index_of(pod: &Pod) -> Option<i64> {
     pod.annotation(INDEX).text().parse().ok()
 }
 
+fn is_indexed(job: &Object) -> bool {
+    job.json.at("spec.completionMode").text() == "Indexed"
+}
+
 impl JobProgress {
+    /// `status.completedIndexes`, such as `0-2,5`.
+    pub(crate) fn completed_indexes(&self) -> Option<String> {
+        let mut spans: Vec<(i64, i64)> = Vec::new();
+        for index in self.done.iter().copied() {
+            match spans.last_mut().filter(|(_, last)| last.checked_add(1) == Some(index)) {
+                Some((_, last)) => *last = index,
+                None => spans.push((index, index)),
+            }
+        }
+        let words = spans.iter().map(|(first, last)| match last.abs_diff(*first) {
+            0 => first.to_string(),
+            1 => format!("{first},{last}"),
+            _ => format!("{first}-{last}"),
+        });
+        (!spans.is_empty()).then(|| words.collect::<Vec<_>>().join(","))
+    }
+
     /// A pod that is deleted before it ends has failed, if `deletion_fails`.
     pub(super) fn note(
         &mut self,
@@ -69,6 +94,7 @@ impl JobProgress {
         }
         if pod.phase == Phase::Succeeded {
             (self.succeeded, self.streak) = (self.succeeded + 1, (0, now));
+            self.done.extend(index_of(pod));
             return;
         }
         if let Some(index) = index_of(pod) {
@@ -112,13 +138,14 @@ impl World {
             let (first, last) = span.split_once('-').unwrap_or((span, span));
             Some(first.parse::<i64>().ok()?..=last.parse().ok()?)
         });
-        let taken = spans.flatten().take(limits::LIVE_PODS).collect();
+        let done: SortedSet<i64> = spans.flatten().take(limits::LIVE_PODS).collect();
         JobProgress {
             succeeded: count("succeeded"),
             failed: count("failed"),
             started: self.moment(&status["startTime"]),
             ended,
-            taken,
+            taken: done.clone(),
+            done,
             ..JobProgress::default()
         }
     }
@@ -145,13 +172,19 @@ impl World {
             _ if workload.is_paused => 0,
             Some(completions) => (completions - succeeded).clamp(0, workload.replicas),
             // In a work queue, the first success means that the work is running out.
-            None if succeeded > 0 => active.min(workload.replicas),
+            None if succeeded > 0 => active,
             None => workload.replicas,
         };
-        if active > wanted {
+        let misfits = &mut self.controllers.memory(&job.id).job.misfits;
+        let misfit = std::iter::from_fn(|| misfits.pop())
+            .find(|pod| self.cluster.pod(*pod).is_some_and(|pod| pod.is_active()));
+        if misfit.is_some() || active > wanted {
             // The controller's own deletions are no failures.
             let JobProgress { failed, streak, .. } = self.controllers.memory(&job.id).job;
-            let wrote = self.delete_least_wanted(job, (active - wanted) as usize);
+            let wrote = match misfit {
+                Some(pod) => self.delete_pod_of(job, pod),
+                None => self.delete_least_wanted(job, (active - wanted) as usize),
+            };
             let progress = &mut self.controllers.memory(&job.id).job;
             (progress.failed, progress.streak) = (failed, streak);
             return wrote;
@@ -181,6 +214,24 @@ impl World {
                 .filter(|pod| pod.is_active() || pod.phase == Phase::Succeeded)
                 .filter_map(|pod| index_of(pod)),
         );
+        progress.done.extend(
+            pods().filter(|pod| pod.phase == Phase::Succeeded).filter_map(|pod| index_of(pod)),
+        );
+        if let Some(completions) = job
+            .json
+            .at("spec.completions")
+            .int()
+            .filter(|_| is_indexed(job) && progress.ended.is_none())
+        {
+            for dropped in progress.done.range(completions..).copied().collect::<Vec<_>>() {
+                progress.done.remove(&dropped);
+                progress.taken.remove(&dropped);
+            }
+            (progress.succeeded, progress.lowest_free) = (progress.done.len() as i64, 0);
+            let misfits =
+                pods().filter(|pod| pod.is_active() && index_of(pod) >= Some(completions));
+            progress.misfits = misfits.map(|pod| pod.id).collect();
+        }
         if progress.ended.is_none() {
             progress.started = progress.started.or(Some(self.now)).filter(|_| !workload.is_paused);
         }
@@ -251,7 +302,7 @@ impl World {
     fn create_job_pod(&mut self, job: &Object) -> Wrote {
         let mut template = job.json.at("spec.template").clone();
         let mut infix = String::new();
-        if job.json.at("spec.completionMode").text() == "Indexed" {
+        if is_indexed(job) {
             let progress = &mut self.controllers.memory(&job.id).job;
             while progress.taken.contains(&progress.lowest_free) {
                 progress.lowest_free += 1;

@@ -69,12 +69,16 @@ pub(crate) struct Memory {
     vacancies: VecDeque<(Option<NodeId>, Name)>,
     /// The pods to delete next in a scale-down, last first.
     condemned: Vec<PodId>,
+    /// Until when a large set keeps that list, though its `replicas` change.
+    condemned_until: Option<Millis>,
     daemons: daemon_set::Daemons,
     roster: stateful_set::Roster,
     pub history: revisions::History,
     pub progress: progress::Progress,
     pub job: JobProgress,
     pub last_scheduled: Option<Millis>,
+    /// The latest scheduled time that has passed with no Job.
+    overdue: Option<Millis>,
 }
 
 impl Controllers {
@@ -139,7 +143,7 @@ impl World {
             Kind::DaemonSet => self.sync_daemon_set(&object, workload, is_review),
             Kind::StatefulSet => self.sync_stateful_set(&object, workload, is_review),
             Kind::Job => self.sync_job(&object, workload, is_review),
-            Kind::CronJob => self.sync_cron_job(&object, workload),
+            Kind::CronJob => self.sync_cron_job(&object, workload, is_review),
             _ => self.sync_replica_set(&object, workload),
         };
         if refusals.is_some()

@@ -48,16 +48,40 @@ pub(super) fn revision_of(set: &Object) -> i64 {
         .unwrap_or(0)
 }
 
+/// It stops where `number_in` does, or the controller would write a number that it cannot read back.
+fn next_revision(revision: i64) -> i64 {
+    (revision + 1).min(i32::MAX.into())
+}
+
+/// The labels and annotations that a controller adds to a template for each revision.
+fn added_keys(object: &Object) -> [(&'static str, &'static [&'static str]); 2] {
+    match object.id.kind {
+        Kind::Deployment | Kind::ReplicaSet => [("labels", &[HASH_LABEL]), ("annotations", &[])],
+        _ => [("labels", &CONFIG_LABELS), ("annotations", &CONFIG_ANNOTATIONS)],
+    }
+}
+
+/// Whether the two have the same `plain_template`. Every sync asks, so it makes no copies.
+fn has_template_of(set: &Object, owner: &Object) -> bool {
+    let [ours, theirs] = [set, owner].map(|object| &object.json["spec"]["template"]);
+    ours["spec"] == theirs["spec"]
+        && added_keys(owner).into_iter().all(|(field, added)| {
+            let [ours, theirs] = [ours, theirs].map(|template| {
+                template["metadata"][field]
+                    .entries()
+                    .iter()
+                    .filter(move |(key, _)| !added.contains(&key.as_str()))
+            });
+            ours.eq(theirs)
+        })
+}
+
 /// A template without what its controller adds for each revision.
 pub(super) fn plain_template(object: &Object) -> Json {
     let mut template = object.json.at("spec.template").clone();
-    let is_native = matches!(object.id.kind, Kind::Deployment | Kind::ReplicaSet);
-    let added: [(&str, &[&str]); 2] = match is_native {
-        true => [("labels", &[HASH_LABEL]), ("annotations", &[])],
-        false => [("labels", &CONFIG_LABELS), ("annotations", &CONFIG_ANNOTATIONS)],
-    };
+
     let mut metadata = Json::Null;
-    for (field, keys) in added {
+    for (field, keys) in added_keys(object) {
         let mut map = template["metadata"][field].clone();
         keys.iter().for_each(|key| _ = map.remove(key));
         metadata.set(field, Some(map).filter(|map| !map.is_empty()));
@@ -86,11 +110,7 @@ impl World {
         });
         let mut old: Vec<_> = children.cloned().collect();
         old.order_by_key(|set| (set.created, set.serial));
-        let template = plain_template(owner);
-        let matches = |set: &Object| {
-            set.json.at("spec.template.spec") == &template["spec"]
-                && plain_template(set) == template
-        };
+        let matches = |set: &Object| has_template_of(set, owner);
         let latest = |wanted: &dyn Fn(&Object) -> bool| {
             (0..old.len())
                 .filter(|place| wanted(&old[*place]))
@@ -159,7 +179,7 @@ impl World {
         replicas: i64,
     ) -> Wrote {
         let asked = owner.json.at("status.latestVersion").int().unwrap_or(0).min(i32::MAX.into());
-        let revision = (sets.latest_revision() + 1).max(asked);
+        let revision = next_revision(sets.latest_revision()).max(asked);
         let tag = match owner.id.kind {
             Kind::Deployment => self.template_hash(owner, Kind::ReplicaSet, revision),
             _ => revision.to_string(),
@@ -192,7 +212,7 @@ impl World {
             return false;
         };
         let revision = revision_of(new)
-            .max(sets.old.iter().map(|set| revision_of(set)).max().unwrap_or(0) + 1);
+            .max(next_revision(sets.old.iter().map(|set| revision_of(set)).max().unwrap_or(0)));
         let cause = owner.annotation(super::revisions::CHANGE_CAUSE);
         let is_stale = revision != revision_of(new)
             || new.json.at("spec.minReadySeconds") != owner.json.at("spec.minReadySeconds")

@@ -109,6 +109,30 @@ impl World {
         }
     }
 
+    /// A dump's ready pods count as available, unless their owner's status says that some are not yet.
+    pub(crate) fn restore_availability(&mut self) {
+        for kind in
+            [Kind::ReplicaSet, Kind::ReplicationController, Kind::StatefulSet, Kind::DaemonSet]
+        {
+            for id in self.list(kind, None) {
+                let Some(status) = self.cluster.object(&id).map(|owner| &owner.json["status"])
+                else {
+                    continue;
+                };
+                let count = |fields: [&str; 2]| {
+                    fields.into_iter().find_map(|field| status[field].int()).unwrap_or(0)
+                };
+                let has_counts = status.has("observedGeneration");
+                if has_counts
+                    && count(["availableReplicas", "numberAvailable"])
+                        < count(["readyReplicas", "numberReady"])
+                {
+                    self.review_availability(&id);
+                }
+            }
+        }
+    }
+
     /// Files a DaemonSet's or StatefulSet's template under the hash that its pods carry.
     pub(crate) fn restore_revision(&mut self, id: &Ref) {
         let Some(owner) = self.cluster.object(id).cloned() else { return };

@@ -78,7 +78,9 @@ impl World {
                     tally,
                     vec![id.clone()],
                     Some(id.clone()),
-                    is_update && workload.is_rolling,
+                    is_update
+                        && workload.is_rolling
+                        && !(id.kind == Kind::StatefulSet && memory.roster.is_rolled_out(owner)),
                 )
             }
             _ => return None,

@@ -7,7 +7,7 @@ use podyard_model::{Json, Kind, Name, Ref, SortedMap, SortedSet, Workload, obj};
 use super::pod_control::Instance;
 use super::revisions::{History, REVISION_LABEL, template_in};
 use super::{Wrote, source};
-use crate::{Deletion, Object, Pod, PodId, World};
+use crate::{Deletion, Object, Phase, Pod, PodId, World};
 
 /// The state of every ordinal, kept up to date as pods change.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,8 @@ pub(super) struct Roster {
     outdated: SortedSet<i64>,
     /// Not wanted, with a pod that is not terminating yet.
     surplus: SortedSet<i64>,
+    /// With a pod that was pending at the last review, and may have lost a claim.
+    pending: Vec<i64>,
 }
 
 pub(super) fn ordinal(owner: &Object, pod: &Pod) -> Option<i64> {
@@ -41,6 +43,18 @@ impl Roster {
         self.unavailable.keep_if(ordinal, (is_wanted || exists) && !(stays && pod.is_available));
         self.outdated.keep_if(ordinal, is_wanted && stays && !history.is_updated(pod));
         self.surplus.keep_if(ordinal, !is_wanted && stays);
+    }
+
+    /// The lowest ordinal that an update reaches.
+    fn partition(&self, owner: &Object) -> i64 {
+        let held = owner.json.at("spec.updateStrategy.rollingUpdate.partition").int();
+        self.wanted.start.saturating_add(held.unwrap_or(0))
+    }
+
+    /// Whether the update has gone as far as its partition lets it.
+    pub fn is_rolled_out(&self, owner: &Object) -> bool {
+        let from = self.partition(owner);
+        self.outdated.range(from..).chain(self.unavailable.range(from..)).next().is_none()
     }
 
     fn next(&self, is_ordered: bool, updated_from: Option<i64>) -> Option<i64> {
@@ -77,6 +91,9 @@ impl World {
         if is_review {
             self.review_roster(owner, workload);
         }
+        if self.mend_claims(owner) {
+            return true;
+        }
         let memory = self.controllers.memory(&owner.id);
         let roster = &memory.roster;
         if workload.is_rolling
@@ -86,9 +103,7 @@ impl World {
         {
             memory.history.current = memory.history.latest.clone();
         }
-        let partition = roster.wanted.start.saturating_add(
-            owner.json.at("spec.updateStrategy.rollingUpdate.partition").int().unwrap_or(0),
-        );
+        let partition = roster.partition(owner);
         let is_ordered = owner.json.at("spec.podManagementPolicy").text() != "Parallel";
         let Some(ordinal) = roster.next(is_ordered, workload.is_rolling.then_some(partition))
         else {
@@ -122,7 +137,32 @@ impl World {
             Roster { wanted, vacant: all.clone(), unavailable: all, ..Roster::default() };
         for pod in self.cluster.resolve(self.cluster.family(&owner.id).all()) {
             memory.roster.note(owner, pod, true, &memory.history);
+            let is_pending = |ordinal: &i64| {
+                pod.phase == Phase::Pending
+                    && pod.is_active()
+                    && memory.roster.wanted.contains(ordinal)
+            };
+            let pending = ordinal(owner, pod).filter(is_pending);
+            memory.roster.pending.extend(pending);
         }
+    }
+
+    fn mend_claims(&mut self, owner: &Object) -> Wrote {
+        while let Some(ordinal) = self.controllers.memory(&owner.id).roster.pending.last().copied()
+        {
+            if let Some((model, claim)) =
+                claims_of(owner, ordinal).find(|(_, claim)| !self.exists(claim))
+            {
+                return self.create_member_claim(
+                    owner,
+                    model,
+                    &claim,
+                    &format!("{}-{ordinal}", owner.name()),
+                );
+            }
+            self.controllers.memory(&owner.id).roster.pending.pop();
+        }
+        false
     }
 
     fn create_member(&mut self, owner: &Object, ordinal: i64, revision: Name) -> Wrote {

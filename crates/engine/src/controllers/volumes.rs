@@ -9,6 +9,12 @@ fn claim_ref(key: &Key) -> Ref {
     Ref { kind: Kind::PersistentVolumeClaim, key: key.clone() }
 }
 
+/// Someone has removed the volume's `claimRef`, or the uid that tied it to one claim of that name.
+fn is_set_free(volume: &Object) -> bool {
+    volume.json.at("status.phase").text() != "Bound"
+        && volume.json.at("spec.claimRef.uid").is_empty()
+}
+
 impl World {
     /// Whether a pod on a node uses the claim, which keeps it from being deleted.
     pub(crate) fn claim_is_mounted(&self, claim: &Key) -> bool {
@@ -24,12 +30,13 @@ impl World {
         match (old.map(|old| &old.body), new.map(|new| &new.body)) {
             (_, Some(Body::Claim(_))) => self.controllers.wake(id),
             (Some(Body::Claim(claim)), None) => {
-                claim.volume.iter().for_each(|volume| {
-                    self.controllers.wake(&Ref::new(Kind::PersistentVolume, "", volume))
-                });
-                // A StatefulSet makes the claim again for a pod that it has yet to create.
-                for owner in self.list(Kind::StatefulSet, Some(&id.key.namespace)) {
-                    self.controllers.wake(&owner);
+                if let Some(volume) = claim.volume.as_ref().filter(|_| claim.is_bound) {
+                    self.controllers.wake(&Ref::new(Kind::PersistentVolume, "", volume));
+                }
+                // A StatefulSet makes the claim again for a pod that is pending.
+                let owners = self.cluster.claim_users(&id.key).filter_map(|pod| pod.owner.as_ref());
+                for owner in owners.filter(|owner| self.cluster.object(owner).is_some()) {
+                    self.controllers.review(owner);
                 }
             }
             (Some(Body::Volume(volume)), None) => {
@@ -41,6 +48,11 @@ impl World {
                 claim.into_iter().for_each(|key| {
                     self.edit(&claim_ref(key), |json| json.set("status.phase", "Lost"))
                 });
+            }
+            (Some(Body::Volume(_)), Some(Body::Volume(volume))) if !volume.is_available => {
+                if new.is_some_and(is_set_free) {
+                    self.controllers.wake(id);
+                }
             }
             (_, Some(Body::Volume(volume))) if !volume.is_available => {}
             _ => self
@@ -211,15 +223,15 @@ impl World {
         Some(created.key.name)
     }
 
-    /// The volume's claim was deleted.
+    /// The volume's claim was deleted, or its tie to that claim.
     pub(super) fn sync_volume(&mut self, id: &Ref) -> Wrote {
-        match self
-            .cluster
-            .object(id)
-            .map(|volume| volume.json.at("spec.persistentVolumeReclaimPolicy").text())
-        {
-            Some("Delete") => self.delete_object(id, false),
-            _ => self.edit(id, |json| json.set("status.phase", "Released")),
+        let Some(volume) = self.cluster.object(id) else { return false };
+        if is_set_free(volume) {
+            self.edit(id, |json| json.set("status.phase", "Available"));
+        } else if volume.json.at("spec.persistentVolumeReclaimPolicy").text() == "Delete" {
+            self.delete_object(id, false);
+        } else {
+            self.edit(id, |json| json.set("status.phase", "Released"));
         }
         false
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use podyard_model::{Kind, Millis, Ref};
 
 use crate::cluster::has_controller;
+use crate::timers::Timer;
 use crate::{Node, NodeId, Object, Pod, PodId, World};
 
 const REMEMBERED_VACANCIES: usize = 500;
@@ -63,7 +64,8 @@ impl World {
             _ => {}
         }
         self.controllers.wake(id);
-        if let Some(parent) = owner.owner.as_ref().filter(|parent| parent.kind.is_workload()) {
+        let counts_pods = |parent: &&Ref| parent.kind.is_workload() && parent.kind != Kind::CronJob;
+        if let Some(parent) = owner.owner.as_ref().filter(counts_pods) {
             self.controllers.wake(parent);
         }
     }
@@ -94,6 +96,10 @@ impl World {
     }
 
     fn workload_changes(&mut self, id: &Ref, old: Option<&Object>, new: Option<&Object>) {
+        let min_ready = |object: Option<&Object>| Some(object?.workload()?.min_ready);
+        if min_ready(old).zip(min_ready(new)).is_some_and(|(old, new)| old != new) {
+            self.review_availability(id);
+        }
         let controllers = &mut self.controllers;
         let parents = [old, new].into_iter().filter_map(|object| object?.owner.as_ref());
         parents
@@ -112,7 +118,10 @@ impl World {
                     controllers.wake(&Ref::new(Kind::Namespace, "", &id.key.namespace));
                 }
             }
-            controllers.memory(id).condemned.clear();
+            let memory = controllers.memory(id);
+            if memory.condemned_until.is_none() {
+                memory.condemned.clear();
+            }
             // A rollout scales its sets many times, and none of that changes whose pods are whose.
             if old.is_some_and(|old| old.json.at("spec.selector") == new.json.at("spec.selector")) {
                 return controllers.wake(id);
@@ -163,22 +172,21 @@ impl World {
         owner.map_or(0, |workload| workload.min_ready)
     }
 
+    pub(super) fn review_availability(&mut self, owner: &Ref) {
+        for pod in &self.cluster.family(owner).active {
+            self.timers.set(self.now, Timer::Available(*pod));
+        }
+    }
+
     pub(crate) fn check_availability(&mut self, id: PodId) {
-        let is_due = |pod: &Pod| {
-            pod.ready_since.is_some_and(|since| since + self.min_ready(pod) <= self.now)
-        };
-        match self
-            .cluster
-            .pod(id)
-            .filter(|pod| !pod.is_available)
-            .map(|pod| (is_due(pod), pod.ready_since, self.min_ready(pod)))
-        {
-            Some((true, ..)) => self.update_pod(id, |pod| pod.is_available = true),
-            // minReadySeconds has grown meanwhile.
-            Some((false, Some(since), min_ready)) => {
-                self.timers.set(since + min_ready, crate::timers::Timer::Available(id))
-            }
-            _ => {}
+        let Some(pod) = self.cluster.pod(id) else { return };
+        let Some(due) = pod.ready_since.map(|since| since + self.min_ready(pod)) else { return };
+        let is_available = due <= self.now;
+        if is_available != pod.is_available {
+            self.update_pod(id, |pod| pod.is_available = is_available);
+        }
+        if !is_available {
+            self.timers.set(due, Timer::Available(id));
         }
     }
 }

@@ -155,6 +155,7 @@ impl World {
         obj! {
             "active" => some(family.size()), "ready" => family.ready, "terminating" => family.terminating.len(),
             "succeeded" => some(job.succeeded), "failed" => some(job.failed), "uncountedTerminatedPods" => obj! {},
+            "completedIndexes" => job.completed_indexes(),
             "startTime" => job.started.map(|at| self.timestamp(at)), "conditions" => some_list(conditions),
             "completionTime" => job.ended.filter(|(_, end)| *end == JobEnd::Complete).map(|(at, _)| self.timestamp(at)),
         }

@@ -77,3 +77,31 @@ fn a_cron_job_follows_its_concurrency_policy() {
         assert!(lab.at(7200.0).world().list(Kind::Job, None).len() <= 5);
     }
 }
+
+#[test]
+fn an_indexed_job_that_shrinks_drops_its_highest_indexes() {
+    let mut lab = job(
+        "completionMode: Indexed, completions: 5, parallelism: 5",
+        "podyard/runs-for: 20s",
+        "Never",
+    );
+    lab.at(5.0)
+        .run("kubectl delete pod -l batch.kubernetes.io/job-completion-index=0 --wait=false");
+    lab.at(17.0).run(r#"kubectl patch job app -p '{"spec":{"completions":3,"parallelism":3}}'"#);
+    let indexes =
+        |lab: &Lab| lab.get(Kind::Job, "app").at("status.completedIndexes").text().to_owned();
+    assert_eq!([indexes(lab.at(25.0)), indexes(lab.at(60.0))], ["1,2", "0-2"]);
+    assert_eq!(ending(&lab), "CompletionsReached");
+}
+
+#[test]
+fn a_job_sheds_its_youngest_pod() {
+    let mut lab = job("parallelism: 1", "", "Never");
+    lab.at(1000.0).run(r#"kubectl patch job app -p '{"spec":{"parallelism":2}}'"#);
+    let oldest = lab.at(9000.0).pods()[0].key.name.clone();
+    lab.run(&format!(
+        "kubectl annotate pod {oldest} controller.kubernetes.io/pod-deletion-cost=-9"
+    ));
+    lab.run(r#"kubectl patch job app -p '{"spec":{"parallelism":1}}'"#).at(9010.0);
+    assert_eq!(lab.pods().iter().map(|pod| &pod.key.name).collect::<Vec<_>>(), [&oldest]);
+}

@@ -3,6 +3,7 @@
 mod batch;
 mod daemons;
 mod node_failure;
+mod odd_input;
 mod pod_life;
 mod rollouts;
 mod scheduling;
@@ -34,7 +35,16 @@ impl Lab {
     }
 
     fn run(&mut self, command: &str) -> &mut Lab {
-        self.0.push_step(Step::new(command)).unwrap();
+        self.play(Step::new(command))
+    }
+
+    fn apply(&mut self, yaml: &str) -> &mut Lab {
+        self.play(Step { stdin: Some(yaml.into()), ..Step::new("kubectl apply -f -") })
+    }
+
+    fn play(&mut self, step: Step) -> &mut Lab {
+        let command = step.run.clone();
+        self.0.push_step(step).unwrap();
         self.0.advance(self.0.now(), u64::MAX);
         let output = &self.0.played().last().unwrap().output;
         assert_eq!(output.exit_code, 0, "{command}: {}", output.stderr);
@@ -50,6 +60,10 @@ impl Lab {
         let mut pods: Vec<&Pod> = self.world().cluster().pods().map(|pod| &**pod).collect();
         pods.sort_by_key(|pod| pod.id);
         pods
+    }
+
+    fn images(&self) -> Vec<&str> {
+        self.pods().iter().map(|pod| pod.spec().containers()[0]["image"].text()).collect()
     }
 
     fn get(&self, kind: Kind, name: &str) -> Json {

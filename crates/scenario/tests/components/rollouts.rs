@@ -78,3 +78,35 @@ fn generated_names_never_change() {
     let names: Vec<&str> = lab.at(0.0).pods().iter().map(|pod| pod.key.name.as_str()).collect();
     assert_eq!(names, ["app-cztvz5pl9c-kxgnw", "app-cztvz5pl9c-9g2lq"]);
 }
+
+#[test]
+fn an_update_that_has_reached_its_partition_is_not_stuck() {
+    let spec = "replicas: 2, podManagementPolicy: Parallel, updateStrategy: {rollingUpdate: {partition: 1}}";
+    let mut lab = Lab::new(1, &workload(Kind::StatefulSet, [spec, "", ""]));
+    lab.at(5.0).run("kubectl set image statefulset/app main=app:2").at(20.0);
+    lab.run("kubectl cordon node-1").run("kubectl delete pod app-0 --wait=false").at(30.0);
+    let id = podyard_model::Ref::new(Kind::StatefulSet, "default", "app");
+    assert_eq!(lab.images(), ["app:2", "app:1"]);
+    assert!(!lab.world().rollout(&id).unwrap().is_stuck());
+}
+
+#[test]
+fn a_dump_keeps_the_wait_for_min_ready_seconds() {
+    let mut lab =
+        Lab::new(1, &workload(Kind::StatefulSet, ["replicas: 2, minReadySeconds: 100", "", ""]));
+    let dump = lab.at(5.0).run("kubectl get statefulsets,pods -o yaml").0.played()[0]
+        .output
+        .stdout
+        .clone();
+    let mut copy = Lab::new(1, &dump);
+    assert_eq!([copy.at(99.0).pods().len(), copy.at(101.0).pods().len()], [1, 2]);
+}
+
+#[test]
+fn a_stateful_set_replaces_an_ended_orphan_that_holds_its_name() {
+    let orphan = "{apiVersion: v1, kind: Pod, metadata: {name: app-0, labels: {app: app}}, \
+                  spec: {nodeName: node-1, containers: [{name: main, image: old}]}, status: {phase: Failed}}";
+    let mut lab =
+        Lab::new(1, &format!("{orphan}\n---\n{}", workload(Kind::StatefulSet, ["", "", ""])));
+    assert_eq!(lab.at(5.0).images(), ["app:1"]);
+}

@@ -82,3 +82,18 @@ fn an_ephemeral_claim_comes_and_goes_with_its_pod() {
             .is_empty()
     );
 }
+
+#[test]
+fn deleting_a_claim_that_waits_for_a_volume_leaves_that_volume_to_its_holder() {
+    let volume = "{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {accessModes: [ReadWriteOnce], \
+                  capacity: {storage: 1Gi}, persistentVolumeReclaimPolicy: Delete}}";
+    let claim = |name: &str| {
+        let shape = SHAPE.replace("spec: {", "spec: {volumeName: disk, ");
+        format!(
+            "\n---\n{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: {name}}}, {shape}}}"
+        )
+    };
+    let mut lab = Lab::new(1, &format!("{volume}{}{}", claim("holder"), claim("rival")));
+    lab.at(1.0).run("kubectl delete pvc rival").at(2.0);
+    assert_eq!(lab.get(Kind::PersistentVolume, "disk").at("status.phase").text(), "Bound");
+}
