@@ -19,6 +19,8 @@ impl World {
                 && number_in(set, DESIRED_REPLICAS)
                     .is_some_and(|desired| desired != workload.replicas)
         };
+        let refusals = |world: &World| world.refusal_of(&owner.id).map(|refusal| refusal.count);
+        let refusals_before = refusals(self);
         let wrote = self.refresh_new_set(owner, &sets)
             || (workload.is_paused || sets.all().any(|set| was_scaled(set)))
                 && self.scale_sets(owner, workload, &sets)
@@ -30,6 +32,10 @@ impl World {
                 };
         if wrote {
             return true;
+        }
+        if refusals(self) != refusals_before {
+            self.note_headway(&owner.id, Headway::Refused);
+            return false;
         }
         match self.track_progress(owner, workload, &sets) {
             Headway::Complete | Headway::Paused => self.prune_sets(owner, &sets),

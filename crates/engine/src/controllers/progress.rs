@@ -15,16 +15,19 @@ pub(crate) enum Headway {
     TimedOut,
     Paused,
     Resumed,
+    /// Admission refuses the new set.
+    Refused,
 }
 
 impl Headway {
-    pub const ALL: [Headway; 6] = [
+    pub const ALL: [Headway; 7] = [
         Headway::Created,
         Headway::Moving,
         Headway::Complete,
         Headway::TimedOut,
         Headway::Paused,
         Headway::Resumed,
+        Headway::Refused,
     ];
 
     /// The status and the reason of the Progressing condition.
@@ -36,6 +39,7 @@ impl Headway {
             Headway::TimedOut => ("False", "ProgressDeadlineExceeded"),
             Headway::Paused => ("Unknown", "DeploymentPaused"),
             Headway::Resumed => ("Unknown", "DeploymentResumed"),
+            Headway::Refused => ("False", "ReplicaSetCreateError"),
         }
     }
 }
@@ -57,7 +61,9 @@ pub(crate) struct Progress {
     pub turned_at: Millis,
     /// Whether enough pods are available, and since when.
     pub availability: (bool, Millis),
-    seen: Option<Tally>,
+    /// The pods and the generation at the last sync that went through.
+    pub seen: Option<Tally>,
+    pub observed_generation: Option<i64>,
 }
 
 impl World {
@@ -94,6 +100,7 @@ impl World {
         if is_available != progress.availability.0 {
             progress.availability = (is_available, now);
         }
+        progress.observed_generation = Some(owner.generation());
         let seen = progress.seen.replace(tally).unwrap_or(tally);
         let has_moved = tally.updated > seen.updated
             || tally.total - tally.updated < seen.total - seen.updated
@@ -118,7 +125,7 @@ impl World {
             _ if [tally.total, tally.updated, tally.available] == [workload.replicas; 3] => {
                 Some(Headway::Complete)
             }
-            Headway::Complete => Some(Headway::Moving),
+            Headway::Complete | Headway::Refused => Some(Headway::Moving),
             _ if has_moved => Some(Headway::Moving),
             Headway::Paused => Some(Headway::Resumed),
             _ => (now >= progress.updated_at + allowed).then_some(Headway::TimedOut),

@@ -23,7 +23,10 @@ impl World {
             Kind::StatefulSet => self.stateful_set_status(object, memory),
             _ => self.replica_set_status(&object.id),
         };
-        status.set("observedGeneration", object.generation());
+        let is_behind = memory.progress.headway == Headway::Refused;
+        let observed =
+            if is_behind { memory.progress.observed_generation } else { Some(object.generation()) };
+        status.set("observedGeneration", observed);
         status
     }
 
@@ -49,7 +52,10 @@ impl World {
 
     fn deployment_status(&self, object: &Object, memory: &Memory) -> Json {
         let (sets, progress) = (self.sets_of(object), &memory.progress);
-        let (tally, is_native) = (self.tally(&sets), object.id.kind == Kind::Deployment);
+        // A sync that cannot create the new set ends before it counts the pods.
+        let stale = progress.seen.filter(|_| progress.headway == Headway::Refused);
+        let (tally, is_native) =
+            (stale.unwrap_or_else(|| self.tally(&sets)), object.id.kind == Kind::Deployment);
         let updated = |mut condition: Json, at: Millis| {
             condition.set("lastUpdateTime", self.timestamp(at));
             condition
@@ -76,6 +82,10 @@ impl World {
             Headway::TimedOut => format!("{named} has timed out progressing."),
             Headway::Paused => "Deployment is paused".into(),
             Headway::Resumed => "Deployment is resumed".into(),
+            Headway::Refused => {
+                let why = self.refusal_of(&object.id).map(|refusal| refusal.error.to_string());
+                format!("Failed to create new replica set: {}", why.unwrap_or_default())
+            }
         };
         let (status, reason) = progress.headway.condition();
         let reason = if is_native {

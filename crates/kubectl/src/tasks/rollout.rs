@@ -86,6 +86,9 @@ fn progress(id: &Ref, json: &Json) -> Outcome<Progress> {
     let (subject, remaining) = match id.kind {
         Kind::StatefulSet => return Ok(stateful_set(json)),
         Kind::DaemonSet => (format!("daemon set \"{name}\""), daemon_set(json)),
+        _ if json.at("status.observedGeneration").int() < json.at("metadata.generation").int() => {
+            return Ok(("Waiting for deployment spec update to be observed...".into(), false));
+        }
         _ if condition(json, "Progressing")["reason"].text() == "ProgressDeadlineExceeded" => {
             bail!("deployment \"{name}\" exceeded its progress deadline")
         }

@@ -110,3 +110,16 @@ fn a_stateful_set_replaces_an_ended_orphan_that_holds_its_name() {
         Lab::new(1, &format!("{orphan}\n---\n{}", workload(Kind::StatefulSet, ["", "", ""])));
     assert_eq!(lab.at(5.0).images(), ["app:1"]);
 }
+
+#[test]
+fn a_rollout_waits_while_a_quota_refuses_its_new_set() {
+    let mut lab = Lab::new(1, &workload(Kind::Deployment, ["", "", ""]));
+    lab.at(5.0).run("kubectl create quota sets --hard=count/replicasets.apps=1");
+    lab.run("kubectl set image deployment/app main=app:2")
+        .run("kubectl rollout status deployment/app --watch=false");
+    let said = lab.at(10.0).0.played()[2].output.stdout.clone();
+    assert_eq!(said, "Waiting for deployment spec update to be observed...\n");
+    lab.run("kubectl delete quota sets").at(20.0);
+    assert_eq!(lab.images(), ["app:2"]);
+    assert_eq!(lab.get(Kind::Deployment, "app").at("status.observedGeneration").int(), Some(2));
+}
