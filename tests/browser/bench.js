@@ -90,7 +90,7 @@ const longestTask = () =>
   fresh(async (podyard) => {
     await importCluster(podyard, { nodes: 5000, pods: 10_000, steps: ["sleep 600"] });
     await podyard.panel("Decisions");
-    await podyard.page.getByLabel("Speed").selectOption("30");
+    await podyard.hurry();
     const from = await podyard.now();
     const longest = await podyard.page.evaluate(async () => {
       const durations = [0];

@@ -96,6 +96,7 @@ test("a pending pod is explained and fixed by keyboard alone", async ({ page, po
   await expect(podyard.inspector.getByText("Workloads")).toBeVisible();
   await tabTo(page.getByLabel("Timeline"));
   await page.keyboard.press("Home");
+  await expect(podyard.clock).toHaveAttribute("data-now", "0");
   await page.keyboard.press("ArrowRight");
   await expect(podyard.clock).toHaveAttribute("data-now", "1000");
 });

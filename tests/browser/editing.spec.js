@@ -69,8 +69,8 @@ test("switches turn scheduler plugins, descheduler strategies and quirks on and 
   await podyard.openText(PENDING);
   await podyard.type("kubectl taint node node-3 dedicated-");
   await podyard.type("kubectl taint node node-1 old=yes:NoSchedule");
+  await podyard.click("Hide the panel");
   await flip(/^Descheduler/, "RemovePodsViolatingNodeTaints");
-  await podyard.panel("Descheduler");
   await podyard.click("Run a round now", podyard.dock);
   await expect(podyard.dock).toContainText("1 evicted");
   await expect(podyard.node("node-1").locator(".pod")).toHaveCount(0);

@@ -7,8 +7,9 @@ const PENDING = fixture("pending.yaml");
 
 /** `host(html)` opens a page of another site, under the policy that the manual asks for. */
 const test = base.extend({
-  host: async ({ page, site }, use) => {
-    const host = await serve({ host: "localhost" });
+  host: async ({ page, site, browserName }, use) => {
+    // Firefox's driver cannot click in a frame of another process, so there only the ports differ.
+    const host = await serve({ host: browserName === "firefox" ? "127.0.0.1" : "localhost" });
     const { origin } = new URL(site.url);
     await use(async (body) => {
       host.files["host.css"] = ".dark { background: #111; color: oklch(90% 0 0) } .gap { height: 4000px }";

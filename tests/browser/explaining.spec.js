@@ -10,10 +10,9 @@ test("two clicks lead from a pending pod to its cause and its cure @main", async
   await expect(podyard.node("node-3").locator(".verdict")).toContainText("dedicated=batch:NoSchedule");
   await expect(podyard.inspector).toContainText("0/3 nodes are available: 1 node(s) had untolerated taint");
   await podyard.button(/^Apply: /).first().click();
-  await podyard.playUntil(async () => {
-    await expect(podyard.pending).toHaveCount(0);
-    await expect(podyard.running).toHaveCount(3);
-  });
+  await podyard.hurry();
+  await expect(podyard.running).toHaveCount(3);
+  await expect(podyard.pending).toHaveCount(0);
 });
 
 test("a placed pod shows its scores, and its history leads through an eviction", async ({ podyard }) => {
@@ -49,7 +48,8 @@ for (const [example, finding] of [
     await podyard.button(/^Apply: /).first().click();
     await podyard.click("Close", podyard.inspector);
     await expect(podyard.inspector.getByText("Workloads")).toBeVisible();
-    await podyard.playUntil(() => expect(callout).toHaveCount(0));
+    await podyard.hurry();
+    await expect(callout).toHaveCount(0);
   });
 }
 
@@ -122,7 +122,7 @@ test("a trainer's link opens a course in order, and survives a reload", async ({
 test("a guided story waits before each step", async ({ podyard }) => {
   await podyard.open("?example=host-port-retry-storm&t=0");
   await podyard.story.getByLabel("Pause before each").check();
-  await podyard.page.getByLabel("Speed").selectOption("30");
+  await podyard.hurry();
   await podyard.click("Play");
   for (const [index, at] of ["5000", "10000"].entries()) {
     const run = podyard.button("Run this step", podyard.story.locator(".steps > li").nth(index));

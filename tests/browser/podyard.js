@@ -69,13 +69,7 @@ export class Podyard {
     return entry;
   }
 
-  /** Plays fast until the check passes. */
-  async playUntil(check) {
-    await this.page.getByLabel("Speed").selectOption("30");
-    await this.click("Play");
-    await check();
-    await this.click("Pause");
-  }
+  hurry = () => this.page.getByLabel("Speed").selectOption("30");
 
   async paste(text) {
     await this.click("Import");

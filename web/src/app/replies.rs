@@ -1,9 +1,11 @@
 //! What the page does with the engine's replies.
 
-use podyard_view::{Answer, Block, FormId, Frame, Opened, Problem, Reply, Request, Saved, Source};
+use podyard_view::{
+    Answer, Block, FormId, Frame, Opened, Panel, Problem, Reply, Request, Saved, Source,
+};
 
 use super::App;
-use crate::state::{Dialog, OpenForm, SPEEDS, YamlPane};
+use crate::state::{Act, Dialog, OpenForm, SPEEDS, YamlPane};
 use crate::{address, drafts, lessons};
 
 /// A story opens at the slowest speed that tells it in about this many milliseconds.
@@ -31,6 +33,17 @@ impl App {
             if matches!(request, Request::Advance(_)) && frame.timeline.paused_before_step.is_some()
             {
                 self.state.playing = false;
+            }
+            let has_descheduler =
+                |frame: &Frame| frame.tabs.iter().any(|tab| tab.panel == Panel::Descheduler);
+            // Its first round is a whole interval away; the panel says when, and offers one now.
+            if takes_effect_in_time(&request)
+                && has_descheduler(&frame)
+                && !self.state.frame.as_ref().is_some_and(has_descheduler)
+                && self.state.focus.panel != Some(Panel::Terminal)
+                && self.state.embed.is_none()
+            {
+                self.act(Act::Panel(Some(Panel::Descheduler)));
             }
             self.show(frame);
         }

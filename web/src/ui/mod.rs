@@ -67,7 +67,15 @@ pub fn page(state: &State, act: &Acts) -> Html {
 fn inspector(state: &State, frame: &Frame, act: &Acts) -> Html {
     let subject = frame.inspector.subject.as_ref();
     let block = |block: &Block| match (block, &state.fixes) {
-        (Block::Fixes(_), Some((_, fixes))) => document::blocks(fixes, act),
+        (Block::Fixes(_), Some((_, fixes))) => {
+            // A fix may take a whole rollout to work, so applying one starts the clock.
+            let act = act.clone();
+            let apply = Callback::from(move |what| {
+                act.emit(what);
+                act.emit(Act::Play(true));
+            });
+            document::blocks(fixes, &apply)
+        }
         _ => document::block(block, act),
     };
     let (key, content) = match (&state.form, subject) {
@@ -181,13 +189,23 @@ fn menu(class: &'static str, title: Html, items: Html) -> Html {
     }
 }
 
-/// Text whose long names, such as label keys, may wrap after their punctuation.
+/// Text whose long names, such as label keys and plugins, may wrap between their parts.
 fn breakable(text: &str) -> Html {
     const LONG_WORD: usize = 24;
     if text.split(' ').all(|word| word.len() < LONG_WORD) {
         return text.into();
     }
-    html! { for part in text.split_inclusive(['/', '=', ':', ',']) { { part }<wbr /> } }
+    let pairs = text.char_indices().skip(1).zip(text.chars());
+    let is_joint = |before: char, after: char| {
+        "/=:,".contains(before)
+            || (before.is_lowercase() && after.is_uppercase() && !text.contains(' '))
+    };
+    let joints =
+        pairs.filter(|((_, after), before)| is_joint(*before, *after)).map(|((at, _), _)| at);
+    let mut start = 0;
+    let parts =
+        joints.chain([text.len()]).map(|end| &text[std::mem::replace(&mut start, end)..end]);
+    html! { for part in parts { { part }<wbr /> } }
 }
 
 fn problem(problem: Option<&Problem>) -> Html {
