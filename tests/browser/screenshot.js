@@ -7,7 +7,7 @@ import { DIST, ROOT, serve } from "./site.js";
 
 const site = await serve({ directory: DIST });
 const browser = await chromium.launch(chromiumOptions);
-const page = await browser.newPage({ viewport: { width: 1440, height: 780 }, deviceScaleFactor: 1.5, reducedMotion: "reduce" });
+const page = await browser.newPage({ viewport: { width: 1440, height: 820 }, deviceScaleFactor: 1.5, reducedMotion: "reduce" });
 const podyard = new Podyard(page, site);
 await podyard.open("?example=free-cpu-in-the-wrong-places&t=end");
 await podyard.pending.first().click();
