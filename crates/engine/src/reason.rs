@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use podyard_model::pod::{HostPort, PodSpec, PodTerm, Spread};
-use podyard_model::{Key, Name, NodeSpec, NodeTerms, Selector, Taint, show_amount};
+use podyard_model::{HOSTNAME, Key, Name, NodeSpec, NodeTerms, Selector, Taint, ZONE, show_amount};
 
 #[derive(Clone, Debug)]
 pub enum Reason {
@@ -225,19 +225,20 @@ impl Reason {
             }
             PodAffinity { term, domain: Some(domain) } => {
                 format!(
-                    "The pod must run beside {}, and {}={domain} has none.",
+                    "The pod must run beside {}, and {} has none.",
                     pods(1, &term.selector),
-                    term.topology_key
+                    place(&term.topology_key, domain)
                 )
             }
             PodAntiAffinity { term, domain, count } => format!(
-                "The pod's anti-affinity keeps it away from {}={domain}, which has {}.",
-                term.topology_key,
+                "The pod's anti-affinity keeps it away from {}, which has {}.",
+                place(&term.topology_key, domain),
                 pods(*count, &term.selector)
             ),
             Repelled { topology_key, domain, .. } => {
                 format!(
-                    "A pod in {topology_key}={domain} has an anti-affinity rule against this one."
+                    "Another pod's anti-affinity keeps this one away from {}.",
+                    place(topology_key, domain)
                 )
             }
             DiskConflict { disk, holder } => {
@@ -286,6 +287,15 @@ impl Reason {
                 "The Policy keeps this Service's pods together on nodes with {label}={value}."
             ),
         }
+    }
+}
+
+/// A topology domain, in the word that people use for it where there is one.
+fn place(key: &str, domain: &str) -> String {
+    match key {
+        HOSTNAME => domain.into(),
+        ZONE => format!("zone {domain}"),
+        _ => format!("{key}={domain}"),
     }
 }
 
