@@ -83,6 +83,8 @@ pub struct Pod {
     pub containers: Containers,
     pub restarts: i64,
     pub ready_since: Option<Millis>,
+    /// Its node was lost while it was ready, and no kubelet has reported on its containers since.
+    pub(crate) seems_ready: bool,
     /// Ready for its owner's `minReadySeconds`.
     pub is_available: bool,
     /// `status.reason` and `status.message`.
@@ -121,6 +123,7 @@ impl Pod {
             containers: Containers::Absent,
             restarts: 0,
             ready_since: None,
+            seems_ready: false,
             is_available: false,
             failure: None,
             disruption: None,
@@ -205,7 +208,14 @@ impl Pod {
     }
 
     pub(crate) fn lose_readiness(&mut self) {
-        (self.ready_since, self.is_available) = (None, false);
+        (self.ready_since, self.is_available, self.seems_ready) = (None, false, false);
+    }
+
+    /// The node controller turns off the Ready condition alone, so kubectl still shows 1/1.
+    pub(crate) fn lose_contact(&mut self) {
+        let seems_ready = self.seems_ready || self.is_ready();
+        self.lose_readiness();
+        self.seems_ready = seems_ready;
     }
 
     /// The node that holds room for it.

@@ -79,7 +79,7 @@ impl World {
                 "NodeNotReady",
                 format!("Node {} status is now: NodeNotReady", spec.name),
             );
-            pods.into_iter().for_each(|pod| self.update_pod(pod, Pod::lose_readiness));
+            pods.into_iter().for_each(|pod| self.update_pod(pod, Pod::lose_contact));
         }
     }
 

@@ -109,6 +109,7 @@ impl World {
         let started = pod.started.unwrap_or(pod.bound);
         let readiness = |kind: &str| match (pod.ready_since, pod.containers) {
             (Some(since), _) => self.condition(kind, true, since),
+            (None, _) if pod.seems_ready => self.condition(kind, kind != "Ready", started),
             (None, Containers::Exited { at, exit_code }) => self.explained(
                 kind,
                 false,
@@ -175,7 +176,7 @@ impl World {
         };
         obj! {
             "image" => &container["image"], "imageID" => "", "lastState" => last_state, "name" => &container["name"],
-            "ready" => pod.is_ready(), "restartCount" => pod.restarts, "started" => state.has("running"), "state" => state,
+            "ready" => pod.is_ready() || pod.seems_ready, "restartCount" => pod.restarts, "started" => state.has("running"), "state" => state,
         }
     }
 }

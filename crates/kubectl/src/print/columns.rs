@@ -62,7 +62,7 @@ pub fn of(kind: Kind) -> &'static [Column] {
             ("STATUS", "{node-status:}"),
             ("ROLES", "{roles:|<none>}"),
             AGE,
-            ("VERSION", "{status.nodeInfo.kubeletVersion}"),
+            ("VERSION", "{status.nodeInfo.kubeletVersion|v1.34.3}"),
             ("+INTERNAL-IP", "{internal-ip:|<none>}"),
             ("+EXTERNAL-IP", "{external-ip:|<none>}"),
             ("+OS-IMAGE", "{status.nodeInfo.osImage|<unknown>}"),

@@ -21,6 +21,8 @@ fn a_silent_node_is_tainted_after_fifty_seconds_and_emptied_five_minutes_later()
     taints.sort();
     assert_eq!(taints, ["unreachable:NoExecute", "unreachable:NoSchedule"]);
     assert!(!lab.pods()[0].is_ready());
+    let status = &lab.world().render_pod(lab.pods()[0])["status"];
+    assert!(status["containerStatuses"].items()[0]["ready"].is_true());
     assert_eq!(lab.at(359.9).pods().len(), 1);
     let pods = lab.at(500.0).pods();
     assert!(pods[0].is_terminating() && pods[1].is_ready());
