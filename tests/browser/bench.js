@@ -108,8 +108,10 @@ async function timeActs() {
   const time = async (act, isShown) => {
     const start = performance.now();
     act();
-    do await new Promise(requestAnimationFrame);
-    while (!isShown());
+    do {
+      await new Promise(requestAnimationFrame);
+      if (performance.now() - start > 20_000) throw new Error(`${location.search}: never came true: ${isShown}`);
+    } while (!isShown());
     await new Promise((painted) => setTimeout(painted));
     const taken = performance.now() - start;
     await new Promise((idle) => setTimeout(idle, 60));
@@ -124,7 +126,7 @@ async function timeActs() {
     times.scrub.push(await time(scrub, () => Number(find(".clock").dataset.now) === tenths * 100));
   }
   const cordon = () => [...document.querySelectorAll(".inspector button")].find((button) => /^(Unc|C)ordon$/.test(button.textContent));
-  await time(() => find(".node-name").click(), cordon);
+  if (!find(".node").matches(".selected")) await time(() => find(".node-name").click(), cordon);
   while (times.edit.length < 4) {
     const before = find(".node").matches(".cordoned");
     times.edit.push(await time(() => cordon().click(), () => find(".node").matches(".cordoned") !== before));

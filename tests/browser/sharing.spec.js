@@ -107,6 +107,7 @@ test("Minimise shrinks a scenario to its finding", async ({ podyard }) => {
   await podyard.click("Apply", podyard.inspector);
   await expect(podyard.steps).toHaveCount(1);
   await podyard.pending.click();
+  await podyard.inspector.getByText("Chain of causes").click();
   await podyard.click(/^Minimise/);
   await expect(podyard.page.getByRole("status")).toContainText("Minimised");
   await expect(podyard.steps).toHaveCount(0);

@@ -107,7 +107,10 @@ impl Desk {
     pub fn take_changes(&mut self) -> Option<Saved> {
         std::mem::take(&mut self.is_unsaved).then(|| Saved {
             title: crate::story::title(&self.draft.scenario),
-            text: self.text(),
+            text: {
+                let text = self.text();
+                self.course.with_work(text)
+            },
             variant: self.draft.variant.clone(),
         })
     }
@@ -154,7 +157,7 @@ impl Desk {
                 _ => forms::commands(&form, self.world(), self.editing.as_ref())?,
             }),
             Request::Type(line) => self.type_line(&line)?,
-            Request::Share { anonymise } => Answer::Share(self.share(anonymise)?),
+            Request::Share { anonymise } => Answer::Share(self.share(anonymise, focus)?),
             Request::Fixes(_) | Request::Odds | Request::Minimise { .. } => {
                 self.work_on(request)?
             }

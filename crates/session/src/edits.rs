@@ -163,6 +163,15 @@ impl Desk {
             return Err(failed.output.stderr.trim().into());
         }
         let said = new.iter().rev().find_map(|played| played.output.stdout.lines().last());
+        // A round prints its log, whose last line means little alone.
+        let evicted =
+            trial.world().logs().evictions.total() - self.world().logs().evictions.total();
+        let is_round = new.last().is_some_and(|played| played.run == "deschedule");
+        let note = note.or_else(|| {
+            is_round.then(|| {
+                format!("The round evicted {}.", crate::doc::counted(evicted as usize, "pod"))
+            })
+        });
         let change = note.as_deref().or(said).or(new.last().map(|played| &*played.run));
         let change = shortened(change.unwrap_or("Running."), 120);
         self.keep(trial, change)
@@ -311,7 +320,9 @@ impl Desk {
         (scenario.title, scenario.description) =
             (json["title"].text().into(), json["description"].text().into());
         if json["saveView"].is_true() {
-            scenario.view = crate::opening::view_of(focus);
+            crate::opening::keep_layout(&mut scenario.view, focus);
+            scenario.view["select"] =
+                focus.selection.as_ref().map(|it| it.path()).unwrap_or_default().into();
         }
         self.is_guided = json["guided"].is_true();
         scenario.view.set("guided", self.is_guided.then_some(true));

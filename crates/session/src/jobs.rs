@@ -5,7 +5,9 @@ use podyard_scenario::{
     Finding, FindingKind, Fix, FixSearch, Minimizer, Odds, Player, ShareOptions, Target, findings,
     link, markdown, work_budget,
 };
-use podyard_view::{Answer, Bar, Block, Command, Document, LINK_PLACE, Request, Share, Span, Tone};
+use podyard_view::{
+    Answer, Bar, Block, Command, Document, Focus, LINK_PLACE, Request, Share, Span, Tone,
+};
 
 use crate::Refusal;
 use crate::desk::Desk;
@@ -115,10 +117,12 @@ impl Desk {
         })
     }
 
-    pub fn share(&self, anonymise: bool) -> Result<Share, Refusal> {
+    pub fn share(&self, anonymise: bool, focus: &Focus) -> Result<Share, Refusal> {
         let variant = self.draft.variant.clone();
         let options = ShareOptions { anonymise, variant: variant.clone() };
-        let (scenario, removed) = self.draft.scenario.shareable(&options)?;
+        let mut shown = self.draft.scenario.clone();
+        crate::opening::keep_layout(&mut shown.view, focus);
+        let (scenario, removed) = shown.shareable(&options)?;
         let text = scenario.to_text();
         let fits = text.len() <= limits::LINK_BYTES;
         let fragment = if fits { link::encode(&text) } else { String::new() };

@@ -13,6 +13,8 @@ use crate::{Refusal, markdown};
 pub struct Course {
     /// Empty for a lesson that stands alone.
     lessons: Arc<[CourseLesson]>,
+    /// The scenario that a trainer's course came in.
+    carrier: Option<Arc<Scenario>>,
     place: usize,
     /// The open lesson's script before the learner added to it.
     given: Script,
@@ -38,6 +40,7 @@ impl Course {
             Some(place) => Course {
                 given: given(&lessons[place].scenario),
                 lessons: lessons.into(),
+                carrier: None,
                 place,
                 trials: Vec::new(),
             },
@@ -48,7 +51,11 @@ impl Course {
     /// A trainer's course, if the scenario is one.
     pub fn of(scenario: &Scenario) -> Result<Option<Course>, Refusal> {
         let course = podyard_scenario::Course::of(scenario)?;
-        Ok(course.map(|course| Course { lessons: course.lessons.into(), ..Course::default() }))
+        Ok(course.map(|course| Course {
+            lessons: course.lessons.into(),
+            carrier: Some(Arc::new(scenario.clone())),
+            ..Course::default()
+        }))
     }
 
     pub fn lesson(&self, place: usize) -> Result<(Scenario, Course), Refusal> {
@@ -56,11 +63,19 @@ impl Course {
             self.lessons.get(place).ok_or("The course has no such lesson.")?.scenario.clone();
         let course = Course {
             lessons: self.lessons.clone(),
+            carrier: self.carrier.clone(),
             place,
             given: given(&scenario),
             trials: Vec::new(),
         };
         Ok((scenario, course))
+    }
+
+    /// What brings the open lesson's text back after a reload: for a trainer's course, the course too.
+    pub fn with_work(&self, text: String) -> String {
+        let Some(carrier) = &self.carrier else { return text };
+        let view = podyard_model::obj! {"lesson" => self.place as i64, "work" => text};
+        Scenario { view, ..Scenario::clone(carrier) }.to_text()
     }
 
     /// Takes in a trainer's new text. In a course, a change to the text is the learner's.

@@ -1,6 +1,6 @@
 //! From an example, a link or files to an open scenario, and how it is shown at first.
 
-use podyard_model::{Json, Kind, Order, Ref, ZONE, obj};
+use podyard_model::{Json, Kind, Order, Ref, ZONE};
 use podyard_scenario::{EXAMPLES, Example, FindingKind, LESSONS, Scenario, findings, link};
 use podyard_view::{File, Focus, INPUT_LIMIT_BYTES, Moment, Opened, Panel, Source, Subject};
 
@@ -89,10 +89,19 @@ pub fn open(
         Source::Text(written) => check_size(written.len()).map(|()| text(&written))?,
         Source::Files(files) => sources(files)?,
     };
+    if let [only] = &sources[..]
+        && let pasted = only.text.trim()
+        && is_import
+        && !pasted.contains(' ')
+        && link::is_link(pasted)
+    {
+        let (mut desk, opened) =
+            open(Source::Link(pasted.into()), link::option(pasted, "variant"), at)?;
+        desk.is_unsaved = true;
+        return Ok((desk, opened));
+    }
     let written = match &sources[..] {
-        [only] if !is_starter && link::decode(only.text.trim()).is_err() => {
-            Some(only.text.as_str().into())
-        }
+        [only] if !is_starter => Some(only.text.as_str().into()),
         _ => None,
     };
     let mut scenario = Scenario::load(sources)?;
@@ -100,7 +109,12 @@ pub fn open(
         scenario.add_starter_nodes();
     }
     if let Some(course) = Course::of(&scenario)? {
-        return open_lesson(&course, 0);
+        let place = scenario.view["lesson"].int().and_then(|place| place.try_into().ok());
+        let (given, course) = course.lesson(place.unwrap_or(0))?;
+        let work = scenario.view["work"].as_str().map(Scenario::parse).transpose()?;
+        let mut desk = Desk::new(work.unwrap_or(given), None)?;
+        (desk.course, desk.is_unsaved) = (course, is_import);
+        return Ok(show(desk, at));
     }
     let mut desk = Desk::new(scenario, variant)?;
     (desk.is_unsaved, desk.draft.source) = (is_import, written);
@@ -110,7 +124,7 @@ pub fn open(
 pub fn open_lesson(course: &Course, index: usize) -> Result<(Desk, Opened), Refusal> {
     let (scenario, course) = course.lesson(index)?;
     let mut desk = Desk::new(scenario, None)?;
-    desk.course = course;
+    (desk.course, desk.is_unsaved) = (course, true);
     Ok(show(desk, None))
 }
 
@@ -138,7 +152,11 @@ fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
         panel: named_panel
             .map(|(_, panel)| *panel)
             .or_else(|| telling_panel(&desk).filter(|_| !is_dump)),
-        group_by: view["groupBy"].as_str().or(has_zones.then_some(ZONE)).map(Into::into),
+        group_by: view["groupBy"]
+            .as_str()
+            .or(has_zones.then_some(ZONE))
+            .filter(|key| !key.is_empty())
+            .map(Into::into),
         ..Focus::default()
     };
     let paused = is_dump || view["paused"].is_true();
@@ -156,8 +174,10 @@ fn telling_panel(desk: &Desk) -> Option<Panel> {
     telling.or(world.descheduler().is_running().then_some(Panel::Descheduler))
 }
 
-/// The scenario's `view` that opens with this focus.
-pub fn view_of(focus: &Focus) -> Json {
-    let panel = PANELS.iter().find(|(_, panel)| Some(*panel) == focus.panel).map(|(name, _)| *name);
-    obj! {"groupBy" => focus.group_by.as_ref(), "panel" => panel, "select" => focus.selection.as_ref().map(Subject::path)}
+/// Makes a scenario's `view` open with this grouping and panel.
+pub fn keep_layout(view: &mut Json, focus: &Focus) {
+    view["groupBy"] = focus.group_by.as_deref().unwrap_or("").into();
+    if let Some((name, _)) = PANELS.iter().find(|(_, panel)| Some(*panel) == focus.panel) {
+        view["panel"] = (*name).into();
+    }
 }
