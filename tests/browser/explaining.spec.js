@@ -115,7 +115,7 @@ test("a trainer's link opens a course in order, and survives a reload", async ({
   await podyard.type("kubectl taint node node-3 dedicated-");
   await expect(podyard.story).toContainText("Goal reached");
   await page.reload();
-  await podyard.click(/^(Next lesson|Skip)$/);
+  await podyard.click("Next lesson");
   await expect(podyard.story).toContainText("Lesson 2 of 2");
 });
 

@@ -47,11 +47,13 @@ impl App {
             }
             self.show(frame);
         }
+        // A draft opens where its last edit has taken effect.
+        let settled = self.state.now() + if takes_effect_in_time(&request) { SETTLING } else { 0 };
         if let Some(answer) = reply.answer {
             self.answer(request, answer);
         }
         if let Some(saved) = reply.saved {
-            self.save(saved);
+            self.save(saved, settled);
         }
         self.ask_for_fixes();
     }
@@ -248,13 +250,13 @@ impl App {
         }
     }
 
-    fn save(&mut self, saved: Saved) {
+    fn save(&mut self, saved: Saved, at: i64) {
         if self.state.embed.is_some() {
             self.engine.ask(Request::Share { anonymise: false });
         } else {
             let id = self.draft.get_or_insert_with(drafts::new_id);
             address::replace("", Some(id));
-            if drafts::write(id, &saved, self.state.now()).is_none() {
+            if drafts::write(id, &saved, at).is_none() {
                 let warning = "This browser has no room for the scenario, so a reload loses it. Share offers a file.";
                 self.tell(warning.into(), false);
             }
