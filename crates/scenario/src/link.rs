@@ -91,3 +91,14 @@ pub fn join(base: &str, variant: Option<&str>, fragment: &str) -> String {
     let value: String = form_urlencoded::byte_serialize(variant.as_bytes()).collect();
     format!("{base}{}variant={value}#{fragment}", if base.contains('?') { '&' } else { '?' })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_read_as_a_file_is() {
+        assert_eq!(decode(&encode("\u{feff}a: b")).unwrap(), "a: b");
+        assert!(decode(&encode("a\0b")).unwrap_err().message.contains("not UTF-8"));
+    }
+}
