@@ -125,6 +125,11 @@ impl Workload {
         for field in COUNTS {
             json.count(field)?;
         }
+        let deadline = json.at("spec.progressDeadlineSeconds").int();
+        if deadline.is_some() && deadline <= json.at("spec.minReadySeconds").int() {
+            return json
+                .invalid("spec.progressDeadlineSeconds", "must be greater than minReadySeconds");
+        }
         let schedule = (kind == Kind::CronJob).then(|| {
             let why = "expected five cron fields, or a descriptor such as @hourly";
             json.field("spec.schedule", |text| {

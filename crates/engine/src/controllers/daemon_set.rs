@@ -28,6 +28,10 @@ pub(super) struct Daemons {
     in_flux: SortedSet<NodeId>,
     /// The available pods of older revisions that wait for their turn.
     outdated: SortedMap<NodeId, PodId>,
+    /// Those that a surge cannot replace, since a taint keeps new pods off their nodes.
+    irreplaceable: SortedMap<NodeId, PodId>,
+    /// The nodes with an available pod.
+    served: SortedSet<NodeId>,
     /// For each node, when a failed pod was last deleted and how long to wait from then.
     backoffs: SortedMap<NodeId, (Millis, Millis)>,
     backing_off: SortedSet<(Millis, NodeId)>,
@@ -71,6 +75,13 @@ impl World {
         }
         let daemons = &self.controllers.memory(&owner.id).daemons;
         let desired = daemons.desired.len() as i64;
+        let spare = daemons
+            .irreplaceable
+            .first_key_value()
+            .filter(|_| daemons.served.len() > daemons.desired.len());
+        if let Some(pod) = spare.map(|(_, pod)| *pod) {
+            return self.delete_pod_of(owner, pod);
+        }
         let surge = workload.max_surge.rounded_up(desired);
         let allowed =
             if surge > 0 { surge } else { workload.max_unavailable.rounded_up(desired).max(1) };
@@ -142,6 +153,8 @@ impl World {
         daemons.lacking.remove(&id);
         daemons.in_flux.remove(&id);
         daemons.outdated.remove(&id);
+        daemons.irreplaceable.remove(&id);
+        daemons.served.keep_if(id, node.exists && pods.iter().any(|pod| pod.is_available));
         let fits = match fit {
             // Pods that are bound to a missing node are the pod collector's.
             None => return pods.iter().find(|pod| pod.node.is_none()).map(|pod| pod.id),
@@ -171,7 +184,7 @@ impl World {
             }
             (None, Some(old)) if !old.is_available => return Some(old.id),
             (None, Some(old)) if fits || !surges => _ = daemons.outdated.insert(id, old.id),
-            (None, Some(_)) => {}
+            (None, Some(old)) => _ = daemons.irreplaceable.insert(id, old.id),
             (new, None) => {
                 daemons.in_flux.keep_if(
                     id,

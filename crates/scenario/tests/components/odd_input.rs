@@ -48,7 +48,7 @@ fn a_long_ring_of_owners_is_deleted_whole() {
 }
 
 #[test]
-fn templates_that_would_make_pods_without_end_are_refused() {
+fn workloads_that_could_never_settle_are_refused() {
     for (kind, spec, pod, complaint) in [
         (
             Kind::Job,
@@ -58,6 +58,7 @@ fn templates_that_would_make_pods_without_end_are_refused() {
         ),
         (Kind::Job, "manualSelector: true", "restartPolicy: Never", "Required"),
         (Kind::Deployment, "", "activeDeadlineSeconds: 1", "in ReplicaSet is not Supported"),
+        (Kind::Deployment, "minReadySeconds: 600", "", "must be greater than minReadySeconds"),
     ] {
         let scenario = Scenario::parse(&workload(kind, [spec, "", pod]));
         let problem = scenario.and_then(|scenario| Player::new(&scenario, None)).err().unwrap();
