@@ -8,7 +8,7 @@ use podyard_model::{Json, Millis, NodeTerms, Order, SortedMap, SortedSet, Worklo
 
 use super::daemon_status::{DaemonRules, daemon_tolerations, seniority};
 use super::pod_control::Instance;
-use super::revisions::REVISION_LABEL;
+use super::revisions::{GENERATION_LABEL, REVISION_LABEL};
 use super::{DaemonFit, Wrote, source};
 use crate::{NodeId, Object, Phase, Pod, PodId, World};
 
@@ -116,7 +116,9 @@ impl World {
         template.set("spec.tolerations", daemon_tolerations(&template["spec"]));
         let generation = owner.annotation("deprecated.daemonset.template.generation").some_name();
         let generation = generation.unwrap_or_else(|| owner.generation().to_string().into());
-        template.at_mut("metadata.labels").extend(&obj! {REVISION_LABEL => &memory.history.latest, "pod-template-generation" => generation});
+        template.at_mut("metadata.labels").extend(
+            &obj! {REVISION_LABEL => &memory.history.latest, GENERATION_LABEL => generation},
+        );
         // Upstream keys the backoff on the generation, so that a mended template is tried at once.
         let backoffs = if template == memory.daemons.template {
             std::mem::take(&mut memory.daemons.backoffs)

@@ -6,6 +6,7 @@ use super::replica_sets::{plain_template, revision_of};
 use crate::{Object, Pod, World};
 
 pub(super) const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";
+pub(super) const GENERATION_LABEL: &str = "pod-template-generation";
 pub(super) const REVISION_LABEL: &str = "controller-revision-hash";
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,9 @@ pub(crate) struct History {
     pub current: Name,
     /// The one that pods with no label have, as in a file written by hand.
     first: Name,
+    /// A new DaemonSet still has its first template. Upstream then takes any pod of a first
+    /// template for up to date, even one that it adopted from a predecessor.
+    is_first_generation: bool,
 }
 
 impl History {
@@ -34,6 +38,8 @@ impl History {
 
     pub fn is_updated(&self, pod: &Pod) -> bool {
         *self.of(pod) == self.latest
+            || self.is_first_generation
+                && pod.labels().get(GENERATION_LABEL).is_some_and(|number| number == "1")
     }
 }
 
@@ -122,7 +128,14 @@ impl World {
             }
         };
         let history = &mut self.controllers.memory(&owner.id).history;
-        history.latest = label_of(owner, &name);
+        let before = std::mem::replace(&mut history.latest, label_of(owner, &name));
+        history.is_first_generation = if before.is_empty() {
+            owner.id.kind == Kind::DaemonSet
+                && owner.generation() == 1
+                && owner.json["status"].is_empty()
+        } else {
+            history.is_first_generation && before == history.latest
+        };
         for unset in
             [&mut history.first, &mut history.current].into_iter().filter(|name| name.is_empty())
         {

@@ -106,7 +106,11 @@ impl World {
             return false;
         }
         if let Some(name) = claim.volume.clone() {
-            let volume = self.cluster.volume(&name);
+            // A released volume still names its old claim, and a new one of that name is not that claim.
+            let stored = self.cluster.find(Kind::PersistentVolume, "", &name);
+            let is_released =
+                stored.is_some_and(|it| it.json.at("status.phase").text() == "Released");
+            let volume = self.cluster.volume(&name).filter(|_| !is_released);
             if volume.is_some_and(|volume| {
                 volume
                     .claim

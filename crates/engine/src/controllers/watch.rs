@@ -64,10 +64,23 @@ impl World {
             _ => {}
         }
         self.controllers.wake(id);
-        let counts_pods = |parent: &&Ref| parent.kind.is_workload() && parent.kind != Kind::CronJob;
-        if let Some(parent) = owner.owner.as_ref().filter(counts_pods) {
+        let has_stopped = new.is_none() && pod.is_terminating();
+        let notices = |parent: &&Ref| match parent.kind {
+            Kind::CronJob => false,
+            Kind::Deployment if has_stopped => self.hears_of_stopped_pod(parent),
+            kind => kind.is_workload(),
+        };
+        if let Some(parent) = owner.owner.as_ref().filter(notices) {
             self.controllers.wake(parent);
         }
+    }
+
+    /// Under Recreate, upstream listens only for the last pod of all. So a Deployment that already has
+    /// new pods does not scale up until something else wakes it, such as its progress deadline.
+    fn hears_of_stopped_pod(&self, deployment: &Ref) -> bool {
+        let workload = self.cluster.object(deployment).and_then(|object| object.workload());
+        workload.is_some_and(|workload| workload.is_rolling)
+            || self.cluster.children(deployment).all(|set| self.cluster.family(&set.id).size() == 0)
     }
 
     pub(crate) fn controllers_see_object(
