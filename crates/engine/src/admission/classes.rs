@@ -37,6 +37,17 @@ pub(super) fn priority(cluster: &Cluster, spec: &mut Json, arrival: Arrival) -> 
     Ok(())
 }
 
+pub(super) fn check_default(cluster: &Cluster, kind: Kind, json: &Json) -> Result<(), String> {
+    let is_default = |class: &Json| kind == Kind::PriorityClass && class["globalDefault"].is_true();
+    let mut rivals = cluster.objects(Kind::PriorityClass).take_while(|_| is_default(json));
+    rivals.find(|class| is_default(&class.json)).map_or(Ok(()), |rival| {
+        Err(format!(
+            "PriorityClass {} is already marked as default. Only one default can exist",
+            rival.name()
+        ))
+    })
+}
+
 pub(super) fn runtime(cluster: &Cluster, spec: &mut Json, arrival: Arrival) -> Result<(), String> {
     let Some(name) = spec["runtimeClassName"].some_name() else { return Ok(()) };
     let missing = || format!("pod rejected: RuntimeClass \"{name}\" not found");

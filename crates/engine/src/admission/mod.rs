@@ -92,11 +92,9 @@ impl World {
         {
             return Ok(());
         }
-        quota::check_object(&self.cluster, id, json).map_err(|why| ApiError::Forbidden {
-            kind: id.kind,
-            name: id.key.name.clone(),
-            why,
-        })
+        classes::check_default(&self.cluster, id.kind, json)
+            .and_then(|()| quota::check_object(&self.cluster, id, json))
+            .map_err(|why| ApiError::Forbidden { kind: id.kind, name: id.key.name.clone(), why })
     }
 }
 
