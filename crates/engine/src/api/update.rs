@@ -94,6 +94,22 @@ fn keep_server_fields(metadata: &mut Json, old: &Json) {
 }
 
 fn check_immutable(kind: Kind, old: &Json, new: &Json) -> Parsed<()> {
+    if kind == Kind::Job && old.at("spec.completions") != new.at("spec.completions") {
+        if old.at("spec.completionMode").text() != "Indexed" {
+            return new.invalid("spec.completions", "field is immutable");
+        }
+        if new.at("spec.completions") != new.at("spec.parallelism") {
+            return new.invalid(
+                "spec.completions",
+                "can only be modified in tandem with spec.parallelism",
+            );
+        }
+    }
+    let strategy = new.at("spec.strategy");
+    if strategy["type"].text() == "Recreate" && strategy.has("rollingUpdate") {
+        let why = "Forbidden: may not be specified when strategy `type` is 'Recreate'";
+        return Err(Invalid::new(why).within("spec.strategy.rollingUpdate"));
+    }
     let fixed: &[&str] = match kind {
         Kind::Deployment | Kind::ReplicaSet | Kind::DaemonSet => &["spec.selector"],
         Kind::Job if old.at("spec.suspend").is_true() => &["spec.selector"],
