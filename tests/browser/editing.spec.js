@@ -95,8 +95,16 @@ test("the editor loads on first use, marks a bad line and offers snippets @main"
   await podyard.click("YAML");
   const editor = page.locator(".cm-content");
   await expect(editor).toContainText("node-1");
-  await editor.press("ControlOrMeta+a");
-  await editor.pressSequentially("{apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: much}}}");
+  const retype = async (text) => {
+    await editor.click();
+    await expect(async () => {
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.press("Backspace");
+      expect(await editor.textContent()).toBe("");
+    }).toPass();
+    await page.keyboard.type(text);
+  };
+  await retype("{apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: much}}}");
   await podyard.click("Apply");
   await expect(podyard.story.getByRole("alert")).toContainText(/line 1.*much/);
   await expect(page.locator(".cm-lintRange-error").first()).toBeVisible();
@@ -104,8 +112,7 @@ test("the editor loads on first use, marks a bad line and offers snippets @main"
 
   await page.reload();
   await expect(editor).toContainText("much");
-  await editor.press("ControlOrMeta+a");
-  await editor.pressSequentially("Node");
+  await retype("Node");
   await page.getByRole("option", { name: /^Node/ }).click();
   await podyard.click("Apply");
   await expect(podyard.nodes).toHaveText([/node-9/]);
