@@ -76,7 +76,8 @@ async function importCluster(podyard, options) {
 
 const memory = () =>
   fresh(async (podyard) => {
-    await importCluster(podyard, { nodes: 5000, pods: 150_000, steps: ["sleep 9000"] });
+    // The page takes a story to end at a command that waits for 15 minutes, so the wait comes in parts.
+    await importCluster(podyard, { nodes: 5000, pods: 150_000, steps: Array(18).fill("sleep 500") });
     await podyard.click("Go to the end of the story");
     await podyard.page.waitForFunction(() => document.querySelector(".clock").dataset.now >= 9_000_000, null, PATIENCE);
     await podyard.page.getByText("150000 pods").first().waitFor();
