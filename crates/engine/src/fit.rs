@@ -42,17 +42,19 @@ fn is_short(requested: i64, used: i64, capacity: i64) -> bool {
 }
 
 /// Whether [`resources`] would find nothing.
-#[inline]
+#[inline(always)]
 pub(crate) fn has_room(requests: &Resources, used: &Resources, allocatable: &Resources) -> bool {
     let lacks_basics = is_short(requests.pods, used.pods, allocatable.pods)
         | is_short(requests.cpu, used.cpu, allocatable.cpu)
         | is_short(requests.memory, used.memory, allocatable.memory)
         | is_short(requests.ephemeral, used.ephemeral, allocatable.ephemeral);
-    !lacks_basics
-        && requests
-            .other
-            .iter()
-            .all(|(name, requested)| !is_short(*requested, used.get(name), allocatable.get(name)))
+    !lacks_basics && (requests.other.is_empty() || has_extended_room(requests, used, allocatable))
+}
+
+#[inline(never)]
+fn has_extended_room(requests: &Resources, used: &Resources, allocatable: &Resources) -> bool {
+    let mut extended = requests.other.iter();
+    extended.all(|(name, requested)| !is_short(*requested, used.get(name), allocatable.get(name)))
 }
 
 /// Adds a reason for each resource that the node is short of.

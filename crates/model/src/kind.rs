@@ -1,5 +1,6 @@
 //! The kinds that Podyard stores, and how objects are named.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use crate::Name;
@@ -117,10 +118,27 @@ impl fmt::Display for Kind {
 }
 
 /// An object's name within its kind. The namespace is empty for a cluster-wide one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key {
     pub namespace: Name,
     pub name: Name,
+}
+
+/// By namespace, then by name. Most keys share their namespace, and equality is the cheaper test.
+impl Ord for Key {
+    fn cmp(&self, other: &Key) -> Ordering {
+        if self.namespace == other.namespace {
+            self.name.cmp(&other.name)
+        } else {
+            self.namespace.cmp(&other.namespace)
+        }
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Key) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Key {

@@ -50,6 +50,12 @@ impl Sums {
         self.sums[self.domains.slot(node)].into()
     }
 
+    /// Whether a required affinity is met here. Even the first of a group needs the label.
+    #[inline]
+    fn has_company(&self, node: NodeId, is_first: bool) -> bool {
+        self.domains.of(node).is_some() && (is_first || self.at(node) > 0)
+    }
+
     fn domain(&self, node: NodeId) -> Option<Name> {
         self.domains.of(node).map(|domain| self.domains.values[domain].clone())
     }
@@ -146,13 +152,27 @@ pub(super) fn prepare<'a>(attempt: &Attempt<'a>, topology: &mut Topology) -> Pre
     Ok(Some(Box::new(filter)))
 }
 
+impl Neighbours<'_> {
+    fn is_first(&self) -> bool {
+        self.matches_itself && self.wanted.iter().all(|(_, sums)| sums.total == 0)
+    }
+}
+
 impl Filter for Neighbours<'_> {
+    fn sift(&self, nodes: &mut Vec<&Node>) {
+        let is_first = self.is_first();
+        for (_, sums) in &self.wanted {
+            nodes.retain(|node| sums.has_company(node.id, is_first));
+        }
+        for sums in self.unwanted.iter().map(|(_, sums)| sums).chain(&self.repelling) {
+            nodes.retain(|node| sums.at(node.id) <= 0);
+        }
+    }
+
     fn check(&self, node: &Node, reasons: &mut Vec<Reason>) {
-        let id = node.id;
-        let is_first = self.matches_itself && self.wanted.iter().all(|(_, sums)| sums.total == 0);
-        let is_unmet =
-            |sums: &Sums| sums.domains.of(id).is_none() || (sums.at(id) <= 0 && !is_first);
-        if let Some((term, sums)) = self.wanted.iter().find(|(_, sums)| is_unmet(sums)) {
+        let (id, is_first) = (node.id, self.is_first());
+        let unmet = self.wanted.iter().find(|(_, sums)| !sums.has_company(id, is_first));
+        if let Some((term, sums)) = unmet {
             reasons.push(Reason::PodAffinity { term: term.clone(), domain: sums.domain(id) });
         } else if let Some((term, sums)) = self.unwanted.iter().find(|(_, sums)| sums.at(id) > 0) {
             let domain = sums.domain(id).unwrap_or_default();

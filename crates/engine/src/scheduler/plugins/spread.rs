@@ -5,7 +5,7 @@ use std::sync::Arc;
 use podyard_model::pod::{PodSpec, Spread};
 use podyard_model::{HOSTNAME, Kind, Name, NodeSpec, Selector};
 
-use super::{Attempt, Filter, MAX_SCORE, Node, Pod, Prepared, Reason, Topology, fill};
+use super::{Attempt, Filter, MAX_SCORE, Node, Pod, Prepared, Reason, Topology};
 use crate::scheduler::topology::{Domains, Scope};
 use crate::scheduler::{Profile, SpreadDomains};
 use crate::{Cluster, NodeId};
@@ -71,6 +71,10 @@ fn each_match(attempt: &Attempt, rule: &Spread, mut count: impl FnMut(NodeId, i3
     }
 }
 
+fn topology_keys(rules: &[Spread]) -> Vec<Name> {
+    rules.iter().map(|rule| rule.topology_key.clone()).collect()
+}
+
 /// One constraint, with its pods counted by domain.
 struct Tally {
     rule: Arc<Spread>,
@@ -80,30 +84,23 @@ struct Tally {
 }
 
 impl Tally {
-    /// With `needs_all_labels`, a node counts only if it has the label of every constraint.
-    fn all(
-        attempt: &Attempt,
-        topology: &mut Topology,
-        rules: Vec<Spread>,
-        needs_all_labels: bool,
-    ) -> Vec<Tally> {
-        let needed: Vec<Name> = rules
-            .iter()
-            .filter(|_| needs_all_labels)
-            .map(|rule| rule.topology_key.clone())
-            .collect();
-        let tallies = rules.into_iter().map(|rule| {
-            let domains = topology.domains(attempt.cluster, &rule.topology_key);
-            let scope = topology.scope(attempt.cluster, attempt.pod.spec(), &rule, &needed);
-            let mut counts = domains.zeros();
-            each_match(attempt, &rule, |node, pods| {
-                if scope.counts(node) {
-                    counts[domains.slot(node)] += pods;
-                }
-            });
-            Tally { rule: Arc::new(rule), domains, scope, counts }
+    /// A node counts only if it has all the `needed` labels.
+    fn new(attempt: &Attempt, topology: &mut Topology, rule: Spread, needed: &[Name]) -> Tally {
+        let domains = topology.domains(attempt.cluster, &rule.topology_key);
+        let scope = topology.scope(attempt.cluster, attempt.pod.spec(), &rule, needed);
+        let mut counts = domains.zeros();
+        each_match(attempt, &rule, |node, pods| {
+            if scope.counts(node) {
+                counts[domains.slot(node)] += pods;
+            }
         });
-        tallies.collect()
+        Tally { rule: Arc::new(rule), domains, scope, counts }
+    }
+
+    /// Over the nodes that have the label of every constraint.
+    fn all(attempt: &Attempt, topology: &mut Topology, rules: Vec<Spread>) -> Vec<Tally> {
+        let needed = topology_keys(&rules);
+        rules.into_iter().map(|rule| Tally::new(attempt, topology, rule, &needed)).collect()
     }
 
     fn least(&self) -> i32 {
@@ -131,7 +128,7 @@ pub(super) fn prepare<'a>(attempt: &Attempt<'a>, topology: &mut Topology) -> Pre
     if rules.is_empty() {
         return Ok(None);
     }
-    let tallies = Tally::all(attempt, topology, rules, true).into_iter().map(|tally| {
+    let tallies = Tally::all(attempt, topology, rules).into_iter().map(|tally| {
         let (least, counts_itself) = (tally.least(), tally.rule.selector.matches(pod.labels()));
         (tally, least, counts_itself)
     });
@@ -196,60 +193,79 @@ pub(super) fn score(
     nodes: &[&Node],
     scores: &mut [i64],
 ) -> bool {
-    const IGNORED: i64 = -1;
-    let rules = constraints(attempt.cluster, attempt.profile, attempt.pod, false);
+    let cluster = attempt.cluster;
+    let rules = constraints(cluster, attempt.profile, attempt.pod, false);
     if rules.is_empty() {
         return false;
     }
     // The system's defaults must work in clusters that have no zones.
     let needs_all_labels =
         !attempt.pod.spec().spread.is_empty() || !attempt.profile.args.spreads_by_system_default;
-    let tallies = Tally::all(attempt, topology, rules, needs_all_labels);
-    let is_rated = |node: &Node| {
-        !needs_all_labels || tallies.iter().all(|tally| tally.domains.of(node.id).is_some())
-    };
-    fill(scores, nodes, |node| if is_rated(node) { 0 } else { IGNORED });
-    let mut crowding = vec![0.0; nodes.len()];
-    for tally in &tallies {
-        let rated = || {
-            nodes
-                .iter()
-                .zip(&*scores)
-                .filter(|(_, score)| **score != IGNORED)
-                .map(|(node, _)| node.id)
-        };
-        let mut on_node = Vec::new();
-        let size = if tally.rule.topology_key == HOSTNAME {
-            on_node.resize(attempt.cluster.node_slots().len(), 0);
-            each_match(attempt, &tally.rule, |node, pods| on_node[node.index()] += pods);
-            rated().count()
-        } else {
-            let mut seen: Vec<bool> = tally.domains.zeros();
-            rated().for_each(|node| seen[tally.domains.slot(node)] = true);
-            seen.into_iter().filter(|is_seen| *is_seen).count()
-        };
-        let (weight, slack) = (libm::log(size as f64 + 2.0), (tally.rule.max_skew - 1) as f64);
-        for (sum, node) in crowding.iter_mut().zip(nodes) {
-            if let Some(domain) = tally.domains.of(node.id) {
-                *sum += f64::from(*on_node.get(node.id.index()).unwrap_or(&tally.counts[domain]))
-                    * weight
-                    + slack;
-            }
-        }
+    let needed = if needs_all_labels { topology_keys(&rules) } else { Vec::new() };
+    let labelled: Vec<_> = needed.iter().map(|key| topology.domains(cluster, key)).collect();
+    let is_rated = |node: NodeId| labelled.iter().all(|domains| domains.of(node).is_some());
+    let mut rated: Vec<NodeId> = nodes.iter().map(|node| node.id).collect();
+    if needs_all_labels {
+        rated.retain(|node| is_rated(*node));
+    }
+
+    let mut crowding = vec![0.0; rated.len()];
+    for rule in rules {
+        add_crowding(attempt, topology, rule, &needed, &rated, &mut crowding);
     }
     let (mut lowest, mut highest) = (i64::MAX, 0);
-    for (score, sum) in scores.iter_mut().zip(crowding).filter(|(score, _)| **score != IGNORED) {
+    for (score, sum) in scores.iter_mut().zip(crowding) {
         *score = (sum + 0.5) as i64;
         (lowest, highest) = (lowest.min(*score), highest.max(*score));
     }
-    for score in scores {
-        *score = match *score {
-            IGNORED => 0,
-            raw if raw == lowest => MAX_SCORE,
-            raw => MAX_SCORE * (highest + lowest - raw) / highest,
-        };
+    let mut last = (lowest, MAX_SCORE);
+    for score in &mut scores[..rated.len()] {
+        if *score != last.0 {
+            last = (*score, MAX_SCORE * (highest + lowest - *score) / highest);
+        }
+        *score = last.1;
+    }
+    // The rated nodes' scores stand at the front, and move back to their own places.
+    let mut left = rated.len();
+    for place in (0..nodes.len()).rev().take_while(|_| rated.len() < nodes.len()) {
+        let has_score = is_rated(nodes[place].id);
+        left -= usize::from(has_score);
+        scores[place] = if has_score { scores[left] } else { 0 };
     }
     true
+}
+
+/// Adds what one soft constraint holds against each node. Many domains make each pod weigh more.
+fn add_crowding(
+    attempt: &Attempt,
+    topology: &mut Topology,
+    rule: Spread,
+    needed: &[Name],
+    nodes: &[NodeId],
+    crowding: &mut [f64],
+) {
+    let weight = |domains: usize| libm::log(domains as f64 + 2.0);
+    let slack = (rule.max_skew - 1) as f64;
+    if rule.topology_key == HOSTNAME {
+        let domains = topology.domains(attempt.cluster, &rule.topology_key);
+        let mut on_node = vec![0; attempt.cluster.node_slots().len()];
+        each_match(attempt, &rule, |node, pods| on_node[node.index()] += pods);
+        let weight = weight(nodes.len());
+        for (sum, node) in crowding.iter_mut().zip(nodes) {
+            if domains.of(*node).is_some() {
+                *sum += f64::from(on_node[node.index()]) * weight + slack;
+            }
+        }
+        return;
+    }
+    let Tally { domains, counts, .. } = Tally::new(attempt, topology, rule, needed);
+    let mut seen: Vec<bool> = domains.zeros();
+    nodes.iter().for_each(|node| seen[domains.slot(*node)] = true);
+    let weight = weight(seen.into_iter().filter(|is_seen| *is_seen).count());
+    let mut penalties: Vec<f64> =
+        counts.iter().map(|pods| f64::from(*pods) * weight + slack).collect();
+    penalties[domains.values.len()] = 0.0;
+    crowding.iter_mut().zip(nodes).for_each(|(sum, node)| *sum += penalties[domains.slot(*node)]);
 }
 
 /// The domains of every constraint that applies to the pod, for showing.
@@ -262,7 +278,7 @@ pub(in crate::scheduler) fn describe(
     let mut described = Vec::new();
     for is_hard in [true, false].into_iter().filter(|_| !is_system_default) {
         let rules = constraints(attempt.cluster, attempt.profile, attempt.pod, is_hard);
-        described.extend(Tally::all(attempt, topology, rules, true).into_iter().map(|tally| {
+        described.extend(Tally::all(attempt, topology, rules).into_iter().map(|tally| {
             let row = |domain: &usize| {
                 (tally.domains.values[*domain].clone(), tally.counts[*domain].into())
             };
