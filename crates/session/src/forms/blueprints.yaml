@@ -54,6 +54,7 @@ items:
   alternative: {matchExpressions: [{operator: In}]}
   claim: {metadata: {name: data}, spec: {resources: {requests: {storage: 10Gi}}}}
   constraint: {topologyKey: topology.kubernetes.io/zone, maxSkew: 1}
+  container: {name: proxy, image: envoy}
   init container: {name: init, image: busybox}
   port: {containerPort: 8080, hostPort: 8080}
   preference: {weight: 50, preference: {matchExpressions: [{operator: In}]}, podAffinityTerm: {topologyKey: kubernetes.io/hostname}}

@@ -46,7 +46,7 @@ fn input(slot: &Slot, value: &Json, cluster: &Cluster) -> Input {
             let fields = inner(&switched_on(slot, value));
             Input::Group { switch: Some(!value.is_null()), open: false, fields }
         }
-        "list" | "roster" => {
+        "list" | "rest" | "roster" => {
             let item = |(index, json)| Item { origin: Some(index), fields: inner(json) };
             Input::List {
                 noun: slot.extra.clone(),
@@ -54,7 +54,7 @@ fn input(slot: &Slot, value: &Json, cluster: &Cluster) -> Input {
                     "profile" => switches::of_new_profile(),
                     noun => BLUEPRINTS["items"][noun].clone(),
                 }),
-                items: value.items().iter().enumerate().map(item).collect(),
+                items: value.items().iter().enumerate().skip(unlisted(slot)).map(item).collect(),
             }
         }
         "suggest" => text(Format::Plain, "", suggestions(&slot.extra, cluster)),
@@ -70,9 +70,15 @@ fn switched_on(slot: &Slot, value: &Json) -> Json {
     }
 }
 
+/// How many items at the front of a list the form leaves to other fields.
+fn unlisted(slot: &Slot) -> usize {
+    usize::from(slot.kind == "rest")
+}
+
 /// A group starts open when it has rules in it.
 fn holds_a_list(slot: &Slot, json: &Json) -> bool {
-    slot.kind == "list" && !path::get(json, &slot.key).is_empty()
+    matches!(slot.kind.as_str(), "list" | "rest")
+        && path::get(json, &slot.key).items().len() > unlisted(slot)
 }
 
 fn format_of(kind: &str) -> Format {
@@ -157,7 +163,8 @@ fn value(slot: &Slot, input: &Input, old: &Json) -> Result<Json, String> {
                 let origin = item.origin.and_then(|index| old.items().get(index));
                 filled(origin.cloned().unwrap_or(obj! {}), &item.fields)
             };
-            items.iter().map(entry).collect::<Result<Vec<Json>, String>>()?.into()
+            let kept = old.items().iter().take(unlisted(slot)).cloned().map(Ok);
+            kept.chain(items.iter().map(entry)).collect::<Result<Vec<Json>, String>>()?.into()
         }
     })
 }

@@ -248,3 +248,19 @@ fn a_form_does_not_undo_what_happened_while_it_was_open() {
     user.wait(30);
     assert_eq!((user.steps().len(), user.frame().cluster.pod_count), (2, 3));
 }
+
+#[test]
+fn further_containers_are_added_changed_and_removed_beside_the_first() {
+    let mut user = User::with(&(nodes(1) + &deployment("web", 1, "1", "")));
+    let more = "Limits, GPUs and more containers > More containers";
+    let requests = format!("{more} > Requests");
+    for (changes, used) in [
+        (vec![(more, "+"), (&requests, "cpu=500m")], "1.5 / 4"),
+        (vec![("CPU request", "200m"), (&requests, "cpu=100m")], "0.3 / 4"),
+        (vec![(more, "-")], "0.2 / 4"),
+    ] {
+        user.submit(FormId::Edit(Subject::new("Deployment", "default", "web")), &changes);
+        user.wait(10);
+        assert_eq!(user.node("n1").cpu.text, used);
+    }
+}
