@@ -5,7 +5,7 @@ use podyard_engine::{Node, Pod, Reason, World};
 use podyard_model::pod::{PREFERRED, REQUIRED};
 use podyard_model::{Json, Kind, Name, Operator, Ref, Taint, nearest, obj};
 
-use super::change::{Change, apply, cost};
+use super::change::{Change, apply, cost, target};
 
 pub(super) struct Refusal<'a> {
     pub world: &'a World,
@@ -63,6 +63,7 @@ impl Refusal<'_> {
             Reason::ClaimUnbound(claim) | Reason::NoVolumeToBind { claim, .. } => {
                 self.new_volume(claim).into_iter().collect()
             }
+            Reason::ClaimInUse(claim) => self.free_claim(claim).into_iter().collect(),
             _ => Vec::new(),
         };
         if is_control_plane(self.node)
@@ -230,6 +231,23 @@ impl Refusal<'_> {
             cost::POD,
             vec![apply(&[json])],
         )
+    }
+
+    /// Stops what holds a ReadWriteOncePod claim, unless that is the pod's own workload.
+    fn free_claim(&self, claim: &Name) -> Option<Change> {
+        let cluster = self.world.cluster();
+        let key = self.pod.key.sibling(claim);
+        let mut users = cluster.claim_users(&key);
+        let holder = users.find(|user| user.node.is_some() && !self.is_sibling(user))?;
+        let owner = holder.owner.as_ref().and_then(|id| cluster.object(cluster.top_owner(id)));
+        let id = owner.map_or(holder.reference(), |owner| owner.id.clone());
+        let (action, command) = if owner.is_some_and(|owner| owner.json["spec"].has("replicas")) {
+            (format!("scale {id} down to 0"), format!("kubectl scale {} --replicas=0", target(&id)))
+        } else {
+            (format!("delete {id}"), format!("kubectl delete {}", target(&id)))
+        };
+        let title = format!("{action}, which holds the claim {claim}");
+        Some(Change::by_command("free claim", title, cost::OTHER_WORKLOAD, command))
     }
 
     fn new_volume(&self, claim: &Name) -> Option<Change> {

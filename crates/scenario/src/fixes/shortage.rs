@@ -71,7 +71,7 @@ impl Refusal<'_> {
         Some(change)
     }
 
-    fn is_sibling(&self, other: &Pod) -> bool {
+    pub(super) fn is_sibling(&self, other: &Pod) -> bool {
         let cluster = self.world.cluster();
         let top = |pod: &Pod| {
             pod.owner

@@ -152,3 +152,23 @@ fn a_stateful_set_is_freed_of_its_broken_pod() {
         assert_has(&titles(&play(&text))[0], &[title]);
     }
 }
+
+#[test]
+fn a_claim_for_one_pod_is_freed_from_whatever_holds_it() {
+    let claim = "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, \
+        spec: {accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}}\n";
+    let mount = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]";
+    let late = "---\n{apiVersion: podyard/v1, kind: Scenario, metadata: {name: late}, \
+        spec: {steps: [kubectl scale deployment/web --replicas=1]}}\n";
+    let waiting = workload("Deployment", "web", 0, "1", mount) + late;
+    for (users, cure) in [
+        (pod("old", "1", mount) + &waiting, "Delete Pod default/old"),
+        (
+            workload("Deployment", "old", 1, "1", mount) + &waiting,
+            "Scale Deployment default/old down to 0",
+        ),
+        (workload("Deployment", "web", 2, "1", mount), "Scale down to the 1 pod"),
+    ] {
+        assert_has(&titles(&play(&(nodes(2) + claim + &users)))[0], &[cure]);
+    }
+}
