@@ -21,6 +21,7 @@ mod shell;
 mod tables;
 mod tasks;
 
+pub use commands::is_command_word;
 pub use complete::Completion;
 pub use edit::{EditRequest, edit_as_patch};
 use podyard_model::Millis;

@@ -31,7 +31,8 @@ use crate::tasks::Task;
 
 pub const CLIENTS: [&str; 4] = ["kubectl", "oc", "oadm", "k"];
 /// There is one cluster and one user, so the flags that choose them change nothing.
-const GLOBAL: &str = "namespace|n= help|h context= kubeconfig= config= cluster= user= request-timeout= v|v# loglevel# insecure-skip-tls-verify as! server|s!";
+const GLOBAL: &str = "namespace|n= help|h context= kubeconfig= config= cluster= user= request-timeout= v|v# loglevel# insecure-skip-tls-verify \
+    as! as-group! server|s! token! certificate-authority! client-certificate! client-key!";
 
 pub struct Spec {
     /// Its words, each with any other spellings: `create deployment|deploy`.
@@ -58,6 +59,11 @@ impl Spec {
 
 pub fn programs() -> impl Iterator<Item = &'static str> {
     CLIENTS[..3].iter().copied().chain(OWN.iter().map(|spec| spec.path))
+}
+
+/// Whether some command has this word in its name.
+pub fn is_command_word(word: &str) -> bool {
+    KUBECTL.iter().any(|spec| spec.path.split([' ', '|']).any(|part| part == word))
 }
 
 /// A line that names no command.

@@ -3,16 +3,16 @@
 //! Each word of a name is replaced by itself, so `db`, `db-0` and `data-db-0` stay related. The
 //! stand-ins sort as the words do, so lists keep their order.
 
+use podyard_kubectl::is_command_word;
 use podyard_model::{Kind, SortedMap};
 
 /// Names and values that mean something to Kubernetes.
 const MEANINGFUL: &str =
     "default default-scheduler cluster hypershift linux windows amd64 arm64 true false";
 const MEANINGFUL_PREFIXES: [&str; 4] = ["kube-", "openshift", "system-", "redacted"];
-/// The words of commands, which must never be mistaken for names.
-const VOCABULARY: &str = "adm all disable enable annotate apply clear config cordon create delete describe descheduler drain edit env ev event events \
-    get history image label latest logs manage-node new-project off on patch pause policy replace resources restart resume rollout run scale \
-    secret generic set set-context start status stop taint top uncordon undo version wait";
+/// Beside the commands' own names, the words in them that must never be mistaken for names.
+const VOCABULARY: &str =
+    "adm all clear descheduler disable enable ev event generic off on policy secret start stop top";
 
 #[derive(Default)]
 pub(super) struct Pseudonyms {
@@ -44,6 +44,7 @@ impl Pseudonyms {
     pub fn name(&mut self, name: &str) -> String {
         let stem = name.trim_end_matches('-');
         let is_kept = MEANINGFUL.split(' ').chain(VOCABULARY.split(' ')).any(|word| word == stem)
+            || is_command_word(stem)
             || MEANINGFUL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
             || !name.contains(['.', '-']) && Kind::from_resource(name).is_some()
             || stem.bytes().all(|byte| byte.is_ascii_digit());

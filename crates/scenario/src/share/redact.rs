@@ -3,22 +3,27 @@
 //! Values become numbered placeholders, equal where the values were equal, so a changed env value
 //! still starts a rollout. A number tells nothing about the value, as a hash would.
 
-use podyard_model::{Json, Kind, Name, SortedMap, obj, wrapped_policies};
+use podyard_model::{Json, Kind, Name, SortedMap, obj, wrapped_policies, yaml};
 
 use super::command;
-use super::rewrite::{Rewriter, UNREADABLE};
+use super::rewrite::{self, Rewriter, UNREADABLE};
 use crate::words::counted;
 
 const PLACEHOLDER: &str = "redacted";
 /// Flags whose value is `KEY=VALUE`.
 const PAIR_FLAGS: [&str; 5] = ["--env", "-e", "--from-literal", "--param", "--build-env"];
-const SECRET_FLAGS: [&str; 4] = ["--docker-password", "--password", "--token", "--client-key"];
+/// How the flags end whose value is a credential.
+const SECRET_FLAGS: [&str; 3] = ["-password", "-token", "-client-key"];
+/// Flags that make a file the data of a Secret or a ConfigMap.
+const FILE_FLAGS: [&str; 3] = ["--from-file", "--from-env-file", "--param-file"];
 
 #[derive(Default)]
 pub(crate) struct Redactor {
     /// `None` gives every value the same placeholder.
     numbers: Option<SortedMap<String, usize>>,
     removed: SortedMap<&'static str, usize>,
+    /// The files and folders that commands have read as data.
+    data_paths: Vec<String>,
 }
 
 impl Redactor {
@@ -148,7 +153,10 @@ impl Redactor {
     fn without_copies(&mut self, annotations: &Json) -> Option<Json> {
         let is_copy = |(key, value): &(Name, Json)| {
             key.ends_with("last-applied-configuration")
-                || value.text().starts_with('{') && value.text().contains("\"apiVersion\"")
+                || value.text().starts_with('{')
+                    && ["\"apiVersion\"", "\"containers\""]
+                        .iter()
+                        .any(|key| value.text().contains(key))
         };
         annotations.entries().iter().any(is_copy).then(|| {
             self.count("last-applied configuration");
@@ -225,16 +233,35 @@ impl Rewriter for Redactor {
             let lead = &typed[..typed.len() - value.len()];
             if is_argument {
                 *word = self.placeholder(&typed, ARGUMENT);
-            } else if SECRET_FLAGS.contains(&flag) || is_login && flag == "-p" {
+            } else if flag.starts_with("--") && SECRET_FLAGS.iter().any(|end| flag.ends_with(end))
+                || is_login && flag == "-p"
+            {
                 *word = format!("{lead}{}", self.placeholder(value, "credential"));
             } else if PAIR_FLAGS.contains(&flag)
                 || takes_pairs && lead.is_empty() && !matches!(flag, "-l" | "--selector")
             {
                 *word = format!("{lead}{}", self.hide_pair(value));
             }
+            if FILE_FLAGS.contains(&flag) {
+                let paths = value.split(',').filter_map(|source| source.rsplit('=').next());
+                self.data_paths.extend(paths.map(|path| path.trim_start_matches("./").into()));
+            }
             is_argument |= typed == "--";
             previous = typed;
         }
+    }
+
+    fn file(&mut self, name: &str, content: &str) -> String {
+        let is_data = self.data_paths.iter().any(|path| {
+            let below = name.trim_start_matches("./").strip_prefix(path.trim_end_matches('/'));
+            below.is_some_and(|below| below.is_empty() || below.starts_with('/'))
+        });
+        let documents = yaml::documents(content).unwrap_or_default();
+        let is_prose = matches!(documents[..], [Json::Str(_)]);
+        if (is_data || is_prose) && !documents.iter().any(|json| json.has("kind")) {
+            return self.data_entry(&name.into(), &content.into()).text().into();
+        }
+        rewrite::text(content, self)
     }
 
     fn unreadable(&mut self, text: &str) -> Option<String> {

@@ -14,22 +14,31 @@ pub(super) trait Rewriter {
     fn words(&mut self, words: &mut [String]);
     /// What to put in place of a text that does not parse.
     fn unreadable(&mut self, text: &str) -> Option<String>;
+    /// One of the scenario's files. They come after the commands that read them.
+    fn file(&mut self, _name: &str, content: &str) -> String
+    where
+        Self: Sized,
+    {
+        text(content, self)
+    }
 }
 
 /// Fails to parse, as the text that it replaces did.
 pub(super) const UNREADABLE: &str = "[a text that did not parse was left out\n";
 
-pub(super) fn scenario(scenario: &mut Scenario, rewriter: &mut dyn Rewriter) {
+pub(super) fn scenario(scenario: &mut Scenario, rewriter: &mut impl Rewriter) {
     story(scenario, rewriter);
     let is_lesson = |name: &String| scenario.course.contains(name);
     for (name, content) in scenario.files.iter_mut() {
         *content = match is_lesson(name).then(|| Scenario::parse(content)) {
             Some(Ok(mut lesson)) => {
                 story(&mut lesson, rewriter);
-                lesson.files.values_mut().for_each(|content| *content = text(content, rewriter));
+                for (name, content) in lesson.files.iter_mut() {
+                    *content = rewriter.file(name, content);
+                }
                 Scenario { others: Arc::default(), ..lesson }.to_text()
             }
-            _ => text(content, rewriter),
+            _ => rewriter.file(name, content),
         };
     }
 }

@@ -10,6 +10,9 @@ spec:
   files:
     secret.yaml: "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hush1}}"
     broken.yaml: "env: [{value: hush2"
+    db.env: PASSWORD=hush27
+    conf/db.yaml: "password: hush28"
+    unused.txt: hush29
   steps:
   - kubectl apply -f secret.yaml
   - kubectl set env deployment/web PASSWORD=hush3 && kubectl get deployment web
@@ -33,6 +36,9 @@ spec:
       kind: List
       items:
       - {kind: Pod, apiVersion: v1, metadata: {name: c}, spec: {containers: [{name: m, image: app, env: [{name: A, value: hush15}]}]}}
+  - kubectl create configmap files --from-file=db.env --from-file ./conf/db.yaml
+  - oadm router --stats-password=hush30 --dry-run=client
+  - kubectl --token hush31 get nodes
   - kubectl get replicasets
   variants:
   - name: first
@@ -56,7 +62,9 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: web
-  annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"x":"hush21"}'}
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: '{"x":"hush21"}'
+    openshift.io/encoded-deployment-config: '{"containers":[{"args":["hush32"]}]}'
   managedFields: [{manager: hush22}]
 spec:
   replcias: 1
@@ -201,4 +209,14 @@ fn anonymising_keeps_every_recorded_clusters_first_verdicts() {
         let scenario = Scenario::parse(&case["objects"].to_string()).unwrap();
         assert_eq!(verdicts(&opened(&scenario, true)), verdicts(&scenario), "{}", case["name"]);
     }
+}
+
+#[test]
+fn anonymising_leaves_the_names_of_commands_alone() {
+    let steps =
+        "steps: [oadm router --replicas=2, oc expose dc/router --port=80 --name=more, oc project]";
+    let scenario = Scenario::parse(&(story(steps) + &nodes(2))).unwrap();
+    let player = finish(&opened(&scenario, true), None);
+    assert!(player.played().iter().all(|step| step.output.exit_code == 0));
+    assert_eq!(player.world().cluster().census().running, 2);
 }
