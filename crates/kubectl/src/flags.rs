@@ -41,7 +41,7 @@ pub fn takes_next(lists: &[&'static str], word: &str) -> bool {
         Some(long) => long == flag.long,
         None => word.strip_prefix('-') == Some(flag.short),
     };
-    declared(lists).find(named).is_some_and(|flag| "=#@".contains(flag.value))
+    declared(lists).find(named).is_some_and(|flag| "=#@!".contains(flag.value))
 }
 
 fn parse_bool(text: &str) -> Option<bool> {

@@ -134,7 +134,9 @@ fn what_is_lacking_is_named_with_the_nearest() {
         ("deschedule", "no descheduler is running"),
         ("quirk enable kubelet-legacy-reason", "did you mean \"kubelet-legacy-reasons\""),
         (&format!("kubectl get no -L {}", "a,".repeat(300)), "limit of 200 items"),
-        ("sleep 1e99", "limit of 7 simulated days"),
+        ("kubectl --as admin get nodes", "Podyard does not support --as"),
+        ("kubectl --token abc get nodes", "Podyard does not support --token"),
+        ("kubectl config get-contexts", "the nearest is \"kubectl config current-context\""),
         ("pressure node-1 cpu on", "usage: pressure NODE memory|disk|pid on|off"),
         ("kubelet stop node-9", "nodes \"node-9\" not found"),
         ("kubectl scale deploy web --replicas=2000000000", "300"),
@@ -251,4 +253,23 @@ fn every_command_is_in_the_manual() {
             "{verb}"
         );
     }
+}
+
+#[test]
+fn set_env_takes_its_pairs_as_words_or_as_flags() {
+    let mut terminal = cluster();
+    terminal.ok("kubectl set env deploy/web A=1 -e B=2 --env=C=3");
+    let path = "{.spec.template.spec.containers[0].env[*].value}";
+    assert_eq!(terminal.ok(&format!("kubectl get deploy web -o jsonpath='{path}'")), "1 2 3");
+}
+
+#[test]
+fn an_ended_container_keeps_its_start_time() {
+    let mut terminal = cluster();
+    terminal.ok("kubectl run a --image=x --annotations=podyard/runs-for=2s --restart=Never");
+    let path = "{.status.containerStatuses[0].state.terminated['startedAt','finishedAt']}";
+    assert_eq!(
+        terminal.ok(&format!("kubectl get pod a -o jsonpath=\"{path}\"")),
+        "2025-01-01T00:00:06Z 2025-01-01T00:00:08Z"
+    );
 }

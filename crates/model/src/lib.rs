@@ -35,7 +35,7 @@ pub use kind::{Key, Kind, Ref};
 pub use labels::{HOSTNAME, Labels, ZONE};
 pub use node::{Condition, NodeSpec};
 pub use node_rule::{NodeRule, NodeTerm, NodeTerms, PreferredNodes};
-pub use normalize::{Normalized, normalize};
+pub use normalize::{GUESSED, Normalized, normalize};
 pub use order::{Order, groups};
 pub use quantity::{Notation, Quantity};
 pub use resources::{Resources, amount_of, show_amount};

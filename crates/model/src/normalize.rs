@@ -5,6 +5,9 @@ use crate::pod::Life;
 use crate::schema::Type;
 use crate::{Invalid, Json, Kind, Labels, Parsed, Segment, Toleration, convert, defaults, nearest};
 
+/// An annotation that lists what the source of an object, such as a table, did not say.
+pub const GUESSED: &str = "podyard/guessed";
+
 #[derive(Clone, Debug)]
 pub struct Normalized {
     pub kind: Kind,
@@ -92,7 +95,10 @@ fn unmodelled_in_pod(pod: &Json) -> Vec<Invalid> {
         }
     }
     for (key, _) in pod.at("metadata.annotations").entries() {
-        if key.starts_with("podyard/") && !Life::ANNOTATIONS.contains(&key.as_str()) {
+        if key.starts_with("podyard/")
+            && key != GUESSED
+            && !Life::ANNOTATIONS.contains(&key.as_str())
+        {
             let hint =
                 nearest(key, Life::ANNOTATIONS).map(|near| format!("; did you mean \"{near}\"?"));
             let notice =

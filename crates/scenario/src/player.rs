@@ -218,7 +218,10 @@ impl Player {
         };
         match (status, self.played.last_mut()) {
             (Status::Running { until }, _) => self.resume_at = until,
-            (Status::Done(output), Some(last)) => {
+            (Status::Done(mut output), Some(last)) => {
+                if output.edit.is_some() {
+                    output.stderr += NO_EDITOR;
+                }
                 self.world
                     .charge((output.stdout.len() + output.stderr.len()) / OUTPUT_BYTES_PER_WORK);
                 let last = Arc::make_mut(last);
@@ -294,6 +297,9 @@ impl Player {
     }
 }
 
+/// The page opens its editor only for a line that is typed, and does not keep that line as a step.
+const NO_EDITOR: &str = "Edit cancelled, no changes made: a story has no editor. Use kubectl patch, \
+    or type this command in the page's terminal.\n";
 /// The work of starting or resuming a command, beside what the command charges itself.
 const ACT_WORK: usize = 200;
 const OUTPUT_BYTES_PER_WORK: usize = 1;

@@ -40,11 +40,13 @@ pub enum Containers {
     /// Waiting in CrashLoopBackOff after an exit.
     BackingOff {
         exit_code: i32,
+        since: Millis,
         at: Millis,
         delay: Millis,
     },
     Exited {
         exit_code: i32,
+        since: Millis,
         at: Millis,
     },
     /// As the file's status has them: see [`Pod::recorded`].

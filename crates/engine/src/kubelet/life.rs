@@ -146,11 +146,11 @@ impl World {
                         format!("Back-off restarting failed container {container} in pod {place}"),
                     );
                 }
-                (Phase::Running, Containers::BackingOff { exit_code, at, delay })
+                (Phase::Running, Containers::BackingOff { exit_code, since, at, delay })
             } else {
                 (
                     if fails { Phase::Failed } else { Phase::Succeeded },
-                    Containers::Exited { exit_code, at },
+                    Containers::Exited { exit_code, since, at },
                 )
             };
         self.update_pod(pod.id, |pod| {
@@ -169,7 +169,11 @@ impl World {
         let at = self.now;
         self.update_pod(id, |pod| {
             if pod.containers != Containers::Absent {
-                pod.containers = Containers::Exited { exit_code: 137, at };
+                let since = match pod.containers {
+                    Containers::Running { since } | Containers::BackingOff { since, .. } => since,
+                    _ => pod.started.unwrap_or(at),
+                };
+                pod.containers = Containers::Exited { exit_code: 137, since, at };
             }
             (pod.phase, pod.failure, pod.disruption) =
                 (Phase::Failed, Some(Arc::new((reason, message))), disruption);

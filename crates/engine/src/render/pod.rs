@@ -110,7 +110,7 @@ impl World {
         let readiness = |kind: &str| match (pod.ready_since, pod.containers) {
             (Some(since), _) => self.condition(kind, true, since),
             (None, _) if pod.seems_ready => self.condition(kind, kind != "Ready", started),
-            (None, Containers::Exited { at, exit_code }) => self.explained(
+            (None, Containers::Exited { at, exit_code, .. }) => self.explained(
                 kind,
                 false,
                 at,
@@ -148,13 +148,15 @@ impl World {
         let running =
             |since: Millis| obj! {"running" => obj! {"startedAt" => self.timestamp(since)}};
         let waiting = |reason: &str, message: Option<String>| obj! {"waiting" => obj! {"reason" => reason, "message" => message}};
-        let exited = |exit_code: i32, at: Millis| {
+        let exited = |exit_code: i32, since: Millis, at: Millis| {
             let reason = if exit_code == 0 { "Completed" } else { "Error" };
-            obj! {"terminated" => obj! {"exitCode" => exit_code, "reason" => reason, "finishedAt" => self.timestamp(at)}}
+            obj! {"terminated" => obj! {
+                "exitCode" => exit_code, "reason" => reason, "startedAt" => self.timestamp(since), "finishedAt" => self.timestamp(at),
+            }}
         };
         let (state, last_state) = match (pod.containers, pod.phase) {
             (Containers::Running { since }, _) => (running(since), obj! {}),
-            (Containers::BackingOff { exit_code, at, delay }, _) if delay > SECOND => {
+            (Containers::BackingOff { exit_code, since, at, delay }, _) if delay > SECOND => {
                 let place =
                     format!("{}_{}({})", pod.key.name, pod.key.namespace, self.pod_uid(pod));
                 let message = format!(
@@ -162,17 +164,20 @@ impl World {
                     format_duration(delay),
                     container["name"].text()
                 );
-                (waiting("CrashLoopBackOff", Some(message)), exited(exit_code, at))
+                (waiting("CrashLoopBackOff", Some(message)), exited(exit_code, since, at))
             }
             (
-                Containers::BackingOff { exit_code, at, .. } | Containers::Exited { exit_code, at },
+                Containers::BackingOff { exit_code, since, at, .. }
+                | Containers::Exited { exit_code, since, at },
                 _,
-            ) => (exited(exit_code, at), obj! {}),
+            ) => (exited(exit_code, since, at), obj! {}),
             (_, Phase::Pending) => (waiting("ContainerCreating", None), obj! {}),
             (_, Phase::Running | Phase::Unknown) => {
                 (running(pod.started.unwrap_or(pod.created)), obj! {})
             }
-            (_, phase) => (exited(i32::from(phase == Phase::Failed), pod.created), obj! {}),
+            (_, phase) => {
+                (exited(i32::from(phase == Phase::Failed), pod.created, pod.created), obj! {})
+            }
         };
         obj! {
             "image" => &container["image"], "imageID" => "", "lastState" => last_state, "name" => &container["name"],

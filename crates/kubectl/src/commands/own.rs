@@ -6,7 +6,7 @@ use podyard_model::{Condition, limits};
 
 use super::table::OWN;
 use crate::context::Context;
-use crate::failure::{Failure, Outcome, bail, error};
+use crate::failure::{Failure, Outcome, error};
 use crate::tasks::Task;
 
 fn usage(cx: &Context) -> Failure {
@@ -24,10 +24,8 @@ pub fn sleep(cx: &mut Context) -> Outcome {
     let Some(span) = seconds.or_else(|| parse_duration(text)) else {
         return Err(Failure(format!("sleep: invalid time interval '{text}'")));
     };
-    if span > limits::SIMULATED_TIME {
-        bail!("sleep {text} passes the limit of 7 simulated days");
-    }
-    cx.task = Some(Task::Sleep { until: cx.world.now() + span });
+    // Past the limit of simulated time the story stops, and says so.
+    cx.task = Some(Task::Sleep { until: cx.world.now() + span.min(limits::SIMULATED_TIME + 1) });
     Ok(())
 }
 

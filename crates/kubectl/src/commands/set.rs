@@ -81,7 +81,9 @@ pub fn resources(cx: &mut Context) -> Outcome {
 
 pub fn env(cx: &mut Context) -> Outcome {
     let args = cx.args;
-    let (objects, changes) = split_changes(&args.words, "environment", is_assignment)?;
+    let flagged = args.all("env").filter(|word| is_assignment(word)).map(String::from);
+    let words: Vec<String> = args.words.iter().cloned().chain(flagged).collect();
+    let (objects, changes) = split_changes(&words, "environment", is_assignment)?;
     let pattern = args.get("containers").unwrap_or("*");
     let update = |container: &mut Json| {
         let mut variables = container["env"].items().to_vec();

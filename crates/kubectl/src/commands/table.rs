@@ -55,10 +55,10 @@ pub static KUBECTL: &[Spec] = &[
     spec("create quota|resourcequota", "NEW", "Create a ResourceQuota", &[WRITE, "hard= scopes="], create::quota),
     spec("create job", "NEW", "Create a Job", &[WRITE, "image= from="], create::job),
     spec("create cronjob|cj", "NEW", "Create a CronJob", &[WRITE, "image= schedule= restart="], create::cron_job),
-    spec("create configmap|cm", "NEW", "Create a ConfigMap", &[WRITE, "from-file= from-literal="], create::config_map),
+    spec("create configmap|cm", "NEW", "Create a ConfigMap", &[WRITE, "from-file= from-literal= from-env-file!"], create::config_map),
     spec("run", "NEW", "Create a pod",
         &[WRITE, "image= labels|l= annotations= env= port# hostport# restart= command overrides= override-type= \
-          replicas|r# requests= limits= image-pull-policy= stdin|i! tty|t! rm! expose!"], create::run),
+          replicas|r# requests= limits= image-pull-policy= stdin|i! tty|t! rm! expose! privileged! attach!"], create::run),
     spec("expose", "TYPE NAME", "Create a Service", &[FILES, WRITE, "port# target-port= name= type= selector="], create::expose),
     spec("delete", "TYPE [NAME...]", "Delete objects",
         &[FILES, CHOICE, "all-namespaces|A field-selector= output|o= dry-run? cascade? force grace-period# now \
@@ -78,7 +78,8 @@ pub static KUBECTL: &[Spec] = &[
     spec("set image", "TYPE NAME CONTAINER=IMAGE...", "Change images", &[FILES, CHOICE, WRITE, "local!"], set::image),
     spec("set resources", "TYPE NAME", "Change requests and limits",
         &[FILES, CHOICE, WRITE, "containers|c= requests= limits= local!"], set::resources),
-    spec("set env", "TYPE NAME KEY=VALUE...", "Change environment variables", &[FILES, CHOICE, WRITE, "containers|c= overwrite local!"], set::env),
+    spec("set env", "TYPE NAME KEY=VALUE...", "Change environment variables", &[FILES, CHOICE, WRITE, 
+        "containers|c= env|e= overwrite list! from! keys! prefix! resolve! local!"], set::env),
     spec("rollout status", "TYPE NAME", "Wait for a rollout", &[FILES, "selector|l= watch|w timeout@ revision#"], tasks::rollout::status),
     spec("rollout history", "TYPE NAME", "List revisions", &[FILES, "selector|l= revision#"], rollout::history),
     spec("rollout restart", "TYPE NAME", "Replace all pods", ROLLOUT, rollout::restart),
@@ -95,9 +96,10 @@ pub static KUBECTL: &[Spec] = &[
     spec("manage-node", "NODE...", "Cordon, list or evacuate nodes (OpenShift 3)",
         &["schedulable evacuate list-pods selector= pod-selector= force dry-run? grace-period#"], openshift::manage_node),
     spec("router", "[NEW]", "Create a router (OpenShift 3)",
-        &["create credentials= service-account= replicas# selector= ports= images= host-network stats-port# \
+        &["create credentials= service-account= replicas# selector= ports= images= host-network stats-port# stats-user= stats-password= \
           output|o= dry-run?"], openshift::router),
-    spec("api-resources", "", "List the kinds that Podyard models", &[], settings::api_resources),
+    spec("api-resources", "", "List the kinds that Podyard models",
+        &["namespaced! api-group! verbs! sort-by! output|o!"], settings::api_resources),
     spec("version", "", "Name the modelled release", &["client short"], settings::version),
 ];
 
@@ -112,7 +114,9 @@ pub static OWN: &[Spec] = &[
 ];
 
 /// Real commands that Podyard lacks, and the nearest that it has.
-pub const LACKING: [(&str, &str); 8] = [
+pub const LACKING: [(&str, &str); 10] = [
+    ("get-contexts view", "config current-context"),
+    ("use-context", "config set-context"),
     ("top", "describe nodes"),
     ("exec attach debug cp port-forward rsh", "describe pod"),
     ("autoscale idle", "scale"),

@@ -4,12 +4,9 @@ mod description;
 mod listing;
 
 use podyard_model::yaml::SyntaxError;
-use podyard_model::{Json, SortedMap, obj};
+use podyard_model::{GUESSED, Json, SortedMap, obj};
 
 use crate::patch::merge;
-
-/// Lists, on an object, what its source did not say.
-const GUESSED: &str = "podyard/guessed";
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeTables {

@@ -40,7 +40,14 @@ fn read_yaml(text: &str) -> Result<Vec<Json>, SyntaxError> {
     let mut builder = Builder::default();
     for next in super::parser(text) {
         let (event, span) = next.map_err(|error| {
-            let line = error.marker().line();
+            let mut line = error.marker().line();
+            // The parser marks the start of the scalar that the tab would continue.
+            if error.info().contains("found a tab") {
+                let mut rest = text.lines().skip(line.saturating_sub(1));
+                line += rest
+                    .position(|next| next.trim_start_matches(' ').starts_with('\t'))
+                    .unwrap_or(0);
+            }
             let source = text.lines().nth(line.saturating_sub(1)).unwrap_or("").trim();
             let quoted: String = source.chars().take(60).collect();
             let place = if quoted.is_empty() { quoted } else { format!(", at {quoted:?}") };

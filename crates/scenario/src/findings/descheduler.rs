@@ -8,6 +8,8 @@ use podyard_model::{Kind, Ref, SortedMap, SortedSet};
 use super::{Chain, Finding, FindingKind, node_ref, policy_ref};
 
 const LOOP_ROUNDS: usize = 3;
+/// Nodes and pods. Findings are read for every frame, and a larger cluster's round takes too long.
+const MOST_RECHECKED: usize = 500;
 
 fn pod_ref(verdict: &Verdict) -> Ref {
     Ref { kind: Kind::Pod, key: verdict.pod.clone() }
@@ -69,11 +71,10 @@ pub(super) fn find(world: &World, all: &mut Vec<Finding>) {
     let is_still_there = |verdict: &Verdict| {
         world.cluster().pod(verdict.id).is_some_and(|pod| !pod.is_terminating())
     };
-    for (strategy, verdict) in last
-        .violations_left()
-        .into_iter()
-        .filter(|(_, verdict)| is_still_there(verdict) && seen.insert(verdict.id))
-    {
+    let mut left = last.violations_left();
+    left.retain(|(_, verdict)| is_still_there(verdict));
+    keep_standing(world, &mut left);
+    for (strategy, verdict) in left.into_iter().filter(|(_, verdict)| seen.insert(verdict.id)) {
         let summary = format!(
             "Pod {} breaks the rule of {}, and the last round left it ({}).",
             verdict.pod,
@@ -82,6 +83,19 @@ pub(super) fn find(world: &World, all: &mut Vec<Finding>) {
         );
         all.push(of_verdict(FindingKind::ViolationNotEvicted, verdict, last.at, summary));
     }
+}
+
+/// Drops the violations that were mended since the round, by running another on a copy.
+fn keep_standing(world: &World, left: &mut Vec<(Strategy, &Verdict)>) {
+    let cluster = world.cluster();
+    if left.is_empty() || cluster.node_count() + cluster.census().live() > MOST_RECHECKED {
+        return;
+    }
+    let mut copy = world.clone();
+    let verdicts = copy.deschedule().into_iter().flat_map(Round::verdicts);
+    let standing: SortedSet<_> =
+        verdicts.map(|(strategy, verdict)| (strategy.name(), verdict.id)).collect();
+    left.retain(|(strategy, verdict)| standing.contains(&(strategy.name(), verdict.id)));
 }
 
 pub(super) fn explain(world: &World, finding: &Finding, chain: &mut Chain) {

@@ -28,7 +28,7 @@ pub(super) fn find(world: &World, all: &mut Vec<Finding>) {
             let deadline =
                 if rollout.state == RolloutState::TimedOut { ", past its deadline" } else { "" };
             let summary = format!(
-                "The rollout of {id} is stuck{deadline}: {} of {} are new, and it waits for one that does not come up.",
+                "The rollout of {id} is stuck{deadline}: with {} of {} updated, it waits for one that does not come up.",
                 rollout.updated,
                 counted(rollout.total, "pod")
             );

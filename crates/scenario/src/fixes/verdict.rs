@@ -9,6 +9,8 @@ use crate::{Finding, FindingKind, Player, findings};
 
 const OTHER_POD_STOPPED: u32 = 10;
 const NEW_FINDING: u32 = 15;
+/// The storm ends, but the workload is left with no pod.
+const NOTHING_RUNS: u32 = 30;
 
 pub(super) fn is_cured(finding: &Finding, start: &Player, end: &Player) -> bool {
     let cluster = end.world().cluster();
@@ -87,7 +89,14 @@ pub(super) fn side_effects(
         .filter(|pod| pod.is_active() && !runs(start, pod));
     let nodes: SortedSet<_> = newcomers.filter_map(|pod| end.cluster().node_name_of(pod)).collect();
     if !nodes.is_empty() {
-        effects.insert(0, format!("{} then runs on {}.", finding.owner(), listed(nodes)));
+        let keeps_some = pods_of(end.cluster(), finding.owner())
+            .iter()
+            .any(|pod| runs(start, pod) && runs(end, pod));
+        let verb = if keeps_some { "gains pods on" } else { "then runs on" };
+        effects.insert(0, format!("{} {verb} {}.", finding.owner(), listed(nodes)));
+    }
+    if running(end, finding.owner()) == 0 && finding.kind == FindingKind::RetryStorm {
+        disturbance += NOTHING_RUNS;
     }
     let troubles = |world: &World| -> SortedMap<_, _> {
         findings(world)
@@ -96,9 +105,10 @@ pub(super) fn side_effects(
             .collect()
     };
     let (before, after) = (troubles(untouched), troubles(end));
-    for (_, new) in after.iter().filter(|(key, _)| !before.contains_key(key)).take(3) {
+    let raised = after.iter().filter(|(key, _)| !before.contains_key(key));
+    for ((_, new), lead) in raised.zip(["Afterwards: ", "", ""]) {
         disturbance += if new.owner() == finding.owner() { NEW_FINDING / 3 } else { NEW_FINDING };
-        effects.push(format!("Afterwards: {}", new.summary));
+        effects.push(format!("{lead}{}", new.summary));
     }
     let cured = before.keys().filter(|key| !after.contains_key(key) && key.1 != *finding.owner());
     let cured: SortedSet<&Ref> = cured.map(|(_, owner)| owner).collect();

@@ -117,3 +117,19 @@ fn a_pod_with_a_node_name_passes_a_cordon() {
         play(&(node("closed", "", "unschedulable: true") + &pod("web", "1", "nodeName: closed")));
     assert_has(&player.transcript(), &["pod-on-cordoned-node", "came with its nodeName set"]);
 }
+
+#[test]
+fn a_violation_that_was_mended_since_the_round_does_not_stand() {
+    let policy = "---\n{apiVersion: descheduler/v1alpha2, kind: DeschedulerPolicy, profiles: \
+        [{name: p, pluginConfig: [{name: RemovePodsViolatingNodeTaints}], \
+        plugins: {deschedule: {enabled: [RemovePodsViolatingNodeTaints]}}}]}\n";
+    for (last, expected) in
+        [("sleep 1", vec!["violation-not-evicted"]), ("kubectl taint node --all a-", vec![])]
+    {
+        let steps = format!(
+            "deschedulerInterval: 0, steps: ['kubectl taint node --all a:NoSchedule', deschedule, {last}]"
+        );
+        let text = story(&steps) + &nodes(2) + &pod("bare", "1", "") + policy;
+        assert_eq!(kinds(&play(&text)), expected);
+    }
+}

@@ -172,3 +172,24 @@ fn a_claim_for_one_pod_is_freed_from_whatever_holds_it() {
         assert_has(&titles(&play(&(nodes(2) + claim + &users)))[0], &[cure]);
     }
 }
+
+#[test]
+fn ending_a_storm_with_no_pod_running_comes_last() {
+    let rules = "nodeName: node-1, nodeSelector: {a: b}";
+    let titles = titles(&play(&(nodes(2) + &workload("Deployment", "web", 1, "1", rules))));
+    assert_has(titles.last().unwrap(), &["Drop nodeName"]);
+}
+
+#[test]
+fn a_fix_tells_new_pods_from_those_that_stay() {
+    let cordoned = node("spare", "", "unschedulable: true");
+    for (replicas, said) in [(1, "then runs on spare"), (2, "gains pods on spare")] {
+        let cluster = cordoned.clone() + &nodes(replicas - 1);
+        let player = play(&(cluster + &workload("Deployment", "web", replicas, "3", "")));
+        let fixes = fixes_of(&player, u64::MAX);
+        assert_has(
+            &fixes.iter().find(|fix| fix.title == "Uncordon spare").unwrap().effects[0],
+            &[said],
+        );
+    }
+}

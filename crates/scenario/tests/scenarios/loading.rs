@@ -145,7 +145,12 @@ fn a_templates_typed_parameter_is_a_number() {
 
 #[test]
 fn errors_name_the_line_the_field_and_the_value() {
-    let cases: [(&str, &str, &[&str]); 6] = [
+    let cases: [(&str, &str, &[&str]); 7] = [
+        (
+            "    image: web:1\n",
+            "    image: web:1\n\tnodeName: a\n",
+            &["line 18", "tab", "nodeName"],
+        ),
         (
             "    image: web:1\n",
             "    image: web:1\n    resources: {requests: {cpu: 1core}}\n",
@@ -331,4 +336,12 @@ fn what_is_written_back_reads_as_the_same() {
             );
         }
     }
+}
+
+#[test]
+fn the_mark_of_a_guess_is_no_unknown_annotation() {
+    let marked =
+        CLEAN.replace("  name: web\n", "  name: web\n  annotations: {podyard/guessed: image}\n");
+    assert_ne!(marked, CLEAN);
+    assert_eq!(notices(&marked), notices(CLEAN));
 }

@@ -123,3 +123,15 @@ fn only_pods_with_room_raise_the_budget() {
     assert_eq!(budget(2, 300_000), budget(2, 220));
     assert!(budget(1000, 100_000) > 3 * budget(1000, 1));
 }
+
+#[test]
+fn an_edit_in_a_story_says_that_it_changed_nothing() {
+    let player = play(&(story("steps: [kubectl edit node node-1]") + &nodes(1)));
+    assert_has(&player.played()[0].output.stderr, &["no changes made", "kubectl patch"]);
+}
+
+#[test]
+fn one_sleep_past_the_limit_ends_the_story_there() {
+    let scenario = Scenario::parse(&story("steps: [sleep 1e99]")).unwrap();
+    assert_eq!(Player::new(&scenario, None).unwrap().finish(u64::MAX), Halt::OutOfTime);
+}

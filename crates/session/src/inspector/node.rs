@@ -44,7 +44,7 @@ pub fn explain(scene: &Scene, node: &Node) -> Document {
     let guessed = scene
         .cluster
         .object(&id)
-        .and_then(|object| object.annotation("podyard/guessed").some_name());
+        .and_then(|object| object.annotation(podyard_model::GUESSED).some_name());
     document.extend(
         guessed.map(|guessed| hint(format!("Guessed, since the table did not say: {guessed}."))),
     );
