@@ -132,3 +132,19 @@ test("a guided story waits before each step", async ({ podyard }) => {
   }
   await expect(podyard.story.locator(".steps > .done")).toHaveCount(2);
 });
+
+test("a pod on the right of a comparison can be inspected, and the panel comes back", async ({ page, podyard }) => {
+  await podyard.open("?example=host-port-retry-storm&t=end");
+  await podyard.click("Compare");
+  await page.locator(".other .tray .pod").click();
+  await expect(podyard.button("expected")).toHaveAttribute("aria-pressed", "true");
+  await expect(podyard.inspector).toContainText("Host port taken");
+  await podyard.click("Compare");
+  await expect(page.locator(".dock.open")).toBeVisible();
+});
+
+test("the tray counts the pending pods that a search hides", async ({ page, podyard }) => {
+  await podyard.openText(PENDING);
+  await page.getByLabel("Search nodes and pods").fill("node-1");
+  await expect(page.locator(".tray")).toContainText("1 pod hidden");
+});

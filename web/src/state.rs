@@ -18,6 +18,8 @@ pub struct State {
     pub playing: bool,
     pub speed: u32,
     pub is_panel_tall: bool,
+    /// The panel that gave its room to a comparison.
+    pub shelved_panel: Option<podyard_view::Panel>,
     /// Where the user holds the timeline's thumb, until the engine is there too.
     pub scrubbing: Option<Millis>,
     pub embed: Option<Embed>,

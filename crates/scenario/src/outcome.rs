@@ -100,7 +100,7 @@ impl Player {
         troubles.extend(
             findings(self.world())
                 .iter()
-                .map(|found| format!("{}: {} finding", found.owner(), found.kind.name())),
+                .map(|found| format!("{}: {}", found.kind.title(), found.owner())),
         );
         let failed =
             self.played().iter().zip(1..).filter(|(played, _)| played.output.exit_code != 0);

@@ -162,7 +162,25 @@ pub fn target(id: &Ref) -> String {
 pub fn link(id: &Ref) -> Span {
     // Every policy is named `cluster`.
     let label = if id.kind.is_policy() { id.kind.name() } else { &id.key.name };
-    Span::Jump(action(label, Intent::Select(subject(id))))
+    let to = |label: &str| action(label, Intent::Select(subject(id)));
+    Span::Jump(match abbreviation(id.kind, label) {
+        Some(short) => titled(to(&short), label.into()),
+        None => to(label),
+    })
+}
+
+/// Real clusters' pods and nodes have names that crowd a table or a list. Their ends tell pods apart,
+/// and their first DNS labels nodes.
+fn abbreviation(kind: Kind, name: &str) -> Option<String> {
+    const LONGEST: usize = 26;
+    match (kind, name.split_once('.')) {
+        _ if name.len() <= LONGEST => None,
+        (Kind::Node, Some((host, _))) if host.len() <= LONGEST => Some(format!("{host}…")),
+        (Kind::Node | Kind::Pod, _) => {
+            Some(format!("{}…{}", name.get(..15)?, name.get(name.len() - 8..)?))
+        }
+        _ => None,
+    }
 }
 
 pub fn node_link(name: &str) -> Span {
@@ -192,6 +210,16 @@ pub fn shortened(text: &str, characters: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_long_names_of_nodes_and_pods_are_abbreviated() {
+        let long = "checkout-payments-gateway-58gv5hq4pq-42v4c";
+        let host = "ip-10-0-141-211.eu-central-1.compute.internal";
+        assert_eq!(abbreviation(Kind::Pod, long).unwrap(), "checkout-paymen…pq-42v4c");
+        assert_eq!(abbreviation(Kind::Node, host).unwrap(), "ip-10-0-141-211…");
+        assert_eq!(abbreviation(Kind::Node, "worker.example.com"), None);
+        assert_eq!(abbreviation(Kind::Deployment, long), None);
+    }
 
     #[test]
     fn durations_keep_two_units() {

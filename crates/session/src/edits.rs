@@ -160,7 +160,12 @@ impl Desk {
         let trial = self.try_steps(commands.into_iter().map(step).collect())?;
         let new = &trial.played()[self.run.present().played().len().min(trial.played().len())..];
         if let Some(failed) = new.iter().find(|played| played.output.exit_code != 0) {
-            return Err(failed.output.stderr.trim().into());
+            // Copies of one object fail alike, each after its own name.
+            let mut errors: Vec<&str> = failed.output.stderr.trim().lines().collect();
+            errors.dedup_by_key(|line| {
+                line.split_once(" is invalid: ").map_or(*line, |(_, why)| why)
+            });
+            return Err(errors.join("\n").into());
         }
         let said = new.iter().rev().find_map(|played| played.output.stdout.lines().last());
         // A round prints its log, whose last line means little alone.

@@ -2,8 +2,8 @@
 
 use podyard_model::{Ref, limits};
 use podyard_scenario::{
-    Finding, FindingKind, Fix, FixSearch, Minimizer, Odds, Player, ShareOptions, Target, findings,
-    link, markdown, work_budget,
+    Finding, FindingKind, FixSearch, Minimizer, Odds, Player, ShareOptions, Target, findings, link,
+    markdown, work_budget,
 };
 use podyard_view::{
     Answer, Bar, Block, Command, Document, Focus, LINK_PLACE, Request, Share, Span, Tone,
@@ -80,7 +80,7 @@ impl Desk {
         }
         Ok(match (job.work, job.request) {
             (Work::Fixes(search), Request::Fixes(subject)) => {
-                Answer::Fixes(subject, fixes(search.fixes()))
+                Answer::Fixes(subject, fixes(&search))
             }
             (Work::Minimise(search), _) => {
                 let small = search.result()?;
@@ -139,8 +139,12 @@ fn fold_after(blocks: usize, document: &mut Document) {
     document.extend((!others.is_empty()).then(|| aside(&format!("{} more", others.len()), others)));
 }
 
-fn fixes(found: Vec<Fix>) -> Document {
-    let mut document = vec![heading("What would fix it")];
+fn fixes(search: &FixSearch) -> Document {
+    if search.passes_by_itself() {
+        let text = "On a copy of the cluster, this passed by itself. Let the clock run.";
+        return vec![callout(Tone::Good, "It needs no further fix", vec![para(text)])];
+    }
+    let (found, mut document) = (search.fixes(), vec![heading("What would fix it")]);
     if found.is_empty() {
         document.push(hint("None of the small changes that were tried cures this on its own."));
         return document;

@@ -8,6 +8,8 @@ plain_data! {
         /// One screenful of nodes.
         pub groups: Vec<NodeGroup>,
         pub pending: Vec<PodChip>,
+        /// Whatever the search and the namespace filter leave of them.
+        pub pending_count: usize,
         pub node_count: usize,
         /// How many nodes the search leaves.
         pub matching_nodes: usize,

@@ -4,7 +4,7 @@ use podyard_view::{File, Focus, Intent, Moment, Panel, Request, Source, Subject}
 
 use super::{App, Msg};
 use crate::address::{self, Address};
-use crate::state::{Act, Dialog, ShareDialog, ShareOptions, YamlPane};
+use crate::state::{Act, Dialog, ShareDialog, ShareOptions, State, YamlPane};
 use crate::{browser, drafts, embed};
 
 impl App {
@@ -32,11 +32,15 @@ impl App {
             Act::Search(text) => self.refocus(|focus| (focus.search, focus.page) = (text, 0)),
             Act::Namespace(name) => self.refocus(|focus| focus.namespace = name),
             Act::Page(page) => self.refocus(|focus| focus.page = page),
-            Act::Compare(variant) => self.refocus(|focus| {
-                // Two pictures need the panel's room.
-                focus.panel = focus.panel.filter(|_| focus.compare.is_some());
-                focus.compare = variant;
-            }),
+            Act::Compare(variant) => {
+                let State { focus, shelved_panel, .. } = &mut self.state;
+                match (&focus.compare, &variant) {
+                    (None, _) => *shelved_panel = focus.panel.take(),
+                    (_, None) => focus.panel = focus.panel.or(shelved_panel.take()),
+                    _ => {}
+                }
+                self.refocus(|focus| focus.compare = variant);
+            }
             Act::TallPanel(tall) => self.state.is_panel_tall = tall,
             Act::OpenDraft(id) => drop(self.open_draft(id)),
             Act::RemoveDraft(id) => {

@@ -73,6 +73,14 @@ impl App {
             lessons::record_pass(&lesson.name);
             self.state.passed_lessons.push(lesson.name.clone());
         }
+        let before = self.state.frame.as_ref().and_then(|frame| frame.story.lesson.as_ref());
+        // On a narrow screen the goal may be out of sight.
+        if before
+            .zip(frame.story.lesson.as_ref())
+            .is_some_and(|(before, now)| before.name == now.name && now.passed && !before.passed)
+        {
+            self.tell("You have passed this lesson".into(), false);
+        }
         self.state.frame = Some(frame);
     }
 

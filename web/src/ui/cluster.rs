@@ -1,7 +1,7 @@
 //! The centre of the page: nodes as cards, pods as chips.
 
 use podyard_view::{
-    Cell, Cluster, FormId, Frame, Intent, Meter, NodeCard, PodChip, PodState, Subject,
+    Cell, Cluster, FormId, Frame, Intent, Meter, NodeCard, PodChip, PodState, Request, Subject,
 };
 use yew::prelude::*;
 
@@ -54,8 +54,7 @@ pub fn stage(state: &State, frame: &Frame, act: &Acts) -> Html {
                         <div><h2>{ frame.story.variant.clone() }</h2>{ picture(&frame.cluster, selection, act) }</div>
                         <div>
                             <h2>{ select("Compared variant", &other.variant, choices.collect(), choose) }</h2>
-                            // Its pods exist only in the other run, so there is nothing to select.
-                            <div class="other">{ picture(&other.cluster, None, &act.reform(|_| Act::Select(None))) }</div>
+                            <div class="other">{ picture(&other.cluster, None, &in_variant(&other.variant, act)) }</div>
                         </div>
                     </div>
                 </>
@@ -68,6 +67,17 @@ pub fn stage(state: &State, frame: &Frame, act: &Acts) -> Html {
             <div class="scroll" tabindex="0">{ pictures }</div>
         </section>
     }
+}
+
+/// Only the variant on the left can be inspected, so selecting on the right swaps the two.
+fn in_variant(variant: &str, act: &Acts) -> Acts {
+    let (variant, act) = (variant.to_owned(), act.clone());
+    Callback::from(move |what| {
+        if matches!(what, Act::Select(_) | Act::Intent(_)) {
+            act.emit(Act::Ask(Request::Variant(variant.clone())));
+        }
+        act.emit(what);
+    })
 }
 
 fn toolbar(state: &State, cluster: &Cluster, act: &Acts) -> Html {
@@ -132,7 +142,11 @@ fn picture(cluster: &Cluster, selection: Option<&Subject>, act: &Acts) -> Html {
             <div class={classes!("tray", (!cluster.pending.is_empty()).then_some("waiting"))}>
                 <span class="kicker">{ "Pending" }</span>
                 <div class="tray-pods pods">{ chips(&cluster.pending, act) }</div>
-                if cluster.pending.is_empty() { <span class="quiet">{ "No pod is waiting for a node" }</span> }
+                if cluster.pending_count == 0 {
+                    <span class="quiet">{ "No pod is waiting for a node" }</span>
+                } else if cluster.pending.is_empty() {
+                    <span class="quiet">{ format!("{} hidden by the search or the namespace", count(cluster.pending_count, "pod")) }</span>
+                }
             </div>
             if cluster.page_count > 1 { { overview(cluster, act) } }
             if cluster.node_count == 0 {
@@ -161,6 +175,7 @@ fn picture(cluster: &Cluster, selection: Option<&Subject>, act: &Acts) -> Html {
 
 fn overview(cluster: &Cluster, act: &Acts) -> Html {
     let page = cluster.page;
+    let size = count(cluster.matching_nodes.div_ceil(cluster.overview.len().max(1)), "node");
     // The buttons below do the same by keyboard, without hundreds of tab stops.
     let cell = |cell: &Cell| {
         html! {
@@ -174,7 +189,7 @@ fn overview(cluster: &Cluster, act: &Acts) -> Html {
                 { for cluster.overview.iter().map(cell) }
             </div>
             <div class="pager">
-                <span class="key">{ "Cells fill with requested CPU; round ones have trouble. Pick one to see its nodes." }</span>
+                <span class="key">{ format!("A cell is {size} and fills with requested CPU; round ones have trouble. Pick one to see its nodes.") }</span>
                 { icon_button(Icon::Back, "Previous nodes", page > 0, on(act, Act::Page(page.saturating_sub(1)))) }
                 <span>{ format!("Page {} of {} · {} nodes", page + 1, cluster.page_count, cluster.matching_nodes) }</span>
                 { icon_button(Icon::Forward, "Next nodes", page + 1 < cluster.page_count, on(act, Act::Page(page + 1))) }

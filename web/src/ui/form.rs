@@ -19,7 +19,7 @@ pub fn form(open: &OpenForm, act: &Acts) -> Html {
             <div class="fields">{ fields(&open.form.fields, "field", open.problem.as_ref(), &change) }</div>
             <div class="foot">
                 { problem(open.problem.as_ref()) }
-                if !open.commands.is_empty() {
+                if !open.commands.is_empty() && open.problem.is_none() {
                     <pre class="preview" tabindex="0">{ for open.commands.iter().map(command) }</pre>
                 }
                 <div class="actions">

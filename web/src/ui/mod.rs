@@ -32,6 +32,7 @@ pub fn page(state: &State, act: &Acts) -> Html {
         state.is_read_only().then_some("read-only"),
         state.shown_yaml().map(|_| "with-yaml"),
         state.focus.compare.as_ref().map(|_| "comparing"),
+        state.frame.as_ref().and_then(|frame| frame.story.lesson.as_ref()).map(|_| "in-lesson"),
         inspecting.then_some("inspecting"),
     );
     html! {
@@ -195,10 +196,12 @@ fn breakable(text: &str) -> Html {
     if text.split(' ').all(|word| word.len() < LONG_WORD) {
         return text.into();
     }
+    if text.trim_end().contains(' ') {
+        return text.split_inclusive(' ').map(breakable).collect();
+    }
     let pairs = text.char_indices().skip(1).zip(text.chars());
     let is_joint = |before: char, after: char| {
-        "/=:,".contains(before)
-            || (before.is_lowercase() && after.is_uppercase() && !text.contains(' '))
+        "/=:,".contains(before) || (before.is_lowercase() && after.is_uppercase())
     };
     let joints =
         pairs.filter(|((_, after), before)| is_joint(*before, *after)).map(|((at, _), _)| at);
@@ -209,7 +212,7 @@ fn breakable(text: &str) -> Html {
 }
 
 fn problem(problem: Option<&Problem>) -> Html {
-    html! { if let Some(problem) = problem { <p class="problem" role="alert">{ &problem.message }</p> } }
+    html! { if let Some(problem) = problem { <p class="problem" role="alert" tabindex="0">{ &problem.message }</p> } }
 }
 
 fn tone_class(tone: Tone) -> &'static str {

@@ -40,6 +40,11 @@ impl Storm {
     pub fn is_raging(&self) -> bool {
         self.in_last_minute >= 5
     }
+
+    /// How long no pod has been rejected, once that is long enough to mean something.
+    pub fn lull(&self, now: Millis) -> Option<Millis> {
+        Some(now - self.latest.at).filter(|lull| *lull >= 3000)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,12 +5,17 @@ use podyard_engine::{Reason, Storm, World};
 use podyard_model::Kind;
 
 use super::{Chain, Finding, FindingKind, node_ref, policy_ref};
+use crate::words::time;
 
 pub(super) fn find(world: &World, all: &mut Vec<Finding>) {
     for storm in world.storms().into_iter().filter(Storm::is_raging) {
         let Storm { owner, total, in_last_minute, latest, .. } = &storm;
+        let lull = match storm.lull(world.now()) {
+            Some(lull) => format!(" It has paused: the last was {} ago.", time(lull / 1000 * 1000)),
+            None => String::new(),
+        };
         let summary = format!(
-            "Kubelets rejected {in_last_minute} pods of {owner} in the last minute ({total} in all), with the reason {}.",
+            "Kubelets rejected {in_last_minute} pods of {owner} in the last minute ({total} in all), with the reason {}.{lull}",
             latest.reason
         );
         all.push(Finding::of_workload(FindingKind::RetryStorm, owner, storm.since, summary));
@@ -80,6 +85,10 @@ pub(super) fn explain(world: &World, finding: &Finding, chain: &mut Chain) {
                 plugin.name()
             ),
             policy,
+        ),
+        None if filter.is_some() => (
+            "The scheduler makes that check too, so its settings or the node have changed since it placed this pod.".into(),
+            None,
         ),
         None => (
             "The scheduler had no objection to the node: only the kubelet refuses this pod.".into(),

@@ -221,6 +221,9 @@ fn new_nodes(
     if !model.map_or(rule.is_empty(), has_labels) {
         differences.push("the labels that the pod needs".into());
     }
+    if model.is_some_and(|node| node.spec.repelling(&pod.spec().tolerations).is_some()) {
+        differences.push("no taints".into());
+    }
     let names = (1..)
         .map(|number| format!("new-node-{number}"))
         .filter(|name| cluster.node_named(name).is_none());

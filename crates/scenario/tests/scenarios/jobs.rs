@@ -26,7 +26,7 @@ fn odds_count_what_each_seed_gives() {
     assert_eq!(outcomes, odds(&scenario, |odds| odds.work_on_threads(3)));
     assert_eq!((outcomes.len(), outcomes.iter().map(|outcome| outcome.seeds.len()).sum()), (2, 40));
     for outcome in &outcomes {
-        let is_stuck = outcome.facts.contains(&"Pod default/second: unschedulable finding".into());
+        let is_stuck = outcome.facts.contains(&"Unschedulable pod: Pod default/second".into());
         assert_lacks(&outcome.facts.concat(), &["first"]);
         for seed in &outcome.seeds {
             assert_eq!(

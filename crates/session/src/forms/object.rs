@@ -186,7 +186,7 @@ fn changes(id: &Ref, mut old: Json, new: Json, world: &World) -> Result<Vec<Comm
     {
         return recreation(id, &old, &new, world);
     }
-    let mut lines = Vec::new();
+    let (mut lines, original) = (Vec::new(), old.clone());
     let mut settle = |path: &str| {
         let before = old.at(path).clone();
         old.set(path, new.at(path));
@@ -229,6 +229,11 @@ fn changes(id: &Ref, mut old: Json, new: Json, world: &World) -> Result<Vec<Comm
     }
     let rest = EditRequest { id: id.clone(), text: to_yaml(&old) };
     lines.extend(edit_as_patch(&rest, &to_yaml(&new))?);
+    // The scheduler acts between steps, and would place pods on a node that is half changed.
+    if id.kind == Kind::Node && lines.len() > 1 {
+        let whole = EditRequest { id: id.clone(), text: to_yaml(&original) };
+        lines = edit_as_patch(&whole, &to_yaml(&new))?.into_iter().collect();
+    }
     Ok(lines.into_iter().map(command).collect())
 }
 

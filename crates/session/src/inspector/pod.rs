@@ -74,8 +74,10 @@ pub fn explain(scene: &Scene, pod: &Pod, recorded: Option<&Name>) -> Document {
 
 pub fn gone(scene: &Scene, key: &Key) -> Document {
     let mut newest_first = scene.world.logs().evictions.iter().rev();
+    let last_decision = scene.last_decision(key);
     let title = match newest_first.find(|eviction| eviction.pod == *key) {
         Some(eviction) => format!("It was evicted by {}", history::evictor(eviction.by)),
+        None if last_decision.is_some() => "It has been deleted".into(),
         None => "There is no such pod at this moment".into(),
     };
     let mut body = Document::new();
@@ -97,6 +99,14 @@ pub fn gone(scene: &Scene, key: &Key) -> Document {
         history::successor(scene, key)
             .map(|next| Block::Paragraph(spans![pod_link(&next), " took its place."])),
     );
+    let owner = last_decision.and_then(|decision| decision.owner.as_ref());
+    let workload = owner.map(|owner| scene.cluster.top_owner(owner));
+    body.extend(workload.filter(|id| scene.world.exists(id)).map(|id| {
+        let pods = || scene.pods_of(id).filter(|pod| pod.is_active());
+        let ready = pods().filter(|pod| pod.is_ready()).count();
+        let state = format!(" now has {ready} of {} ready.", counted(pods().count(), "pod"));
+        Block::Paragraph(spans![format!("Its {} ", id.kind), link(id), state])
+    }));
     let mut document = vec![callout(Tone::Info, title, body)];
     document.extend(found);
     document.extend(history::history(scene, key));

@@ -34,7 +34,7 @@ pub fn draw(scene: &Scene) -> Document {
 fn account(scene: &Scene, storm: &Storm) -> Block {
     let (now, latest) = (scene.world.now(), &storm.latest);
     let (tone, state) = match storm.is_raging() {
-        true if now - latest.at < 5000 => (Tone::Bad, "Raging"),
+        true if storm.lull(now).is_none() => (Tone::Bad, "Raging"),
         true => (Tone::Warning, "Dying down"),
         false => (Tone::Plain, "Quiet"),
     };
@@ -44,7 +44,7 @@ fn account(scene: &Scene, storm: &Storm) -> Block {
         stat("Rejected", storm.total as i64, tone),
         stat("Last minute", storm.in_last_minute as i64, tone),
         Stat {
-            label: "Per second".into(),
+            label: "Avg. per second".into(),
             value: format!("{}", (rate * 10.0).round() / 10.0),
             tone,
         },

@@ -51,6 +51,7 @@ pub fn draw(scene: &Scene) -> Cluster {
     Cluster {
         groups: pinned.into_iter().chain(groups).collect(),
         pending: chips::chips(scene, pending.map(|pod| &**pod)),
+        pending_count: cluster.census().unscheduled,
         node_count: cluster.node_count(),
         matching_nodes: nodes.len(),
         pod_count: cluster.census().live(),
@@ -181,7 +182,13 @@ fn first_few(mut tags: Vec<String>) -> Vec<String> {
 /// In cores and gibibytes, rounded for a glance. The inspector has the exact amounts.
 fn meter(node: &Node, resource: &str) -> Meter {
     let (used, size) = (node.requested.get(resource), node.spec.allocatable.get(resource));
-    let (scale, unit) = if resource == "cpu" { (1000.0, "") } else { (f64::from(1 << 30), " Gi") };
+    let (scale, unit) = match size {
+        _ if resource == "cpu" => (1000.0, ""),
+        // Someone who types 16 means 16Gi, and should see what they got.
+        1..0x10_0000 => (1.0, " bytes"),
+        0x10_0000..0x1000_0000 => (f64::from(1 << 20), " Mi"),
+        _ => (f64::from(1 << 30), " Gi"),
+    };
     let rounded = |amount: i64| (amount as f64 / scale * 10.0).round() / 10.0;
     Meter {
         percent: percent(used, size),

@@ -71,9 +71,12 @@ pub const SKIPPED: &str = "The scheduler had found enough nodes before it came t
 
 impl<'a> Verdicts<'a> {
     pub fn of(scene: &'a Scene) -> Verdicts<'a> {
-        if let Some(decision) =
-            scene.decision.as_ref().filter(|decision| !decision.nodes.is_empty())
-        {
+        // The refusals of a pod that is gone would make a cured cluster look ill.
+        let is_telling = |decision: &&Decision| {
+            !decision.nodes.is_empty()
+                && (decision.node.is_some() || scene.pod_in_question().is_some())
+        };
+        if let Some(decision) = scene.decision.as_ref().filter(is_telling) {
             let is_forecast = scene.pod_in_question().is_some_and(|pod| pod.node.is_none());
             let (name, at) = (&decision.pod.name, clock_text(decision.at));
             let mut by_node: Vec<&NodeVerdict> = decision.nodes.iter().collect();

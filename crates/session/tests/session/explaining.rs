@@ -183,3 +183,26 @@ fn a_node_leads_to_what_blocks_its_drain() {
     user.click("Why, and what would fix it");
     says(&text(&user.frame().inspector.body), &["Blocked drain", "The budget all needs 1"]);
 }
+
+#[test]
+fn a_cured_pod_that_is_gone_leads_to_its_workload_and_leaves_no_refusals() {
+    let mut user = User::with(&(nodes(1) + &deployment("web", 1, "9", "")));
+    user.wait(5);
+    let pod = user.frame().cluster.pending[0].pod.clone();
+    user.select(pod.clone());
+    assert!(user.node("n1").verdict.is_some());
+    user.run("kubectl set resources deployment/web --requests=cpu=1");
+    user.wait(10);
+    says(&user.select(pod), &["It has been deleted", "now has 1 of 1 pod ready"]);
+    assert!(user.node("n1").verdict.is_none());
+}
+
+#[test]
+fn a_storm_that_was_stopped_says_so() {
+    let mut user = User::example("host-port-retry-storm", None);
+    user.run("kubectl scale rc/router --replicas=2");
+    user.wait(5);
+    says(&user.overview(), &["It has paused"]);
+    user.select(Subject::new("ReplicationController", "default", "router"));
+    says(&text(&user.fixes()), &["It needs no further fix"]);
+}

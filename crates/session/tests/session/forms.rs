@@ -36,30 +36,26 @@ fn every_kind_is_created_from_its_untouched_form_and_then_has_nothing_to_change(
 #[test]
 fn a_node_form_becomes_the_commands_that_someone_would_type() {
     let mut user = User::with(&nodes(2));
-    user.submit(
-        FormId::Edit(Subject::node("n1")),
-        &[
-            ("Labels", "kubernetes.io/hostname=n1, disk: ssd"),
-            ("Cordoned", "on"),
-            ("Taints", "+"),
-            ("Taints > Key", "gpu"),
-            ("CPU", "8"),
-        ],
-    );
-    let steps = user.steps();
+    let edits: [&[_]; 4] = [
+        &[("Labels", "kubernetes.io/hostname=n1, disk: ssd")],
+        &[("Taints", "+"), ("Taints > Key", "gpu")],
+        &[("CPU", "8")],
+        &[("Cordoned", "on")],
+    ];
+    edits.iter().for_each(|edit| user.submit(FormId::Edit(Subject::node("n1")), edit));
     let typed = [
         "kubectl label node n1 topology.kubernetes.io/zone- disk=ssd",
         "kubectl taint node n1 gpu:NoSchedule",
         "kubectl cordon n1",
     ];
-    assert_eq!(steps[..3], typed);
+    assert_eq!([0, 1, 3].map(|step| user.steps()[step]), typed);
     let node = user.node("n1");
     assert_eq!(
         (node.cordoned, &*node.cpu.text, &*node.taints[0], &*node.labels[0]),
         (true, "0 / 8", "gpu:NoSchedule", "disk=ssd")
     );
     user.done(Request::Undo);
-    assert!(user.steps().is_empty() && !user.node("n1").cordoned);
+    assert!(user.steps().len() == 3 && !user.node("n1").cordoned);
 }
 
 #[test]
@@ -263,4 +259,32 @@ fn further_containers_are_added_changed_and_removed_beside_the_first() {
         user.wait(10);
         assert_eq!(user.node("n1").cpu.text, used);
     }
+}
+
+#[test]
+fn a_node_changes_all_at_once() {
+    let web = deployment("web", 5, "500m", "nodeSelector: {disk: ssd},");
+    let mut user = User::with(&(nodes(1) + &web));
+    let taint = [("Taints", "+"), ("Taints > Key", "a"), ("Taints > Effect", "PreferNoSchedule")];
+    let edit = [&[("Labels", "disk=ssd"), ("CPU", "1")], &taint[..]].concat();
+    user.submit(FormId::Edit(Subject::node("n1")), &edit);
+    user.wait(5);
+    assert_eq!((user.steps().len(), &*user.node("n1").taints[0]), (1, "a:PreferNoSchedule"));
+    assert_eq!((pods_on(&user), user.frame().cluster.pending_count), (vec![2], 3));
+}
+
+#[test]
+fn memory_without_a_unit_shows_as_bytes() {
+    let mut user = User::with(&nodes(1));
+    user.submit(FormId::Edit(Subject::node("n1")), &[("Memory", "16")]);
+    assert_eq!(user.node("n1").memory.text, "0 / 16 bytes");
+}
+
+#[test]
+fn copies_that_fail_alike_are_refused_once() {
+    let mut user = User::with(&nodes(1));
+    let mut form = user.form(create("Node"));
+    fill(&mut form.fields, "How many", "5");
+    fill(&mut form.fields, "Labels", "disk=fast ssd");
+    assert_eq!(user.refused(Request::Submit(form)).message.matches("fast ssd").count(), 1);
 }
