@@ -118,3 +118,34 @@ for (const [reducedMotion, flights] of [["no-preference", 1], ["reduce", 0]]) {
     expect(await page.evaluate(() => window.flights)).toBe(flights);
   });
 }
+
+test("a step and the finding that it causes have marks that can both be seen", async ({ page, podyard }) => {
+  await podyard.open("?example=free-cpu-in-the-wrong-places&t=end");
+  const step = await page.locator(".mark.step").boundingBox();
+  const finding = await page.locator(".mark.finding").boundingBox();
+  expect(finding.x + finding.width / 2).toBeCloseTo(step.x + step.width / 2, 0);
+  expect(finding.y + finding.height).toBeLessThan(step.y);
+});
+
+test("a comma stays on the line of the name before it", async ({ podyard }) => {
+  await podyard.open("?example=descheduler-node-affinity&t=end");
+  await podyard.running.first().click();
+  const names = podyard.inspector.locator("li", { hasText: "Labels do not match" });
+  const { commas, strays } = await names.evaluate((item) => {
+    const found = { commas: 0, strays: 0 };
+    for (let width = 120; width < 320; width += 1) {
+      item.style.width = `${width}px`;
+      for (const name of item.querySelectorAll(".jump")) {
+        if (!name.nextSibling?.textContent.startsWith(",")) continue;
+        const comma = new Range();
+        comma.setStart(name.nextSibling, 0);
+        comma.setEnd(name.nextSibling, 1);
+        found.commas += 1;
+        if (comma.getBoundingClientRect().left < name.getBoundingClientRect().right - 1) found.strays += 1;
+      }
+    }
+    return found;
+  });
+  expect(commas).toBeGreaterThan(0);
+  expect(strays).toBe(0);
+});

@@ -8,6 +8,8 @@ use super::{Acts, breakable, figures, icon_button, on, tone_class};
 use crate::embed::edits;
 use crate::state::Act;
 
+const PUNCTUATION: [char; 5] = [',', '.', ':', ';', ')'];
+
 pub fn blocks(blocks: &[Block], act: &Acts) -> Html {
     blocks.iter().map(|each| block(each, act)).collect()
 }
@@ -70,7 +72,26 @@ pub fn block(block: &Block, act: &Acts) -> Html {
 }
 
 pub fn line(spans: &[Span], act: &Acts) -> Html {
-    spans.iter().map(|each| span(each, act)).collect()
+    let mut drawn = Vec::new();
+    let mut rest = spans;
+    loop {
+        rest = match rest {
+            // A browser may break after a button, which would start a line with its comma.
+            [jump @ Span::Jump(_), Span::Text(text), rest @ ..]
+                if text.starts_with(PUNCTUATION) =>
+            {
+                let (mark, text) = text.split_at(1);
+                drawn.push(html! { <span class="unbroken">{ span(jump, act) }{ mark }</span> });
+                drawn.push(breakable(text));
+                rest
+            }
+            [first, rest @ ..] => {
+                drawn.push(span(first, act));
+                rest
+            }
+            [] => return drawn.into_iter().collect(),
+        };
+    }
 }
 
 fn span(span: &Span, act: &Acts) -> Html {
