@@ -109,10 +109,11 @@ fn examples(state: &State, act: &Acts) -> Html {
     menu("examples", html! { <>{ "Examples" }{ Icon::Down.html() }</> }, items)
 }
 
+/// Not `toLocaleString`: its first call loads locale data, which stalls a visit's first edit.
 fn written(at: f64) -> String {
-    js_sys::Date::new(&at.into())
-        .to_locale_string("default", &wasm_bindgen::JsValue::UNDEFINED)
-        .into()
+    let date = js_sys::Date::new(&at.into());
+    let day = String::from(date.to_date_string());
+    format!("{day}, {:02}:{:02}", date.get_hours(), date.get_minutes())
 }
 
 fn variants(state: &State, story: &Story, act: &Acts) -> Html {
