@@ -3,6 +3,7 @@
 use podyard_engine::Phase;
 use podyard_model::{Order, Ref, SortedMap, SortedSet, ZONE};
 
+use crate::findings::workload_of;
 use crate::words::counted;
 use crate::{Player, RELEASE, Scenario, findings};
 
@@ -54,11 +55,7 @@ impl Player {
         let [mut troubles, mut balance, mut places] = Facts::default();
         let mut tallies: SortedMap<Ref, Tally> = SortedMap::new();
         for pod in cluster.pods().filter(|pod| pod.is_active()) {
-            let owner = pod
-                .owner
-                .as_ref()
-                .map_or_else(|| pod.reference(), |owner| cluster.top_owner(owner).clone());
-            let tally = tallies.entry(owner).or_default();
+            let tally = tallies.entry(workload_of(cluster, pod)).or_default();
             tally.ready += usize::from(pod.is_ready());
             tally.waiting += usize::from(pod.phase == Phase::Pending && pod.node.is_none());
             if let Some(node) = pod.node.map(|node| &cluster.node(node).spec) {

@@ -8,7 +8,7 @@ plain_data! {
         /// One screenful of nodes.
         pub groups: Vec<NodeGroup>,
         pub pending: Vec<PodChip>,
-        /// Whatever the search and the namespace filter leave of them.
+        /// Counts those that the search or the namespace filter hides too.
         pub pending_count: usize,
         pub node_count: usize,
         /// How many nodes the search leaves.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use podyard_engine::{Pod, World};
+use podyard_engine::{Cluster, Object, Pod, World};
 use podyard_kubectl::quote;
 use podyard_model::yaml::to_yaml;
 use podyard_model::{Json, Kind, Ref, SortedSet, obj};
@@ -109,10 +109,14 @@ pub(super) fn merge_patch(id: &Ref, patch: &Json) -> String {
     format!("kubectl patch {} --type=merge -p {}", target(id), quote(&patch.to_string()))
 }
 
+/// The workload at the top of a pod's owners, if it exists.
+pub(super) fn stored_workload<'a>(cluster: &'a Cluster, pod: &Pod) -> Option<&'a Object> {
+    cluster.object(cluster.top_owner(pod.owner.as_ref()?)).map(|object| &**object)
+}
+
 fn edit_spec(world: &World, pod: &Pod, edit: &dyn Fn(&mut Json)) -> Option<Vec<Step>> {
     let cluster = world.cluster();
-    let owner = pod.owner.as_ref().and_then(|owner| cluster.object(cluster.top_owner(owner)));
-    let Some(owner) = owner else {
+    let Some(owner) = stored_workload(cluster, pod) else {
         return recreate(world.get(&pod.reference())?, &pod.reference(), "spec", edit);
     };
     let path = format!("{}.spec", owner.id.kind.template_path());

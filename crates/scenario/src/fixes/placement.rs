@@ -5,7 +5,7 @@ use podyard_engine::{Node, Pod, Reason, World};
 use podyard_model::pod::{PREFERRED, REQUIRED};
 use podyard_model::{Json, Kind, Name, Operator, Ref, Taint, nearest, obj};
 
-use super::change::{Change, apply, cost, target};
+use super::change::{Change, apply, cost, stored_workload, target};
 
 pub(super) struct Refusal<'a> {
     pub world: &'a World,
@@ -239,7 +239,7 @@ impl Refusal<'_> {
         let key = self.pod.key.sibling(claim);
         let mut users = cluster.claim_users(&key);
         let holder = users.find(|user| user.node.is_some() && !self.is_sibling(user))?;
-        let owner = holder.owner.as_ref().and_then(|id| cluster.object(cluster.top_owner(id)));
+        let owner = stored_workload(cluster, holder);
         let id = owner.map_or(holder.reference(), |owner| owner.id.clone());
         let (action, command) = if owner.is_some_and(|owner| owner.json["spec"].has("replicas")) {
             (format!("scale {id} down to 0"), format!("kubectl scale {} --replicas=0", target(&id)))

@@ -4,7 +4,7 @@ use podyard_engine::scheduler::{Plugin, Verdict};
 use podyard_engine::{Node, Object, Pod, Reason, World};
 use podyard_model::{HOSTNAME, Json, Kind, NodeTerms, Order, Quantity, Share, SortedSet, obj};
 
-use super::change::{Change, Proposal, apply, cost, merge_patch, target};
+use super::change::{Change, Proposal, apply, cost, merge_patch, stored_workload, target};
 use super::placement::{Refusal, is_control_plane};
 use crate::findings::{pods_of, storm_of};
 use crate::words::counted;
@@ -251,9 +251,7 @@ fn new_nodes(
 
 fn scale_to_what_runs(world: &World, pod: &Pod) -> Option<Change> {
     let cluster = world.cluster();
-    let owner = cluster
-        .object(cluster.top_owner(pod.owner.as_ref()?))
-        .filter(|owner| owner.json["spec"].has("replicas"))?;
+    let owner = stored_workload(cluster, pod).filter(|owner| owner.json["spec"].has("replicas"))?;
     let running =
         pods_of(cluster, &owner.id).iter().filter(|pod| pod.is_ready() && pod.is_active()).count()
             as i64;
@@ -408,7 +406,7 @@ fn for_drain(world: &World, pod: &Pod) -> Vec<Change> {
             cost::OWN_OBJECT,
             patch(obj! {field => value}),
         ));
-        let owner = pod.owner.as_ref().and_then(|owner| cluster.object(cluster.top_owner(owner)));
+        let owner = stored_workload(cluster, pod);
         if let Some(owner) = owner.filter(|owner| owner.json["spec"].has("replicas")) {
             let short = if let Some(Share::Count(least)) = budget.min_available {
                 (least - status.healthy).max(0)

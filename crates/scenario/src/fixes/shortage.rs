@@ -4,7 +4,7 @@ use podyard_engine::scheduler::Verdict;
 use podyard_engine::{Node, Pod, Reason};
 use podyard_model::{Json, Kind, Name, Quantity, amount_of, show_amount};
 
-use super::change::{Change, cost, target};
+use super::change::{Change, cost, stored_workload, target};
 use super::placement::Refusal;
 use crate::Step;
 
@@ -73,12 +73,7 @@ impl Refusal<'_> {
 
     pub(super) fn is_sibling(&self, other: &Pod) -> bool {
         let cluster = self.world.cluster();
-        let top = |pod: &Pod| {
-            pod.owner
-                .as_ref()
-                .and_then(|owner| cluster.object(cluster.top_owner(owner)))
-                .map(|owner| &owner.id)
-        };
+        let top = |pod: &Pod| stored_workload(cluster, pod).map(|owner| &owner.id);
         other.id == self.pod.id || top(other).is_some() && top(other) == top(self.pod)
     }
 
@@ -99,8 +94,7 @@ impl Refusal<'_> {
             });
         let nodes: Vec<&Node> =
             others.filter_map(|entry| cluster.node_named(&entry.node)).chain([self.node]).collect();
-        let owner =
-            self.pod.owner.as_ref().and_then(|owner| cluster.object(cluster.top_owner(owner)));
+        let owner = stored_workload(cluster, self.pod);
         let is_replaced = |other: &Pod| {
             self.is_sibling(other)
                 && owner.is_some_and(|owner| {
@@ -146,9 +140,7 @@ impl Refusal<'_> {
         let others = cluster
             .resolve(&self.node.pods)
             .filter(|other| !self.is_sibling(other) && !other.is_critical());
-        let scalable = others.filter_map(|other| {
-            Some((other, cluster.object(cluster.top_owner(other.owner.as_ref()?))?))
-        });
+        let scalable = others.filter_map(|other| Some((other, stored_workload(cluster, other)?)));
         let (_, owner) = scalable
             .filter(|(_, owner)| owner.json["spec"].has("replicas"))
             .max_by_key(|(other, _)| other.spec().demand.requests.get(resource))?;

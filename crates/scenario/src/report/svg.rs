@@ -5,6 +5,7 @@ use std::sync::Arc;
 use podyard_engine::{Node, Phase, Pod, World};
 use podyard_model::{Ref, SortedMap, SortedSet, Taint, ZONE, show_amount};
 
+use crate::findings::workload_of;
 use crate::words::{counted, time};
 
 const COLUMNS: usize = 4;
@@ -78,9 +79,7 @@ pub fn svg(world: &World, group_by: Option<&str>) -> String {
 
 impl Picture<'_> {
     fn workload(&self, pod: &Pod) -> Ref {
-        pod.owner
-            .as_ref()
-            .map_or_else(|| pod.reference(), |owner| self.world.cluster().top_owner(owner).clone())
+        workload_of(self.world.cluster(), pod)
     }
 
     fn text(&mut self, x: usize, y: usize, colour: &str, extra: &str, text: &str) {
