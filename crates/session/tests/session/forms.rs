@@ -288,3 +288,12 @@ fn copies_that_fail_alike_are_refused_once() {
     fill(&mut form.fields, "Labels", "disk=fast ssd");
     assert_eq!(user.refused(Request::Submit(form)).message.matches("fast ssd").count(), 1);
 }
+
+#[test]
+fn one_undo_takes_back_every_command_of_a_form() {
+    let mut user = User::with(&(nodes(1) + &deployment("web", 1, "1", "")));
+    user.submit(FormId::Edit(web()), &[("Replicas", "2"), ("CPU request", "200m")]);
+    assert_eq!(user.steps().len(), 2);
+    user.done(Request::Undo);
+    assert!(user.steps().is_empty() && user.frame().cluster.pod_count == 1);
+}
