@@ -4,13 +4,12 @@ use podyard_engine::Node;
 use podyard_explain::Finding;
 use podyard_explain::pods::Stage;
 use podyard_model::{Kind, Millis, Order, SortedMap, SortedSet};
+use podyard_picture::{Scene, chips};
 use podyard_view::{Cluster, Comparison, Document, Focus, Line};
 
 use crate::desk::Draft;
 use crate::doc::{hint, rest, spans, table};
-use crate::picture::{self, chips};
 use crate::run::{Goal, Run};
-use crate::scene::Scene;
 
 const DIFFERENCES_SHOWN: usize = 8;
 
@@ -42,7 +41,7 @@ impl Rival {
 pub fn beside(ours: &Scene, our_picture: &mut Cluster, draft: &Draft, rival: &Rival) -> Comparison {
     let focus = Focus { selection: None, ..ours.focus.clone() };
     let theirs = Scene::new(rival.run.present().world(), &focus);
-    let mut their_picture = picture::draw(&theirs);
+    let mut their_picture = podyard_picture::draw(&theirs);
     for group in our_picture.groups.iter_mut().chain(&mut their_picture.groups) {
         for card in &mut group.nodes {
             card.differs = node_differs(&card.name, ours, &theirs);

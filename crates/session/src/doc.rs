@@ -3,9 +3,9 @@
 use podyard_explain::{Phrase, Piece};
 use podyard_kubectl::quote;
 use podyard_model::{Key, Kind, Millis, Order, Ref};
+pub use podyard_picture::{reference, subject};
 use podyard_view::{
-    Action, Block, Command, Document, FormId, Intent, Line, Request, Span, Stat, Subject, Tone,
-    clock_text,
+    Action, Block, Command, Document, FormId, Intent, Line, Request, Span, Stat, Tone, clock_text,
 };
 
 /// A line of anything that converts to spans.
@@ -114,14 +114,6 @@ pub fn line(phrase: Phrase) -> Line {
         Piece::Object(id) => link(&id),
     });
     spans.collect()
-}
-
-pub fn subject(id: &Ref) -> Subject {
-    Subject::new(id.kind.name(), &id.key.namespace, &id.key.name)
-}
-
-pub fn reference(subject: &Subject) -> Option<Ref> {
-    Some(Ref::new(Kind::named(&subject.kind)?, &subject.namespace, &subject.name))
 }
 
 pub fn action(label: impl Into<String>, intent: Intent) -> Action {

@@ -3,14 +3,14 @@
 use podyard_engine::scheduler::Decision;
 use podyard_explain::history::last_decision;
 use podyard_model::Kind;
+use podyard_picture::Scene;
 use podyard_view::{Focus, Frame, Inspector, Timeline};
 
 use crate::compare::Rival;
 use crate::desk::Desk;
 use crate::recall::Recall;
 use crate::run::Run;
-use crate::scene::Scene;
-use crate::{compare, inspector, panels, picture, story, timeline};
+use crate::{compare, inspector, panels, story, timeline};
 
 impl Desk {
     pub fn frame(&mut self, focus: &Focus) -> Frame {
@@ -19,7 +19,7 @@ impl Desk {
         self.rival = Rival::keep_up(self.rival.take(), &self.draft, focus, self.run.now());
         let mut scene = Scene::new(self.run.present().world(), focus);
         scene.decision = decision_in_question(&scene, &self.run, &mut self.recall);
-        let mut cluster = picture::draw(&scene);
+        let mut cluster = podyard_picture::draw(&scene);
         let mut comparison = None;
         if let Some(rival) = &self.rival {
             comparison = Some(compare::beside(&scene, &mut cluster, &self.draft, rival));

@@ -3,6 +3,25 @@
 use crate::{Subject, Tone};
 
 plain_data! {
+    /// How the user has the picture and the list of workloads laid out.
+    #[derive(Default)]
+    pub struct Arrangement {
+        /// What a pod's size stands for. With `None`, the tightest resource.
+        pub resource: Option<String>,
+        pub fullest_first: bool,
+        pub workload_order: WorkloadOrder,
+        pub workload_page: usize,
+    }
+
+    #[derive(Copy, Default)]
+    pub enum WorkloadOrder {
+        #[default]
+        Age,
+        Name,
+        Trouble,
+        Size,
+    }
+
     #[derive(Default)]
     pub struct Cluster {
         /// One screenful of nodes.

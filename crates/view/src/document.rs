@@ -1,7 +1,7 @@
 //! Explanations, panels and stories as a small tree. It has no place for markup, so a stranger's
 //! text can only ever be text.
 
-use crate::{FormId, Millis, Panel, Request, Subject};
+use crate::{Arrangement, FormId, Millis, Panel, Request, Subject};
 
 pub type Document = Vec<Block>;
 pub type Line = Vec<Span>;
@@ -74,6 +74,7 @@ plain_data! {
         Visit(Millis, Option<Subject>),
         Show(Panel),
         Edit(FormId),
+        Arrange(Arrangement),
     }
 
     pub struct Stat {

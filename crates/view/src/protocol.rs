@@ -1,6 +1,6 @@
 //! The conversation between the page and the worker: one [`Reply`] for each [`Message`].
 
-use crate::{Document, FieldPath, Form, FormId, Frame, Millis, Panel, Tone};
+use crate::{Arrangement, Document, FieldPath, Form, FormId, Frame, Millis, Panel, Tone};
 
 /// The most text that the page takes.
 pub const INPUT_LIMIT_BYTES: usize = 64 << 20;
@@ -27,6 +27,8 @@ plain_data! {
         pub page: usize,
         /// The variant that runs beside the current one.
         pub compare: Option<String>,
+        #[serde(default)]
+        pub arrangement: Arrangement,
     }
 
     /// An object of the cluster. The namespace is empty for kinds that have none.

@@ -118,6 +118,10 @@ impl State {
             }
             Intent::Show(panel) => self.show_panel(Some(panel)),
             Intent::Edit(id) => self.open_form(id),
+            Intent::Arrange(arrangement) => {
+                self.focus.arrangement = arrangement;
+                self.look();
+            }
         }
     }
 

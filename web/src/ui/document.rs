@@ -166,7 +166,11 @@ fn button(class: &'static str, action: &Action, follow: &Follow) -> Html {
                 class.push("rare");
             }
         }
-        Intent::Request(_) | Intent::Select(_) | Intent::Visit(..) | Intent::Show(_) => {}
+        Intent::Request(_)
+        | Intent::Select(_)
+        | Intent::Visit(..)
+        | Intent::Show(_)
+        | Intent::Arrange(_) => {}
     }
     html! {
         <button type="button" {class} aria-label={action.title.clone()} title={action.title.clone()}

@@ -3,10 +3,10 @@
 use podyard_explain::deletion::{awaited, holds_of};
 use podyard_explain::{FindingKind, InWords};
 use podyard_model::Ref;
+use podyard_picture::Scene;
 use podyard_view::{Block, Document, Tone};
 
 use crate::doc::{callout, first_links, link, para};
-use crate::scene::Scene;
 
 /// A deletion that is stuck has a finding, which says more.
 pub fn waits(scene: &Scene, id: &Ref) -> Option<Block> {

@@ -2,13 +2,13 @@
 
 use podyard_explain::{Alike, Cause, Finding, FindingKind, Severity, curable, grouped};
 use podyard_model::Ref;
+use podyard_picture::Scene;
 use podyard_view::{Action, Block, Document, Intent, Line, Request, Span, Tone};
 
 use crate::doc::{
     action, aside, callout, folded, link, moment, para, quiet, request, rest, spans, subject,
     titled,
 };
-use crate::scene::Scene;
 
 const FINDINGS_SHOWN: usize = 8;
 const LINKS_SHOWN: usize = 4;

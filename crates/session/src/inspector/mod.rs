@@ -13,11 +13,11 @@ mod warnings;
 mod workload;
 
 use podyard_model::{Kind, Ref};
+use podyard_picture::Scene;
 use podyard_view::Document;
 
 use crate::desk::Desk;
 use crate::doc::hint;
-use crate::scene::Scene;
 
 pub fn explain(scene: &Scene, desk: &Desk) -> Document {
     if scene.focus.selection.is_none() {

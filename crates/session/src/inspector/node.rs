@@ -6,14 +6,13 @@ use podyard_explain::pods::status;
 use podyard_explain::words::counted;
 use podyard_kubectl::quote;
 use podyard_model::{Condition, GUESSED, Kind, NodeSpec, Ref, show_amount};
+use podyard_picture::{Scene, troubles};
 use podyard_view::{Action, Block, Document, FormId, Line, Span, Tone};
 
 use super::{findings, object};
 use crate::doc::{
     ROWS, badge, edit, folded, heading, hint, pod_link, quiet, rest, run, spans, table,
 };
-use crate::picture::card::troubles;
-use crate::scene::Scene;
 
 pub fn draw(scene: &Scene, node: &Node) -> Document {
     let spec = &node.spec;

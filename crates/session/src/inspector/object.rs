@@ -6,6 +6,7 @@ use podyard_kubectl::quote;
 use podyard_model::pod::PodSpec;
 use podyard_model::yaml::to_yaml;
 use podyard_model::{ClaimSpec, Key, Kind, Labels, Ref, obj};
+use podyard_picture::Scene;
 use podyard_view::{Action, Block, Document, FormId, Span, Tone};
 
 use super::findings;
@@ -14,7 +15,6 @@ use crate::doc::{
     subject, target,
 };
 use crate::forms;
-use crate::scene::Scene;
 
 pub fn draw(scene: &Scene, object: &Object) -> Document {
     let mut document = findings::about(scene, &object.id);

@@ -4,6 +4,7 @@ use podyard_engine::Object;
 use podyard_explain::words::counted;
 use podyard_explain::workloads::{Readiness, readiness};
 use podyard_model::{Kind, Ref};
+use podyard_picture::Scene;
 use podyard_view::{Block, Document, Line, Span};
 
 use super::warnings::warnings;
@@ -12,7 +13,6 @@ use crate::desk::Desk;
 use crate::doc::{
     ROWS, bullets, create, first_links, folded, heading, hint, link, quiet, rest, shortened, spans,
 };
-use crate::scene::Scene;
 
 const WORKLOADS_SHOWN: usize = 15;
 const LONGEST_NOTICE: usize = 600;

@@ -3,11 +3,11 @@
 use podyard_engine::Pod;
 use podyard_explain::pending::Wait;
 use podyard_kubectl::quote;
+use podyard_picture::Scene;
 use podyard_view::{Action, Block, Tone};
 
 use super::decision;
 use crate::doc::{callout, line, run, target};
-use crate::scene::Scene;
 
 pub fn why_pending(scene: &Scene, pod: &Pod) -> Block {
     let wait = Wait::of(scene.world, pod, scene.decision.as_ref());

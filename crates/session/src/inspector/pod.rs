@@ -6,6 +6,7 @@ use podyard_explain::history::{self, Entry};
 use podyard_explain::recorded::{self, Comparison};
 use podyard_explain::{InWords, placed, provenance, standing};
 use podyard_model::{Key, Kind, Ref};
+use podyard_picture::{Scene, chips};
 use podyard_view::{Block, Document, FormId, Span, Tone, clock_text};
 
 use super::pending::why_pending;
@@ -15,8 +16,6 @@ use crate::doc::{
     bullets, callout, code, edit, folded, heading, hint, line, link, moment, node_link, para,
     pod_link, quotation, spans, subject, table,
 };
-use crate::picture::chips;
-use crate::scene::Scene;
 
 const HISTORY_SHOWN: usize = 12;
 

@@ -1,12 +1,12 @@
 //! What the user should know before trusting the picture.
 
 use podyard_model::Kind;
+use podyard_picture::Scene;
 use podyard_scenario::Player;
 use podyard_view::{Block, Document, Line, Request, Tone};
 
 use crate::desk::Desk;
 use crate::doc::{ROWS, bullets, callout, create, para, quiet, request, spans};
-use crate::scene::Scene;
 
 pub fn warnings(scene: &Scene, desk: &Desk) -> Document {
     let mut document = Document::new();

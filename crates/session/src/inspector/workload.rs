@@ -4,6 +4,7 @@ use podyard_engine::{Object, Pod};
 use podyard_explain::pods::Stage;
 use podyard_explain::workloads::{can_restart, is_batch, live_revisions, readiness};
 use podyard_model::{Kind, Order, Ref};
+use podyard_picture::{Scene, chips};
 use podyard_view::{Action, Block, Document, Tone};
 
 use super::pending::why_pending;
@@ -12,8 +13,6 @@ use crate::doc::{
     heading, link, node_link, para, pod_link, quiet, rest, run, spans, stat, table, target, titled,
 };
 use crate::panels::daemon_sets;
-use crate::picture::chips;
-use crate::scene::Scene;
 
 const PODS_SHOWN: usize = 20;
 const ENDED_SHOWN: usize = 3;

@@ -1,9 +1,9 @@
 //! Pods, evictions and node use, from the start to the present.
 
+use podyard_picture::Scene;
 use podyard_view::{Block, Chart, Document, Series, Tone};
 
 use crate::record::{Record, Sample};
-use crate::scene::Scene;
 
 pub fn draw(scene: &Scene, record: &Record) -> Document {
     let present = Sample::of(scene.world);

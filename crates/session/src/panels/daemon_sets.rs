@@ -1,13 +1,12 @@
 //! DaemonSets: their counters, and each node's part in them.
 
-use podyard_engine::{Cluster, DaemonFit, DaemonNode};
-use podyard_explain::InWords;
+use podyard_engine::{Cluster, DaemonNode};
 use podyard_explain::workloads::DaemonStanding;
 use podyard_model::{Kind, Order, Ref};
+use podyard_picture::{Scene, daemon_verdict};
 use podyard_view::{Block, Document, Line, Span, Tone, Verdict};
 
 use crate::doc::{badge, hint, link, node_link, pod_link, rest, spans, stat, table};
-use crate::scene::Scene;
 
 const SETS_SHOWN: usize = 6;
 const NODES_SHOWN: usize = 15;
@@ -58,27 +57,11 @@ pub fn nodes(scene: &Scene, id: &Ref) -> Document {
 }
 
 fn row(cluster: &Cluster, node: &DaemonNode) -> Vec<Line> {
-    let Verdict { tone, headline, reasons } = verdict(cluster, node);
+    let Verdict { tone, headline, reasons } = daemon_verdict(cluster, node);
     let mut how = spans![badge(tone, &headline), " "];
     for pod in cluster.resolve(&node.pods).take(PODS_SHOWN) {
         how.extend(spans![pod_link(&pod.key), " "]);
     }
     how.extend(reasons.into_iter().map(Span::Text));
     vec![vec![node_link(&cluster.node(node.node).spec.name)], how]
-}
-
-pub fn verdict(cluster: &Cluster, node: &DaemonNode) -> Verdict {
-    let standing = DaemonStanding::of(cluster, node);
-    let tone = match standing {
-        DaemonStanding::Ready => Tone::Good,
-        DaemonStanding::Pending | DaemonStanding::NoPod => Tone::Bad,
-        DaemonStanding::NotReady => Tone::Info,
-        DaemonStanding::Misscheduled => Tone::Warning,
-        DaemonStanding::NotDesired => Tone::Plain,
-    };
-    let mut reasons = Vec::new();
-    if !matches!(node.fit, DaemonFit::Fits) {
-        reasons.push(node.fit.in_words());
-    }
-    Verdict { tone, headline: standing.headline().into(), reasons }
 }

@@ -3,11 +3,11 @@
 use podyard_engine::scheduler::Decision;
 use podyard_explain::decision::choice_in_short;
 use podyard_model::{Kind, Ref};
+use podyard_picture::Scene;
 use podyard_view::{Block, Document, Line, Tone, clock_text};
 
 use crate::doc::{badge, heading, hint, link, moment, node_link, quiet, quotation, spans, table};
 use crate::inspector::decision::{scores, unscored_nodes};
-use crate::scene::Scene;
 
 const DECISIONS_SHOWN: usize = 20;
 

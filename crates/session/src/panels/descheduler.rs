@@ -6,13 +6,13 @@ use podyard_engine::descheduler::{
 use podyard_explain::InWords;
 use podyard_explain::words::{counted, duration, joined};
 use podyard_model::{Kind, Order};
+use podyard_picture::Scene;
 use podyard_view::{Block, Document, Line, Span, Tone, clock_text};
 
 use crate::doc::{
     badge, callout, code, create, folded, moment, node_link, para, pod_link, quiet, rest, run,
     shortened, spans, table,
 };
-use crate::scene::Scene;
 
 const ROUNDS_SHOWN: usize = 6;
 const ROWS_SHOWN: usize = 20;

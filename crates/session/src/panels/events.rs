@@ -1,10 +1,10 @@
 //! Events, newest first: those of the selection, or all.
 
 use podyard_engine::Event;
+use podyard_picture::Scene;
 use podyard_view::{Document, Line, Tone};
 
 use crate::doc::{ROWS, badge, hint, link, moment, quiet, shortened, spans, table};
-use crate::scene::Scene;
 
 const LONGEST_MESSAGE: usize = 600;
 

@@ -9,10 +9,10 @@ mod storms;
 
 use podyard_explain::FindingKind;
 use podyard_model::Kind;
+use podyard_picture::Scene;
 use podyard_view::{Document, Panel, Tab, Tone};
 
 use crate::record::Record;
-use crate::scene::Scene;
 
 const PANELS: [Panel; 7] = [
     Panel::Decisions,

@@ -6,13 +6,13 @@ use podyard_engine::Storm;
 use podyard_explain::workloads::{StormForce, rejections_per_second};
 use podyard_explain::{FindingKind, InWords};
 use podyard_model::{Millis, Order};
+use podyard_picture::Scene;
 use podyard_view::{Block, Document, Intent, Stat, Tone};
 
 use crate::doc::{
     action, badge, hint, link, moment, node_link, para, quotation, rest, spans, stat, subject,
 };
 use crate::inspector::findings::causes;
-use crate::scene::Scene;
 
 const STORMS_SHOWN: usize = 5;
 

@@ -166,6 +166,7 @@ impl User {
             Intent::Request(request) => return self.ask(*request),
             Intent::Edit(id) => return self.ask(Request::OpenForm(id)),
             Intent::Select(subject) => self.focus.selection = Some(subject),
+            Intent::Arrange(arrangement) => self.focus.arrangement = arrangement,
             Intent::Show(panel) => self.focus.panel = Some(panel),
             Intent::Visit(at, subject) => {
                 self.focus.selection = subject.or(self.focus.selection.take());

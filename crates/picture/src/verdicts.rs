@@ -1,14 +1,14 @@
 //! What the selected pod or DaemonSet makes of each node.
 
 use podyard_engine::scheduler::{Decision, Verdict as Judgement};
-use podyard_engine::{Node, NodeId};
+use podyard_engine::{Cluster, DaemonFit, DaemonNode, Node, NodeId};
 use podyard_explain::decision::{WHY_SKIPPED, total_score};
 use podyard_explain::obstacles::reasons_against;
+use podyard_explain::workloads::DaemonStanding;
 use podyard_explain::{InWords, headline};
 use podyard_model::{Kind, Name, SortedMap};
 use podyard_view::{Tone, Verdict, clock_text};
 
-use crate::panels::daemon_sets;
 use crate::scene::Scene;
 
 pub enum Verdicts<'a> {
@@ -28,7 +28,7 @@ impl<'a> Verdicts<'a> {
         }
         let mut by_node = SortedMap::new();
         for node in scene.world.daemon_nodes(id) {
-            by_node.insert(node.node, daemon_sets::verdict(scene.cluster, &node));
+            by_node.insert(node.node, daemon_verdict(scene.cluster, &node));
         }
         Verdicts::OfDaemonSet { name: &id.key.name, by_node }
     }
@@ -140,4 +140,20 @@ impl<'a> Scheduling<'a> {
             None => words.into(),
         }
     }
+}
+
+pub fn daemon_verdict(cluster: &Cluster, node: &DaemonNode) -> Verdict {
+    let standing = DaemonStanding::of(cluster, node);
+    let tone = match standing {
+        DaemonStanding::Ready => Tone::Good,
+        DaemonStanding::Pending | DaemonStanding::NoPod => Tone::Bad,
+        DaemonStanding::NotReady => Tone::Info,
+        DaemonStanding::Misscheduled => Tone::Warning,
+        DaemonStanding::NotDesired => Tone::Plain,
+    };
+    let mut reasons = Vec::new();
+    if !matches!(node.fit, DaemonFit::Fits) {
+        reasons.push(node.fit.in_words());
+    }
+    Verdict { tone, headline: standing.headline().into(), reasons }
 }

@@ -1,8 +1,9 @@
 //! The cluster picture: one screenful of nodes, and the rest as a few cells.
 
-pub mod card;
+mod card;
 pub mod chips;
 mod overview;
+mod scene;
 mod verdicts;
 
 use podyard_engine::Node;
@@ -10,8 +11,9 @@ use podyard_model::{HOSTNAME, Kind, Name, Order, SortedSet, groups};
 use podyard_view::{Cluster, NodeGroup};
 use verdicts::Verdicts;
 
-use crate::doc::distinct;
-use crate::scene::Scene;
+pub use crate::card::troubles;
+pub use crate::scene::{Scene, reference, subject};
+pub use crate::verdicts::daemon_verdict;
 
 const NODES_A_PAGE: usize = 36;
 const MOST_NAMESPACES: usize = 500;
@@ -123,5 +125,11 @@ fn group_keys(scene: &Scene) -> Vec<String> {
             offered.push(key.into());
         }
     }
-    distinct(offered)
+    offered.order();
+    offered.dedup();
+    offered
+}
+
+fn percent(part: i64, whole: i64) -> u32 {
+    (part as f64 * 100.0 / whole.max(1) as f64).round() as u32
 }

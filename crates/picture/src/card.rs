@@ -6,7 +6,7 @@ use podyard_view::{Meter, NodeCard};
 
 use super::chips::chips;
 use super::verdicts::Verdicts;
-use crate::record::percent;
+use crate::percent;
 use crate::scene::Scene;
 
 const TAGS_SHOWN: usize = 4;

@@ -2,11 +2,17 @@
 
 use podyard_engine::scheduler::Decision;
 use podyard_engine::{Cluster, Object, Pod, World};
+use podyard_explain::{Finding, findings_and_remarks};
 use podyard_model::{Key, Kind, Order, Ref};
-use podyard_scenario::{Finding, findings_and_remarks};
-use podyard_view::{Focus, WORKLOAD_COLOURS};
+use podyard_view::{Focus, Subject, WORKLOAD_COLOURS};
 
-use crate::doc::reference;
+pub fn subject(id: &Ref) -> Subject {
+    Subject::new(id.kind.name(), &id.key.namespace, &id.key.name)
+}
+
+pub fn reference(subject: &Subject) -> Option<Ref> {
+    Some(Ref::new(Kind::named(&subject.kind)?, &subject.namespace, &subject.name))
+}
 
 pub struct Scene<'a> {
     pub world: &'a World,

@@ -5,7 +5,7 @@ use podyard_view::{Cell, Tone};
 
 use super::NODES_A_PAGE;
 use super::verdicts::Verdicts;
-use crate::record::percent;
+use crate::percent;
 
 const MOST_CELLS: usize = 420;
 
