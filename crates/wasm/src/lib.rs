@@ -28,12 +28,10 @@ impl Playground {
         Self(Session::default())
     }
 
-    pub fn handle(&mut self, message: JsValue) -> Result<JsValue, JsValue> {
-        let reply = self.0.handle(serde_wasm_bindgen::from_value(message)?);
-        // A seed needs all 64 bits.
-        let serializer =
-            serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-        Ok(serde::Serialize::serialize(&reply, &serializer)?)
+    /// A `Message` goes in and a `Reply` comes out, both in postcard's format.
+    pub fn handle(&mut self, message: &[u8]) -> Result<Vec<u8>, JsError> {
+        let reply = self.0.handle(postcard::from_bytes(message)?);
+        Ok(postcard::to_allocvec(&reply)?)
     }
 
     /// A panic reaches JavaScript as a bare trap; this is its message.

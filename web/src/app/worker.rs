@@ -1,8 +1,9 @@
-//! The line to the engine's worker.
+//! The line to the engine's worker. Messages travel as bytes, which takes less code and time than
+//! JavaScript objects do.
 
 use gloo::events::EventListener;
+use js_sys::Uint8Array;
 use podyard_view::Message;
-use serde::Serialize;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::MessageEvent;
 
@@ -29,11 +30,8 @@ impl Worker {
     }
 
     pub fn send(&self, message: &Message) {
-        // A seed needs all 64 bits.
-        let serializer =
-            serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-        let value = message.serialize(&serializer).expect("messages are plain data");
-        self.worker.post_message(&value).expect("plain data can be posted");
+        let bytes = postcard::to_allocvec(message).expect("messages are plain data");
+        self.worker.post_message(&Uint8Array::from(bytes.as_slice())).expect("bytes can be posted");
     }
 }
 
@@ -42,7 +40,7 @@ fn read_reply(data: JsValue) -> Action {
     if let Some(cause) = data.as_string() {
         return Action::Crashed(cause);
     }
-    match serde_wasm_bindgen::from_value(data) {
+    match postcard::from_bytes(&Uint8Array::new(&data).to_vec()) {
         Ok(reply) => Action::Replied(reply),
         Err(error) => Action::Crashed(error.to_string()),
     }
