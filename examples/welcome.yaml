@@ -4,8 +4,8 @@ metadata: {name: welcome}
 spec:
   title: A small cluster has a busy day
   description: |
-    Each card is a node and each chip is a pod. Watch the scheduler place them while the shop grows,
-    loses a node to maintenance and gets a new release.
+    Each open box is a node, and each block in it is a pod, sized by what it requests. Watch the
+    scheduler place them while the shop grows, loses a node to maintenance and gets a new release.
 
     **Select any pod** to see why it is where it is. Then change something: cordon a node, add a
     taint, or scale a workload until it no longer fits.

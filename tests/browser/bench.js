@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { chromiumOptions } from "../../playwright.config.js";
-import { WORKLOADS, largeCluster } from "./clusters.js";
+import { WORKLOADS, largeCluster, thirtyNodes } from "./clusters.js";
 import { Podyard, examples, fragment } from "./podyard.js";
 import { DIST, ROOT, serve } from "./site.js";
 
@@ -121,14 +121,17 @@ async function timeActs() {
   const times = { scrub: [], edit: [] };
   const slider = find(".timeline input");
   const last = slider.max - 1;
-  for (const share of [0.1, 0.9, 0.3, 0.7, 0.02, 0.5, 1]) {
+  const tries = 20;
+  while (times.scrub.length < tries) {
+    // Back and forth over the whole story, and last to its end.
+    const share = (((times.scrub.length + 1) * 7 - 1) % tries + 1) / tries;
     const tenths = Math.round(last * share);
     const scrub = () => Object.assign(slider, { value: tenths }).dispatchEvent(new InputEvent("input", { bubbles: true }));
     times.scrub.push(await time(scrub, () => Number(find(".clock").dataset.now) === tenths * 100));
   }
   const cordon = () => [...document.querySelectorAll(".inspector button")].find((button) => /^(Unc|C)ordon$/.test(button.textContent));
   if (!find(".node").matches(".selected")) await time(() => find(".node-name").click(), cordon);
-  while (times.edit.length < 4) {
+  while (times.edit.length < tries) {
     const before = find(".node").matches(".cordoned");
     times.edit.push(await time(() => cordon().click(), () => find(".node").matches(".cordoned") !== before));
   }
@@ -142,11 +145,17 @@ const latency = () =>
       await podyard.open(`?example=${name}&t=end`);
       measured.push({ name, ...(await podyard.page.evaluate(timeActs)) });
     }
+    const cluster = process.env.PODYARD_CLUSTER ? readFileSync(process.env.PODYARD_CLUSTER, "utf8") : thirtyNodes();
+    await podyard.openText(cluster);
+    const thirty = await podyard.page.evaluate(timeActs);
     for (const act of ["scrub", "edit"]) {
-      const all = measured.flatMap((times) => times[act]);
-      const slowest = measured.find((times) => times[act].includes(Math.max(...all)));
-      const detail = `${all.length} tries; the slowest ${Math.round(Math.max(...all))} ms, in \`${slowest.name}\``;
-      row(`Every example: ${act} to the new picture, 95th percentile`, `${Math.round(percentile(all, 0.95))} ms (${detail})`, "50 ms");
+      const p95 = (times) => Math.round(percentile(times[act], 0.95));
+      const slowest = measured.toSorted((a, b) => p95(b) - p95(a))[0];
+      const all = { [act]: measured.flatMap((times) => times[act]) };
+      const over = measured.filter((times) => p95(times) > 50).length;
+      const detail = `the slowest example, \`${slowest.name}\`, ${p95(slowest)} ms; ${over} of ${measured.length} over the target`;
+      row(`The examples: ${act} to the new picture, 95th percentile`, `${p95(all)} ms (${detail})`, "50 ms");
+      row(`30 nodes and 300 pods: ${act} to the new picture, 95th percentile`, `${p95(thirty)} ms`, "50 ms");
     }
   });
 

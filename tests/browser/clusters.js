@@ -37,3 +37,25 @@ export function largeCluster({ nodes, pods, workload = "basic", steps = [] }) {
   ];
   return JSON.stringify({ apiVersion: "v1", kind: "List", items });
 }
+
+/** Shaped like a cloud's: 30 nodes with long names in three zones, and 300 pods, 120 of them daemons. */
+export function thirtyNodes() {
+  const items = [];
+  for (let index = 0; index < 30; index++) {
+    const name = `ip-10-42-${index * 6}-${200 - index}.eu-central-1.compute.internal`;
+    const labels = { "topology.kubernetes.io/zone": `eu-central-1${"abc"[index % 3]}`, "example.com/pool": index < 24 ? "general" : "data" };
+    items.push({ apiVersion: "v1", kind: "Node", metadata: { name, labels }, status: { allocatable: { cpu: "8", memory: "30Gi", pods: "58" } } });
+  }
+  const workload = (kind, name, cpu, more) => {
+    const labels = { app: name };
+    const containers = [{ name: "main", image: name, resources: { requests: { cpu, memory: "512Mi" } } }];
+    const spec = { ...more, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
+    return { apiVersion: "apps/v1", kind, metadata: { name }, spec };
+  };
+  for (const name of ["network", "proxy", "metrics", "logs"]) items.push(workload("DaemonSet", `${name}-agent`, "80m"));
+  for (let index = 0; index < 20; index++) {
+    items.push(workload("Deployment", `storefront-service-${index}`, `${250 * (1 + (index % 6))}m`, { replicas: 9 }));
+  }
+  const story = { apiVersion: "podyard/v1", kind: "Scenario", metadata: { name: "thirty" }, spec: { steps: ["sleep 20"] } };
+  return JSON.stringify({ apiVersion: "v1", kind: "List", items: [story, ...items] });
+}

@@ -112,7 +112,7 @@ test("a large cluster gets an overview, pages and search, and a small document",
 test("the namespace filter hides the other pods", async ({ page, podyard }) => {
   await podyard.openText(`${PENDING}---\n${WORKLOAD.replace("{name: web}", "{name: web, namespace: shop}")}`);
   await expect(podyard.running).toHaveCount(4);
-  await page.getByLabel("Namespace", { exact: true }).selectOption("shop");
+  await podyard.view("Namespace", "shop");
   await expect(podyard.running).toHaveCount(2);
 });
 

@@ -279,7 +279,7 @@ test("a reload and a new tab return to the moment, variant and view", async ({ c
   };
   await podyard.open("?example=descheduler-ownerless-pod&t=end");
   await podyard.click("expected");
-  await page.getByLabel("Group nodes by").selectOption("");
+  await podyard.view("Group nodes by", "");
   await podyard.hurry();
   await podyard.panel("Events");
   await podyard.selectNode("worker-2");

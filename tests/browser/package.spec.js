@@ -67,7 +67,7 @@ test("the library takes links, variants and seeds, and refuses bad input with th
   expect(cluster.seconds).toBe(2.5);
   expect(cluster.run("kubectl get node gone")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("NotFound") });
   expect(cluster.run("kubectl drain node-1").stdout).toContain("node/node-1 drained");
-  expect(cluster.svg()).toContain("cordoned");
+  expect(cluster.svg()).toContain("Cordoned");
 });
 
 test("the tarball's library and element run in a page", async ({ page }) => {

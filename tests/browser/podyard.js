@@ -54,6 +54,13 @@ export class Podyard {
     await this.click(item, menu);
   }
 
+  /** Picks an option in the View menu. */
+  async view(label, option) {
+    await this.page.locator(".menu.view > summary").click();
+    await this.page.getByLabel(label, { exact: true }).selectOption(option);
+    await this.page.keyboard.press("Escape");
+  }
+
   async panel(title) {
     const tab = this.button(new RegExp(`^${title}`), this.dock.locator(".tabs"));
     if ((await tab.getAttribute("aria-pressed")) === "false") await tab.click();

@@ -30,7 +30,7 @@ test("a link restores edits, their moments and the selection in a fresh browser 
 
 test("a link keeps the grouping and the panel", async ({ page, podyard }) => {
   await podyard.openText(PENDING);
-  await page.getByLabel("Group nodes by").selectOption("");
+  await podyard.view("Group nodes by", "");
   await podyard.panel("Events");
   const link = await podyard.link();
   await page.goto("about:blank");

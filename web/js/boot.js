@@ -1,4 +1,5 @@
 import { serveHost } from "./framed.js";
+import { easeHandling } from "./handling.js";
 import { animatePods } from "./motion.js";
 import init from "./podyard-web.js";
 
@@ -8,6 +9,7 @@ if (embedded) serveHost();
 try {
   await init();
   animatePods(document.body);
+  easeHandling(document.body);
 } catch (error) {
   const status = document.querySelector(".loading");
   if (status) status.textContent = `Podyard could not start: ${String(error)}`;

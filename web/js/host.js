@@ -1,4 +1,4 @@
-// What the page needs from JavaScript: both things are found relative to this file.
+// What the page needs from JavaScript. The worker and the editor are found relative to this file.
 
 function startWorker() {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -32,4 +32,18 @@ let editor;
 export function showInEditor(box, marks) {
   editor ??= import("./editor.js").catch(() => undefined);
   void editor.then((module) => module?.show(box, marks));
+}
+
+/**
+ * Tells an element's size in rem, now and whenever it changes, but not while it is hidden.
+ * @param {Element} element
+ * @param {(width: number, height: number) => void} onResize
+ */
+export function watchSize(element, onResize) {
+  const observer = new ResizeObserver(([entry]) => {
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    if (entry && entry.contentRect.width > 0) onResize(entry.contentRect.width / rem, entry.contentRect.height / rem);
+  });
+  observer.observe(element);
+  return observer;
 }

@@ -20,6 +20,15 @@ extern "C" {
 
     #[wasm_bindgen(js_name = showInEditor)]
     pub fn show_in_editor(text_box: &HtmlTextAreaElement, marks: JsValue);
+
+    pub type SizeWatch;
+
+    /// Tells the element's width and height in rem, until it is disconnected.
+    #[wasm_bindgen(js_name = watchSize)]
+    pub fn watch_size(element: &JsValue, on_resize: &Closure<dyn Fn(f32, f32)>) -> SizeWatch;
+
+    #[wasm_bindgen(method)]
+    pub fn disconnect(this: &SizeWatch);
 }
 
 /// Absent where the user or an embedding page forbids it.

@@ -1,6 +1,7 @@
 use clap::{Args, ValueEnum};
 use podyard_model::clock::format_duration;
-use podyard_scenario::{Halt, Player, Problem, Scenario, ShareOptions, share, svg, work_budget};
+use podyard_picture::svg;
+use podyard_scenario::{Halt, Player, Problem, Scenario, ShareOptions, share, work_budget};
 
 use crate::Exit;
 use crate::input::Input;

@@ -95,7 +95,7 @@ pub(crate) fn is_named_as_filler(key: &Key) -> bool {
     key.name.starts_with("others-on-")
 }
 
-pub(crate) fn is_daemon(pod: &Pod) -> bool {
+pub fn is_daemon(pod: &Pod) -> bool {
     pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::DaemonSet)
 }
 

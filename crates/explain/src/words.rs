@@ -65,7 +65,7 @@ fn two_units(large: i64, large_unit: &str, small: i64, small_unit: &str) -> Stri
 }
 
 /// A resource's name inside a sentence.
-pub(crate) fn resource_noun(resource: &str) -> &str {
+pub fn resource_noun(resource: &str) -> &str {
     if resource == "cpu" { "CPU" } else { resource }
 }
 

@@ -25,10 +25,13 @@ pub struct Readiness {
 pub fn readiness(world: &World, workload: &Object) -> Readiness {
     let cluster = world.cluster();
     let id = &workload.id;
+    if id.kind == Kind::DaemonSet {
+        // Its status leaves out the pods on nodes where it wants none.
+        let counts = world.daemon_counts(id);
+        return Readiness { ready: counts.ready, wanted: counts.desired };
+    }
     let families = || pod_owners(cluster, id).map(|owner| cluster.family(owner));
-    let wanted = if id.kind == Kind::DaemonSet {
-        world.daemon_counts(id).desired
-    } else if is_batch(id.kind) {
+    let wanted = if is_batch(id.kind) {
         families().map(|family| family.size()).sum()
     } else {
         workload.replicas()

@@ -1,48 +1,49 @@
-//! One node's card.
+//! One node.
 
 use podyard_engine::Node;
-use podyard_model::{NodeSpec, Taint};
-use podyard_view::{Meter, NodeCard};
+use podyard_model::{Effect, Kind, NodeSpec, Ref, Taint};
+use podyard_view::{
+    Distance, Lid, LidState, NodeCard, Note, PodChip, Portion, Symbol, Threshold, Tone, WHOLE,
+};
 
-use super::chips::chips;
-use super::verdicts::Verdicts;
-use crate::percent;
-use crate::scene::Scene;
+use crate::canvas::Canvas;
+use crate::chips;
+use crate::demands::tied_disks;
+use crate::labels::TellingLabels;
+use crate::names::short_key;
 
-const TAGS_SHOWN: usize = 4;
-const ROLE: &str = "node-role.kubernetes.io/";
-/// Labels that start so are on every node of a real cluster, and seldom decide anything.
-const ROUTINE: [&str; 3] = ["kubernetes.io/", "beta.kubernetes.io/", "failure-domain.beta."];
-const MEBIBYTE: i64 = 1 << 20;
-const GIBIBYTE: i64 = 1 << 30;
+const MOST_LIDS: usize = 2;
+const MOST_NOTES: usize = 3;
+const MOST_ABSENT_PODS: usize = 3;
+/// The node controller's, which say what a cordon or a condition says.
+const SYSTEM_TAINT: &str = "node.kubernetes.io/";
 
-pub(super) fn draw(scene: &Scene, node: &Node, verdicts: &Verdicts) -> NodeCard {
+pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLabels) -> NodeCard {
     let spec = &node.spec;
-    let mut roles = Vec::new();
-    let mut labels = Vec::new();
-    for (key, value) in spec.labels.pairs() {
-        let is_routine = ROUTINE.iter().any(|start| key.starts_with(start));
-        let is_in_title = scene.focus.group_by.as_deref() == Some(key);
-        if let Some(role) = key.strip_prefix(ROLE) {
-            roles.push(role);
-        } else if !is_routine && !is_in_title {
-            labels.push(format!("{key}={value}"));
-        }
-    }
-    let taints = spec.taints.iter().filter(|taint| taint.key != Taint::UNSCHEDULABLE);
-    NodeCard {
+    let mut pods = chips::on_node(canvas, node);
+    pods.extend(wrongly_evicted(canvas, node));
+    let mut card = NodeCard {
         name: spec.name.to_string(),
-        roles: roles.join(", "),
+        short_name,
+        roles: labels.roles(node),
         cordoned: spec.unschedulable,
-        troubles: troubles(spec),
-        cpu: meter(node.requested.cpu, spec.allocatable.cpu, CORES),
-        memory: memory_meter(node.requested.memory, spec.allocatable.memory),
-        labels: first_few(labels),
-        taints: first_few(taints.map(Taint::to_string).collect()),
-        pods: chips(scene, scene.cluster.pods_on(node.id).map(|pod| &**pod)),
-        verdict: verdicts.on(node),
+        troubles: if node.exists { troubles(spec) } else { vec!["Node is gone".into()] },
+        size: canvas.scale.size(node),
+        meters: canvas.scale.meters(node),
+        lids: lids(canvas, spec),
+        labels: Vec::new(),
+        thresholds: thresholds(canvas, node),
+        ghost: canvas.ghost(node),
+        notes: disks(canvas, node),
+        verdict: canvas.verdict(node),
         differs: false,
+        pods,
+    };
+    if canvas.distance == Distance::Close {
+        card.labels = labels.tags(node);
+        add_marks(&mut card.notes, &card.pods);
     }
+    card
 }
 
 pub fn troubles(spec: &NodeSpec) -> Vec<String> {
@@ -54,36 +55,89 @@ pub fn troubles(spec: &NodeSpec) -> Vec<String> {
     troubles
 }
 
-fn first_few(mut tags: Vec<String>) -> Vec<String> {
-    if tags.len() > TAGS_SHOWN {
-        let left_out = tags.split_off(TAGS_SHOWN - 1).len();
-        tags.push(format!("+{left_out} more"));
-    }
-    tags
-}
-
-struct Unit {
-    amount: i64,
-    suffix: &'static str,
-}
-
-const CORES: Unit = Unit { amount: 1000, suffix: "" };
-
-fn memory_meter(used: i64, size: i64) -> Meter {
-    let unit = if size <= 0 || size >= GIBIBYTE / 4 {
-        Unit { amount: GIBIBYTE, suffix: " Gi" }
-    } else if size >= MEBIBYTE {
-        Unit { amount: MEBIBYTE, suffix: " Mi" }
-    } else {
-        // Someone who types 16 means 16Gi, and should see what they got.
-        Unit { amount: 1, suffix: " bytes" }
+/// The shut ones come first.
+fn lids(canvas: &Canvas, spec: &NodeSpec) -> Vec<Lid> {
+    let tolerations = canvas.pod().map_or(&[][..], |pod| &pod.spec().tolerations);
+    let state_of = |taint: &Taint| {
+        if taint.is_tolerated_by(tolerations) {
+            LidState::Open
+        } else if taint.effect.is_hard() {
+            LidState::Shut
+        } else {
+            LidState::Ajar
+        }
     };
-    meter(used, size, unit)
+    let mut lids = Vec::new();
+    if spec.unschedulable {
+        let state = state_of(&Taint::new(Taint::UNSCHEDULABLE, Effect::NoSchedule));
+        lids.push(Lid { text: "Cordoned".into(), in_full: "Cordoned".into(), state });
+    }
+    for taint in spec.taints.iter().filter(|taint| taint.key != Taint::UNSCHEDULABLE) {
+        let mut text = match taint.key.strip_prefix(SYSTEM_TAINT) {
+            Some(condition) => condition.into(),
+            None => short_key(&taint.key),
+        };
+        if !taint.value.is_empty() {
+            text += &format!("={}", taint.value);
+        }
+        if lids.iter().all(|lid| lid.text != text) {
+            lids.push(Lid { text, in_full: format!("Taint {taint}"), state: state_of(taint) });
+        }
+    }
+    let (mut shown, open): (Vec<_>, Vec<_>) =
+        lids.into_iter().partition(|lid| lid.state == LidState::Shut);
+    shown.extend(open);
+    shown.truncate(MOST_LIDS);
+    shown
 }
 
-/// Rounded for a glance. The inspector has the exact amounts.
-fn meter(used: i64, size: i64, unit: Unit) -> Meter {
-    let rounded = |amount: i64| (amount as f64 / unit.amount as f64 * 10.0).round() / 10.0;
-    let text = format!("{} / {}{}", rounded(used), rounded(size), unit.suffix);
-    Meter { percent: percent(used, size), text }
+fn thresholds(canvas: &Canvas, node: &Node) -> Vec<Threshold> {
+    let usage = canvas.scene.usage().iter().find(|usage| usage.node == node.spec.name);
+    let mut figures = usage.iter().flat_map(|usage| &usage.figures);
+    let Some(figure) = figures.find(|it| canvas.scale.resource() == Some(&it.resource)) else {
+        return Vec::new();
+    };
+    let line = |name: &str, percent: f64| Threshold {
+        level: (percent / 100.0 * f64::from(WHOLE)) as Portion,
+        text: format!("{name} {}%", percent.round()),
+    };
+    let mut lines = vec![line("underused below", figure.low)];
+    lines.extend(figure.high.map(|high| line("overused above", high)));
+    lines
+}
+
+/// The disks of the pod in question that this node can reach.
+fn disks(canvas: &Canvas, node: &Node) -> Vec<Note> {
+    let Some(pod) = canvas.pod() else { return Vec::new() };
+    let mut disks = tied_disks(canvas.scene.cluster, pod);
+    disks.retain(|disk| disk.is_reached_from(node));
+    let note = |claim| Note::new(Symbol::Disk, Tone::Info, format!("Disk {claim} is here"));
+    disks.into_iter().take(MOST_NOTES).map(|disk| note(disk.claim)).collect()
+}
+
+/// Says what the signs on the pods mean, where they are troubles.
+fn add_marks(notes: &mut Vec<Note>, pods: &[PodChip]) {
+    for mark in pods.iter().filter_map(|pod| pod.mark.as_ref()) {
+        if mark.tone != Tone::Plain && !notes.contains(mark) && notes.len() < MOST_NOTES {
+            notes.push(mark.clone());
+        }
+    }
+}
+
+fn wrongly_evicted(canvas: &Canvas, node: &Node) -> Vec<PodChip> {
+    let scene = canvas.scene;
+    let mut gone = Vec::new();
+    for (_, _, verdict) in scene.world.protected_evictions() {
+        let is_gone = scene.cluster.pod(verdict.id).is_none();
+        if is_gone && verdict.node == node.spec.name && gone.len() < MOST_ABSENT_PODS {
+            let id = Ref { kind: Kind::Pod, key: verdict.pod.clone() };
+            let text = match verdict.workload {
+                Some(_) => "Evicted, though it was protected",
+                None => "Evicted for good: it has no owner to make another",
+            };
+            let mark = Note::new(Symbol::Leaving, Tone::Bad, text);
+            gone.push(chips::absent(scene, &id, "Evicted", mark));
+        }
+    }
+    gone
 }

@@ -1,62 +1,83 @@
-//! The cluster picture: one screenful of nodes, and the rest as a few cells.
+//! The picture of a cluster: nodes as vessels of their capacity, and pods that take room in them.
+//!
+//! [`draw`] says what is in it, and the page and [`svg`] both paint that. This crate is internal to
+//! Podyard.
 
+mod canvas;
 mod card;
 pub mod chips;
+mod daemons;
+mod demands;
+mod grouping;
+mod labels;
+mod marks;
+mod names;
 mod overview;
+mod question;
+mod rules;
+mod scale;
 mod scene;
-mod verdicts;
+mod svg;
 
 use podyard_engine::Node;
-use podyard_model::{HOSTNAME, Kind, Name, Order, SortedSet, groups};
-use podyard_view::{Cluster, NodeGroup};
-use verdicts::Verdicts;
+use podyard_explain::FindingKind;
+use podyard_model::Kind;
+use podyard_view::{Cluster, Distance, Heading, NodeGroup, Note, PodChip, Symbol, Tone};
 
+use crate::canvas::Canvas;
 pub use crate::card::troubles;
+pub use crate::daemons::daemon_verdict;
+use crate::grouping::group_of;
+use crate::labels::TellingLabels;
+pub use crate::names::natural_order;
 pub use crate::scene::{Scene, reference, subject};
-pub use crate::verdicts::daemon_verdict;
+pub use crate::svg::svg;
 
-const NODES_A_PAGE: usize = 36;
+/// Up to this many nodes are seen close up.
+const FEW_NODES: usize = 8;
+/// Up to this many are all drawn. More get an overview, and pages.
+const NODES_IN_VIEW: usize = 60;
+const NODES_A_PAGE: usize = 30;
 const MOST_NAMESPACES: usize = 500;
-const MOST_GROUP_KEYS: usize = 30;
-/// A label with more values than this is not offered for grouping.
-const MOST_GROUPS: usize = 20;
+const MOST_REFUSALS: usize = 3;
 
 pub fn draw(scene: &Scene) -> Cluster {
     let cluster = scene.cluster;
-    let mut nodes: Vec<&Node> = cluster.nodes().filter(|node| is_found(scene, node)).collect();
-    // The nodes that lack the label come last.
-    nodes.order_by_cached_key(|node| (group_of(scene, node).is_none(), group_of(scene, node)));
-    let page_count = nodes.len().div_ceil(NODES_A_PAGE).max(1);
-    let page = scene.focus.page.min(page_count - 1);
-    let shown = nodes.chunks(NODES_A_PAGE).nth(page).unwrap_or_default();
-    let verdicts = Verdicts::of(scene);
+    let all = cluster.nodes().chain(cluster.absent_nodes());
+    let mut nodes: Vec<&Node> = all.filter(|node| is_found(scene, node)).collect();
+    let distance = if nodes.len() <= FEW_NODES { Distance::Close } else { Distance::Middle };
+    let canvas = Canvas::new(scene, &nodes, distance);
+    grouping::sort(&canvas, &mut nodes);
 
-    let mut groups = Vec::new();
-    let mut overview = Vec::new();
-    if page_count > 1 {
-        groups.extend(selection_from_elsewhere(scene, shown, &verdicts));
-        overview = overview::cells(&nodes, &verdicts);
-    }
-    for members in shown.chunk_by(|one, next| group_of(scene, one) == group_of(scene, next)) {
-        groups.push(NodeGroup {
-            title: group_title(scene, members[0]),
-            nodes: members.iter().map(|node| card::draw(scene, node, &verdicts)).collect(),
-        });
-    }
-    let pending = cluster.unscheduled_pods().filter(|pod| scene.finds(&pod.key.name));
+    let page_size = if nodes.len() <= NODES_IN_VIEW { NODES_IN_VIEW } else { NODES_A_PAGE };
+    let page_count = nodes.len().div_ceil(page_size).max(1);
+    let page = scene.focus.page.min(page_count - 1);
+    let shown = nodes.chunks(page_size).nth(page).unwrap_or_default();
+    let mut pending = chips::in_tray(&canvas);
+    pending.extend(refused_pods(scene));
+    let pod_in_question = canvas.question.as_ref().and_then(|question| question.pending);
+    let mut demands = pod_in_question.map(|pod| demands::notes(cluster, pod)).unwrap_or_default();
+    demands.extend(pending.iter().find_map(|pod| pod.mark.clone()));
     Cluster {
-        groups,
-        pending: chips::chips(scene, pending.map(|pod| &**pod)),
+        distance,
+        measure: canvas.scale.noun(),
+        shows_rims: canvas.scale.shows_rims(),
+        rules: rules::rules(&canvas),
+        groups: groups(&canvas, &nodes, shown),
+        pending,
+        demands,
         pending_count: cluster.census().unscheduled,
         node_count: cluster.node_count(),
         matching_nodes: nodes.len(),
         pod_count: cluster.census().live(),
-        overview,
+        failed_count: cluster.census().failed,
+        overview: if page_count > 1 { overview::regions(&canvas, &nodes) } else { Vec::new() },
         page,
         page_count,
-        group_keys: group_keys(scene),
+        group_keys: grouping::keys(scene),
         namespaces: namespaces_in_use(scene),
-        caption: verdicts.caption(),
+        resources: scale::resources(scene),
+        caption: canvas.caption(),
     }
 }
 
@@ -67,69 +88,62 @@ fn is_found(scene: &Scene, node: &Node) -> bool {
         || scene.cluster.pods_on(node.id).any(|pod| scene.shows(&pod.key))
 }
 
-/// The node's value of the label that the picture is grouped by.
-fn group_of<'a>(scene: &Scene, node: &'a Node) -> Option<&'a Name> {
-    node.spec.labels.get(scene.focus.group_by.as_ref()?)
-}
-
-fn group_title(scene: &Scene, member: &Node) -> Option<String> {
-    let key = scene.focus.group_by.as_ref()?;
-    Some(match group_of(scene, member) {
-        Some(value) if value.is_empty() => key.clone(),
-        Some(value) => format!("{key}={value}"),
-        None => format!("{key}: none"),
-    })
-}
-
-/// The selection's node is always in sight, whichever page it belongs to.
-fn selection_from_elsewhere(
-    scene: &Scene,
-    shown: &[&Node],
-    verdicts: &Verdicts,
-) -> Option<NodeGroup> {
-    let id = scene.selected.as_ref()?;
-    let name = if id.kind == Kind::Node {
-        &id.key.name
-    } else {
-        scene.cluster.node_name_of(scene.pod_in_question()?)?
-    };
-    let node = scene.cluster.node_named(name)?;
-    if shown.iter().any(|other| other.id == node.id) {
-        return None;
+fn groups<'a>(canvas: &Canvas<'a>, all: &[&'a Node], shown: &[&'a Node]) -> Vec<NodeGroup> {
+    let scene = canvas.scene;
+    let mut parts: Vec<(Option<Heading>, Vec<&Node>)> = Vec::new();
+    // The selection's node is in sight, whichever page it belongs to.
+    if let Some(node) = selected_node(scene)
+        && all.len() > shown.len()
+        && shown.iter().all(|other| other.id != node.id)
+    {
+        let heading = Heading { key: String::new(), value: "Selected".into(), totals: "".into() };
+        parts.push((Some(heading), vec![node]));
     }
-    let nodes = vec![card::draw(scene, node, verdicts)];
-    Some(NodeGroup { title: Some("Selected".into()), nodes })
+    for members in shown.chunk_by(|one, next| group_of(scene, one) == group_of(scene, next)) {
+        let mut whole_group = all.to_vec();
+        whole_group.retain(|node| group_of(scene, node) == group_of(scene, members[0]));
+        parts.push((grouping::heading(canvas, &whole_group), members.to_vec()));
+    }
+
+    let drawn: Vec<&Node> = parts.iter().flat_map(|(_, nodes)| nodes).copied().collect();
+    let labels = TellingLabels::among(canvas, &drawn);
+    let mut short_names = short_names(&drawn, canvas.distance).into_iter();
+    let mut groups = Vec::new();
+    for (heading, members) in parts {
+        let named = members.into_iter().zip(&mut short_names);
+        let nodes = named.map(|(node, name)| card::draw(canvas, node, name, &labels)).collect();
+        groups.push(NodeGroup { heading, nodes });
+    }
+    groups
+}
+
+fn short_names(nodes: &[&Node], distance: Distance) -> Vec<String> {
+    let letters = match distance {
+        Distance::Close => 20,
+        Distance::Middle => 9,
+    };
+    let names: Vec<&str> = nodes.iter().map(|node| node.spec.name.as_str()).collect();
+    names::shortened(&names, letters)
+}
+
+fn selected_node<'a>(scene: &Scene<'a>) -> Option<&'a Node> {
+    let id = scene.selected.as_ref()?;
+    if id.kind == Kind::Node {
+        return scene.cluster.node_named(&id.key.name);
+    }
+    Some(scene.cluster.node(scene.pod_in_question()?.node?))
+}
+
+/// The pods that a controller is not allowed to make.
+fn refused_pods(scene: &Scene) -> Vec<PodChip> {
+    let refusals = scene.findings.iter().filter(|it| it.kind == FindingKind::CreateRefused);
+    let shown = refusals.filter(|finding| scene.shows(&finding.subject.key)).take(MOST_REFUSALS);
+    let mark = Note::new(Symbol::Barred, Tone::Bad, "The API server refuses to create it");
+    shown.map(|finding| chips::absent(scene, &finding.subject, "Refused", mark.clone())).collect()
 }
 
 fn namespaces_in_use(scene: &Scene) -> Vec<String> {
     let names = scene.cluster.objects(Kind::Namespace).map(|namespace| namespace.name());
     let in_use = names.filter(|name| scene.cluster.pods_in(name).next().is_some());
     in_use.take(MOST_NAMESPACES).map(String::from).collect()
-}
-
-/// The labels that split the nodes into a few groups.
-fn group_keys(scene: &Scene) -> Vec<String> {
-    // An odd stride, so that the sample has both of two zones that alternate.
-    let stride = scene.cluster.node_count() / 100 * 2 + 1;
-    let sample: Vec<&Node> = scene.cluster.nodes().step_by(stride).collect();
-    let labels = sample.iter().flat_map(|node| node.spec.labels.pairs());
-    let (keys, values): (Vec<&str>, Vec<&str>) =
-        labels.map(|(key, value)| (key.as_str(), value.as_str())).unzip();
-    let mut offered = Vec::from_iter(scene.focus.group_by.clone());
-    for holders in groups(&keys) {
-        let key = keys[holders[0]];
-        let group_count = SortedSet::from_iter(holders.iter().map(|it| values[*it])).len();
-        let splits = group_count > 1 || holders.len() < sample.len();
-        let is_useful = key != HOSTNAME && splits && group_count <= MOST_GROUPS;
-        if is_useful && offered.len() < MOST_GROUP_KEYS {
-            offered.push(key.into());
-        }
-    }
-    offered.order();
-    offered.dedup();
-    offered
-}
-
-fn percent(part: i64, whole: i64) -> u32 {
-    (part as f64 * 100.0 / whole.max(1) as f64).round() as u32
 }

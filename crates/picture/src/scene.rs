@@ -1,5 +1,6 @@
 //! What every view of one moment starts from.
 
+use podyard_engine::descheduler::NodeUsage;
 use podyard_engine::scheduler::Decision;
 use podyard_engine::{Cluster, Object, Pod, World};
 use podyard_explain::{Finding, findings_and_remarks};
@@ -54,6 +55,23 @@ impl<'a> Scene<'a> {
             _ => None,
         };
         found.map(|pod| &**pod)
+    }
+
+    /// Whether the selection is a pod or a workload.
+    pub fn has_pods_selected(&self) -> bool {
+        self.selected.as_ref().is_some_and(|id| id.kind == Kind::Pod || id.kind.is_workload())
+    }
+
+    pub fn is_selected(&self, pod: &Pod) -> bool {
+        self.selected.as_ref().is_some_and(|id| self.belongs(pod, id))
+    }
+
+    /// The nodes against the descheduler's thresholds, as of its last round.
+    pub fn usage(&self) -> &'a [NodeUsage] {
+        let Some(round) = self.world.logs().rounds.last() else { return &[] };
+        let descheduler = self.world.descheduler();
+        let mut runs = round.runs.iter().filter(|run| descheduler.is_enabled(run.strategy));
+        runs.find(|run| !run.nodes.is_empty()).map_or(&[], |run| &run.nodes)
     }
 
     pub fn workload_of<'p>(&self, pod: &'p Pod) -> Option<&'p Ref>

@@ -37,7 +37,6 @@ pub use player::{Halt, Played, Player};
 pub use podyard_explain::fixes::Fix;
 pub use podyard_explain::{Finding, FindingKind, findings, findings_and_remarks};
 pub use problem::{Problem, finding_named};
-pub use report::svg;
 pub use scenario::{DEFAULT_WAIT, MadeWith, Object, Scenario, Script, Step, Variant};
 pub use share::{PublicRun, ShareOptions, Shared, command_without_secret_data, share};
 

@@ -25,10 +25,18 @@ plain_data! {
         Bars { legend: Vec<String>, bars: Vec<Bar> },
         Chart(Chart),
         Actions(Vec<Action>),
+        /// A part of the inspector that the page treats as one.
+        Section(Section, Document),
         /// Side by side where there is room.
         Columns(Vec<Document>),
         /// Where the page puts the proven fixes for a subject, once it has asked for them.
         Fixes(Subject),
+    }
+
+    #[derive(Copy)]
+    pub enum Section {
+        Findings,
+        Workloads,
     }
 
     pub enum Span {

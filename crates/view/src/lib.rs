@@ -16,13 +16,16 @@ mod cluster;
 mod document;
 mod form;
 mod frame;
+pub mod layout;
 mod protocol;
+mod symbol;
 
 pub use cluster::*;
 pub use document::*;
 pub use form::*;
 pub use frame::*;
 pub use protocol::*;
+pub use symbol::*;
 
 /// Simulated milliseconds since the scenario began.
 pub type Millis = i64;
@@ -34,6 +37,10 @@ pub fn clock_text(at: Millis) -> String {
         0 => format!("{}:{:02}", seconds / 60, seconds % 60),
         hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
     }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

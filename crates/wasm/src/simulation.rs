@@ -1,6 +1,7 @@
 //! The JavaScript library's object. The comments on its methods become the package's documentation.
 
-use podyard_scenario::{Halt, Player, Scenario, Step, link, svg, work_budget};
+use podyard_picture::svg;
+use podyard_scenario::{Halt, Player, Scenario, Step, link, work_budget};
 use wasm_bindgen::prelude::*;
 
 use crate::types::Output;

@@ -1,6 +1,6 @@
 //! Draws a document: a story, an explanation or a panel.
 
-use podyard_view::{Action, Block, Intent, Line, Request, Span, Stat};
+use podyard_view::{Action, Block, Intent, Line, Request, Section, Span, Stat};
 use yew::prelude::*;
 
 use super::controls::IconButton;
@@ -52,6 +52,13 @@ pub fn block(block: &Block, follow: &Follow) -> Html {
         Block::Actions(actions) => html! {
             <div class="actions">for action in actions { { button("", action, follow) } }</div>
         },
+        Block::Section(section, body) => {
+            let class = match section {
+                Section::Findings => "section findings",
+                Section::Workloads => "section workloads",
+            };
+            html! { <div {class}>{ blocks(body, follow) }</div> }
+        }
         Block::Columns(columns) => html! {
             <div class="columns">
                 for column in columns { <div>{ blocks(column, follow) }</div> }

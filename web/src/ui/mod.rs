@@ -21,6 +21,7 @@ mod story;
 mod terminal;
 mod text;
 mod transport;
+mod view_menu;
 mod yaml;
 
 use yew::prelude::*;

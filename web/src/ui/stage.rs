@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::cluster::{Gesture, Picture};
 use super::controls::{Menu, Select, SelectOption, button};
 use super::icons::Icon;
-use super::text::{counted, short_key};
+use super::view_menu::ViewMenu;
 use super::{Dispatch, document, on, use_action};
 use crate::browser::value_of;
 use crate::state::{Action, Shown, State};
@@ -133,9 +133,9 @@ fn OtherVariant(OtherProps { comparison, dispatch }: &OtherProps) -> Html {
     html! { <div class="other"><Picture {cluster} {on_gesture} /></div> }
 }
 
-fn toolbar(Props { cluster, focus, is_embed, dispatch, .. }: &Props) -> Html {
-    let nodes = counted(cluster.node_count, "node");
-    let mut census = format!("{nodes} · {}", counted(cluster.pod_count, "pod"));
+fn toolbar(props: &Props) -> Html {
+    let Props { cluster, focus, is_embed, dispatch, .. } = props;
+    let mut census = cluster.census();
     if *is_embed {
         census += " · Select one to see more";
     }
@@ -146,31 +146,11 @@ fn toolbar(Props { cluster, focus, is_embed, dispatch, .. }: &Props) -> Html {
             <span class="quiet census">{ cluster.caption.clone().unwrap_or(census) }</span>
             <input type="search" aria-label="Search nodes and pods" placeholder="Search"
                 value={focus.search.clone()} oninput={search} />
-            if cluster.namespaces.len() > 1 || focus.namespace.is_some() {
-                <Select label="Namespace" value={focus.namespace.clone().unwrap_or_default()}
-                    options={none_or("All namespaces", "", &cluster.namespaces)}
-                    on_change={dispatch.reform(|name| Action::Namespace(unless_empty(name)))} />
-            }
-            if !cluster.group_keys.is_empty() {
-                <Select label="Group nodes by" value={focus.group_by.clone().unwrap_or_default()}
-                    options={none_or("No grouping", "By ", &cluster.group_keys)}
-                    on_change={dispatch.reform(|key| Action::GroupBy(unless_empty(key)))} />
-            }
+            <ViewMenu focus={focus.clone()} namespaces={cluster.namespaces.clone()}
+                group_keys={cluster.group_keys.clone()} resources={cluster.resources.clone()}
+                dispatch={dispatch.clone()} />
         </div>
     }
-}
-
-/// The option for none has the empty value.
-fn none_or(none: &str, prefix: &str, values: &[String]) -> Vec<SelectOption> {
-    let mut options = vec![SelectOption::new("", none)];
-    for value in values {
-        options.push(SelectOption::new(value, format!("{prefix}{}", short_key(value))));
-    }
-    options
-}
-
-fn unless_empty(value: String) -> Option<String> {
-    if value.is_empty() { None } else { Some(value) }
 }
 
 #[derive(Properties, PartialEq)]

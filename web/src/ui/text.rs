@@ -1,5 +1,6 @@
 //! Small pieces of text and their looks.
 
+pub use podyard_view::counted;
 use podyard_view::{Command, Problem, Tone};
 use yew::prelude::*;
 
@@ -29,15 +30,6 @@ fn parts(word: &str) -> Vec<&str> {
     }
     parts.push(&word[start..]);
     parts
-}
-
-/// Without the prefix of Kubernetes' own labels and taints; the tooltip and the inspector have it.
-pub fn short_key(key: &str) -> &str {
-    key.split_once("kubernetes.io/").map_or(key, |(_, rest)| rest)
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A command as it would be typed in a shell.

@@ -151,6 +151,11 @@ impl Cluster {
         self.nodes.slots.iter().filter(|node| node.exists)
     }
 
+    /// The nodes that pods are bound to, and that were deleted or never existed.
+    pub fn absent_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.slots.iter().filter(|node| !node.exists && !node.pods.is_empty())
+    }
+
     pub fn node_count(&self) -> usize {
         self.nodes.count
     }

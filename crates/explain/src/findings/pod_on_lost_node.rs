@@ -28,10 +28,15 @@ pub(super) enum Root {
     ZoneIsHalted,
     /// It is on its way, and the finding is a remark.
     EvictionIsDue,
+    /// The pod will be collected, and the finding is a remark.
+    NodeIsGone,
 }
 
 /// What admission gives a pod that has no such toleration of its own.
 const USUAL_TOLERATION: Millis = 5 * MINUTE;
+
+const OF_ABSENT_NODE: &str = "No kubelet reports on it, so it keeps its last status and counts as \
+    a replica. The pod garbage collector deletes it within about a minute, and then it is replaced.";
 
 fn eviction_taint(node: &Node) -> Option<&Taint> {
     node.spec
@@ -77,6 +82,13 @@ fn find(world: &World) -> Vec<Finding> {
             }
         }
     }
+    for node in cluster.absent_nodes() {
+        for pod in cluster.resolve(&node.pods).filter(|pod| could_move(pod)) {
+            let summary =
+                format!("Pod {} is on {}, which does not exist.", pod.key, node.spec.name);
+            found.push(Finding::of_pod(kind, cluster, pod, 0, summary).into_remark());
+        }
+    }
     found
 }
 
@@ -84,6 +96,11 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     let cluster = world.cluster();
     let Some(pod) = cluster.pod_named(&finding.subject.key) else { return };
     let Some(node) = pod.node.map(|id| cluster.node(id)) else { return };
+    if !node.exists {
+        chain.blame(Root::NodeIsGone);
+        chain.say(OF_ABSENT_NODE);
+        return;
+    }
     chain
         .say(
             "The pod is not Ready, though kubectl may still show it as Running. It counts as a \
@@ -109,6 +126,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
         (Root::ZoneIsHalted, _) => "More than half of the nodes of its zone are not Ready. In a \
             zone of up to 50 nodes, the node controller then stops evicting."
             .into(),
+        (Root::NodeIsGone, _) => OF_ABSENT_NODE.into(),
         (Root::EvictionIsDue, _) => {
             "The node controller takes one node every ten seconds, and this one waits its turn."
                 .into()

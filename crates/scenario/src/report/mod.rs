@@ -3,10 +3,7 @@
 mod fixes;
 mod json;
 mod markdown;
-mod svg;
 mod text;
-
-pub use svg::svg;
 
 use podyard_explain::grouped;
 use podyard_explain::words::{counted, time};

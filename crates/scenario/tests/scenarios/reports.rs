@@ -1,4 +1,5 @@
-use podyard_scenario::{Scenario, ShareOptions, share, svg};
+use podyard_picture::svg;
+use podyard_scenario::{Scenario, ShareOptions, share};
 use serde_json::json;
 
 use crate::*;
@@ -70,22 +71,15 @@ fn a_strangers_text_stays_text() {
     assert_lacks(&text, &["<img", "![", "https://", "@someone", "\n# Big", "javascript"]);
     assert_has(&text, &["\n````console\n", "Notices"]);
     let zoned = play(&(node("a", "zone: east", "") + &nodes(1)));
-    assert_has(&svg(zoned.world(), Some("zone")), &["zone=east", "no zone"]);
+    assert_has(&svg(zoned.world(), Some("zone")), &["zone=east", "zone: none"]);
 }
 
 #[test]
 fn the_picture_has_every_node_and_pod() {
     let player = play(DUMP);
     let picture = svg(player.world(), None);
-    assert_has(
-        &picture,
-        &[
-            ">master-1<",
-            ">cordoned<",
-            "Pending: 1 pod",
-            "StatefulSet ledger",
-            "<title>default/ledger-0</title>",
-        ],
-    );
-    assert_eq!(picture.matches("<g>").count(), player.world().cluster().census().live());
+    assert_has(&picture, &[">master-1<", ">Cordoned<", ">Pending<", "<title>ledger-0: "]);
+    for pod in player.world().cluster().pods() {
+        assert_has(&picture, &[&format!("<title>{}: ", pod.key.name)]);
+    }
 }

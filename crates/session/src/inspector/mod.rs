@@ -11,6 +11,7 @@ mod pod;
 mod settings;
 mod warnings;
 mod workload;
+mod workloads;
 
 use podyard_model::{Kind, Ref};
 use podyard_picture::Scene;

@@ -1,20 +1,17 @@
 //! The inspector with nothing selected: what is wrong, what runs, and how the components are set.
 
-use podyard_engine::Object;
 use podyard_explain::words::counted;
-use podyard_explain::workloads::{Readiness, readiness};
 use podyard_model::{Kind, Ref};
 use podyard_picture::Scene;
-use podyard_view::{Block, Document, Line, Span};
+use podyard_view::{Block, Document, Section, Span};
 
 use super::warnings::warnings;
-use super::{findings, settings, workload};
+use super::{findings, settings, workloads};
 use crate::desk::Desk;
 use crate::doc::{
-    ROWS, bullets, create, first_links, folded, heading, hint, link, quiet, rest, shortened, spans,
+    ROWS, bullets, first_links, folded, heading, hint, link, quiet, rest, shortened, spans,
 };
 
-const WORKLOADS_SHOWN: usize = 15;
 const LONGEST_NOTICE: usize = 600;
 
 pub fn draw(scene: &Scene, desk: &Desk) -> Document {
@@ -24,8 +21,10 @@ pub fn draw(scene: &Scene, desk: &Desk) -> Document {
     // Of a paste there is always much to say, and the answer comes before it.
     let notices_at = if desk.draft.scenario.is_pasted { document.len() } else { 0 };
     document.splice(notices_at..notices_at, notices(desk));
-    document.push(heading("Workloads"));
-    document.extend(workloads(scene));
+    let mut list = vec![heading("Workloads")];
+    list.extend(workloads::list(scene));
+    let mut document =
+        vec![Block::Section(Section::Findings, document), Block::Section(Section::Workloads, list)];
     document.push(heading("Settings"));
     document.push(settings::scheduler(scene.world));
     document.push(settings::descheduler(scene.world));
@@ -64,36 +63,6 @@ fn standing_findings(scene: &Scene) -> Document {
         )];
     }
     summary
-}
-
-fn workloads(scene: &Scene) -> Document {
-    if scene.workloads.is_empty() {
-        return vec![Block::Actions(vec![create("Add a Deployment", Kind::Deployment)])];
-    }
-    let shown: Vec<_> = scene.workloads.iter().filter(|it| scene.shows(&it.id.key)).collect();
-    if shown.is_empty() {
-        return vec![hint("None matches the search and the namespace.")];
-    }
-    let first = shown.iter().take(WORKLOADS_SHOWN);
-    let rows = first.map(|it| (workload_name(scene, &it.id), workload_state(scene, it)));
-    let mut document = vec![Block::Rows(rows.collect())];
-    document.extend(rest(shown.len(), WORKLOADS_SHOWN));
-    document
-}
-
-fn workload_name(scene: &Scene, id: &Ref) -> Line {
-    let mut sort = id.kind.to_string();
-    if id.key.namespace != "default" {
-        sort += &format!(" in {}", id.key.namespace);
-    }
-    vec![Span::Swatch(scene.colour(id)), link(id), quiet(sort)]
-}
-
-fn workload_state(scene: &Scene, object: &Object) -> Line {
-    let Readiness { ready, wanted } = readiness(scene.world, object);
-    let mut line = spans![format!("{ready}/{wanted} ready")];
-    line.extend(workload::scaling(object).into_iter().map(Span::Button));
-    line
 }
 
 /// Everything that has no place in the picture, so that it can be selected.

@@ -1,16 +1,18 @@
 //! A workload: its counters, what holds it up, and its pods.
 
-use podyard_engine::{Object, Pod};
+use podyard_engine::{BudgetStatus, Node, Object, Phase, Pod};
 use podyard_explain::pods::Stage;
+use podyard_explain::words::counted;
 use podyard_explain::workloads::{can_restart, is_batch, live_revisions, readiness};
-use podyard_model::{Kind, Order, Ref};
+use podyard_model::{Kind, Name, Order, Ref, SortedMap, ZONE};
 use podyard_picture::{Scene, chips};
 use podyard_view::{Action, Block, Document, Tone};
 
 use super::pending::why_pending;
 use super::{findings, object};
 use crate::doc::{
-    heading, link, node_link, para, pod_link, quiet, rest, run, spans, stat, table, target, titled,
+    ROWS, heading, link, node_link, para, pod_link, quiet, rest, run, spans, stat, table, target,
+    titled,
 };
 use crate::panels::daemon_sets;
 
@@ -32,6 +34,8 @@ pub fn draw<'a>(scene: &Scene<'a>, workload: &'a Object) -> Document {
         document.extend(daemon_sets::nodes(scene, id));
     } else if !pods.is_empty() {
         document.extend(revisions(scene, id));
+        document.extend(zones(scene, &pods));
+        document.extend(budgets(scene, &pods));
         document.extend(pod_table(scene, pods));
     }
     if let Some(workload) = workload.workload() {
@@ -46,6 +50,8 @@ fn counters(scene: &Scene, workload: &Object, pods: &[&Pod]) -> Block {
         return daemon_sets::counters(scene, &workload.id);
     }
     let count = |stage| pods.iter().filter(|pod| Stage::of(pod) == stage).count() as i64;
+    // As kubectl has it, a pod is Pending until its containers have started.
+    let pending = pods.iter().filter(|pod| pod.phase == Phase::Pending && pod.is_active()).count();
     let readiness = readiness(scene.world, workload);
     let aim = if is_batch(workload.id.kind) {
         stat("Succeeded", count(Stage::Succeeded), Tone::Good)
@@ -55,7 +61,7 @@ fn counters(scene: &Scene, workload: &Object, pods: &[&Pod]) -> Block {
     Block::Stats(vec![
         aim,
         stat("Ready", readiness.ready, Tone::Good),
-        stat("Pending", count(Stage::Pending), Tone::Warning),
+        stat("Pending", pending as i64, Tone::Warning),
         stat("Failed", count(Stage::Failed), Tone::Bad),
     ])
 }
@@ -104,6 +110,38 @@ fn revisions(scene: &Scene, id: &Ref) -> Document {
         para("Its pods are split between versions, oldest first."),
         Block::Rows(rows.collect()),
     ]
+}
+
+/// Every zone is listed, since one that has none of the pods is the news.
+fn zones(scene: &Scene, pods: &[&Pod]) -> Document {
+    let zone_of = |node: &Node| node.spec.labels.get(ZONE).cloned();
+    let mut counts: SortedMap<Name, usize> =
+        scene.cluster.nodes().filter_map(zone_of).map(|zone| (zone, 0)).collect();
+    if counts.len() < 2 {
+        return Document::new();
+    }
+    for node in pods.iter().filter(|pod| pod.is_active()).filter_map(|pod| pod.node) {
+        if let Some(zone) = zone_of(scene.cluster.node(node)) {
+            *counts.entry(zone).or_default() += 1;
+        }
+    }
+    let rows = counts
+        .iter()
+        .take(ROWS)
+        .map(|(zone, pods)| (spans![zone.to_string()], spans![counted(pods, "pod")]));
+    let mut document = vec![heading("Zones"), Block::Rows(rows.collect())];
+    document.extend(rest(counts.len(), ROWS));
+    document
+}
+
+fn budgets(scene: &Scene, pods: &[&Pod]) -> Document {
+    let Some(pod) = pods.iter().find(|pod| pod.is_active()) else { return Document::new() };
+    let mut rows = Vec::new();
+    for (budget, _) in scene.cluster.budgets_of(pod).take(ROWS) {
+        let BudgetStatus { desired, allowed, .. } = scene.cluster.budget_status(budget);
+        rows.push((vec![link(&budget.id)], spans![format!("needs {desired}, {allowed} to spare")]));
+    }
+    if rows.is_empty() { Document::new() } else { vec![heading("Budget"), Block::Rows(rows)] }
 }
 
 /// Those that are not ready come first, and those that have ended last.

@@ -40,7 +40,7 @@ fn a_placed_pod_says_what_decided() {
         user.nodes()
             .into_iter()
             .flat_map(|node| &node.pods)
-            .find(|chip| chip.workload == name)
+            .find(|chip| chip.label == name)
             .unwrap()
             .pod
             .clone()

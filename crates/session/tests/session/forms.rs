@@ -55,8 +55,8 @@ fn a_node_form_becomes_the_commands_that_someone_would_type() {
     assert_eq!([0, 1, 3].map(|step| user.steps()[step]), typed);
     let node = user.node("n1");
     assert_eq!(
-        (node.cordoned, &*node.cpu.text, &*node.taints[0], &*node.labels[0]),
-        (true, "0 / 8", "gpu:NoSchedule", "disk=ssd")
+        (node.cordoned, &*node.meters[0].text, &*node.lids[1].in_full, &*node.labels[0].text),
+        (true, "0 / 8 CPU", "Taint gpu:NoSchedule", "disk=ssd")
     );
     user.done(Request::Undo);
     assert!(user.steps().len() == 3 && !user.node("n1").cordoned);
@@ -72,13 +72,13 @@ fn labels_and_taints_come_and_go_by_clicks() {
         &[("Key", "a"), ("Value", "b"), ("Effect", "NoExecute")],
     );
     assert_eq!(
-        (&*user.node("n1").labels[0], &*user.node("n1").taints[0]),
-        ("disk=ssd", "a=b:NoExecute")
+        (&*user.node("n1").labels[0].in_full, &*user.node("n1").lids[0].in_full),
+        ("disk=ssd", "Taint a=b:NoExecute")
     );
     user.select(Subject::node("n1"));
     user.click("Remove the label disk");
     user.click("Remove the taint a=b:NoExecute");
-    assert!(user.node("n1").labels.is_empty() && user.node("n1").taints.is_empty());
+    assert!(user.node("n1").labels.is_empty() && user.node("n1").lids.is_empty());
 }
 
 #[test]
@@ -255,13 +255,13 @@ fn further_containers_are_added_changed_and_removed_beside_the_first() {
     let more = "Limits, GPUs and more containers > More containers";
     let requests = format!("{more} > Requests");
     for (changes, used) in [
-        (vec![(more, "+"), (&requests, "cpu=500m")], "1.5 / 4"),
-        (vec![("CPU request", "200m"), (&requests, "cpu=100m")], "0.3 / 4"),
-        (vec![(more, "-")], "0.2 / 4"),
+        (vec![(more, "+"), (&requests, "cpu=500m")], "1.5 / 4 CPU"),
+        (vec![("CPU request", "200m"), (&requests, "cpu=100m")], "0.3 / 4 CPU"),
+        (vec![(more, "-")], "0.2 / 4 CPU"),
     ] {
         user.submit(FormId::Edit(Subject::new("Deployment", "default", "web")), &changes);
         user.wait(10);
-        assert_eq!(user.node("n1").cpu.text, used);
+        assert_eq!(user.node("n1").meters[0].text, used);
     }
 }
 
@@ -273,7 +273,10 @@ fn a_node_changes_all_at_once() {
     let edit = [&[("Labels", "disk=ssd"), ("CPU", "1")], &taint[..]].concat();
     user.submit(FormId::Edit(Subject::node("n1")), &edit);
     user.wait(5);
-    assert_eq!((user.steps().len(), &*user.node("n1").taints[0]), (1, "a:PreferNoSchedule"));
+    assert_eq!(
+        (user.steps().len(), &*user.node("n1").lids[0].in_full),
+        (1, "Taint a:PreferNoSchedule")
+    );
     assert_eq!((pods_on(&user), user.frame().cluster.pending_count), (vec![2], 3));
 }
 
@@ -281,7 +284,7 @@ fn a_node_changes_all_at_once() {
 fn memory_without_a_unit_shows_as_bytes() {
     let mut user = User::with(&nodes(1));
     user.submit(FormId::Edit(Subject::node("n1")), &[("Memory", "16")]);
-    assert_eq!(user.node("n1").memory.text, "0 / 16 bytes");
+    assert_eq!(user.node("n1").meters[1].text, "0 / 16 bytes");
 }
 
 #[test]

@@ -8,16 +8,19 @@ fn a_large_cluster_is_shown_a_screenful_at_a_time() {
         &(nodes(1000) + &deployment("web", 40, "1", "") + &deployment("huge", 30, "9", "")),
     );
     let cluster = &user.frame().cluster;
-    assert_eq!((user.nodes().len(), cluster.page_count, cluster.overview.len()), (36, 28, 334));
+    assert_eq!((user.nodes().len(), cluster.page_count), (30, 34));
+    let zones =
+        cluster.overview.iter().map(|it| (&*it.heading.as_ref().unwrap().value, it.cells.len()));
+    assert_eq!(zones.collect::<Vec<_>>(), [("=a", 167), ("=b", 168)]);
     assert_eq!(cluster.pending.iter().map(|chip| chip.count).collect::<Vec<_>>(), [30]);
     says(
         &user.select(user.frame().cluster.pending[0].pod.clone()),
         &["None of the 1000 nodes", "and 995 more"],
     );
     assert!(format!("{:?}", user.frame()).len() < 150_000);
-    assert_eq!(user.look(|focus| focus.page = usize::MAX).cluster.page, 27);
+    assert_eq!(user.look(|focus| focus.page = usize::MAX).cluster.page, 33);
     user.select(Subject::node("n1"));
-    assert_eq!((&*user.nodes()[0].name, user.nodes().len()), ("n1", 1 + 1000 % 36));
+    assert_eq!((&*user.nodes()[0].name, user.nodes().len()), ("n1", 1 + 1000 % 30));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod importing;
 mod keeping;
 mod large;
 mod old_drafts;
+mod picture;
 mod secrets;
 mod snapshots;
 mod time;

@@ -255,6 +255,7 @@ impl Reading {
                         self.blocks(item);
                     }
                 }
+                Block::Section(_, body) => self.blocks(body),
                 Block::Quote { source, text } => self.text += &format!("{source}: {text}"),
                 Block::Callout { title, body, .. }
                 | Block::Details { summary: title, body, .. } => {

@@ -1,24 +1,28 @@
-//! The picture of a cluster: nodes as cards, pods as chips.
+//! The picture of a cluster: nodes as vessels, and pods that take room in them.
 //!
 //! A [`Cluster`] and the selection go in, and [`Gesture`]s come out. It knows nothing else of the
-//! page, so another picture can take its place.
+//! page.
 
 mod card;
 mod chip;
 mod overview;
+mod room;
+mod rules;
+mod tray;
+mod vessel;
 
 use std::rc::Rc;
 
-use podyard_view::{Cluster, NodeGroup, Subject};
+use podyard_view::layout::{Plan, bands};
+use podyard_view::{Cluster, Distance, Heading, NodeGroup, Note, Subject};
 use yew::prelude::*;
 
 use self::card::Card;
 use self::overview::overview;
+use self::room::{length, use_room};
 use super::controls::button;
-use super::text::{counted, short_key};
-
-/// Up to this many nodes, cards and chips are drawn larger where there is room.
-const ROOMY: usize = 4;
+use super::icons::symbol;
+use super::text::tone_class;
 
 /// What the user can do in the picture.
 #[derive(Clone)]
@@ -44,54 +48,84 @@ fn on_click(on_gesture: &Callback<Gesture>, gesture: Gesture) -> Callback<MouseE
 #[component]
 pub fn Picture(props: &Props) -> Html {
     let Props { cluster, on_gesture, .. } = props;
+    let (probe, room) = use_room();
+    let plan = Plan::new(cluster, room);
+    let class = classes!(
+        "cluster",
+        if cluster.distance == Distance::Close { "close" } else { "middle" },
+        (!cluster.shows_rims).then_some("rimless"),
+    );
+    let style = format!(
+        "--width:{};--height:{};--headroom:{};--gap:{}",
+        length(plan.vessel.width),
+        length(plan.vessel.height),
+        length(plan.headroom),
+        length(plan.gap),
+    );
     html! {
-        <div class={classes!("cluster", (cluster.node_count <= ROOMY).then_some("roomy"))}>
-            { tray(cluster, on_gesture) }
+        <div {class} {style}>
+            <div class="room" ref={probe} />
+            { rules::rules(&cluster.rules, on_gesture) }
             if cluster.page_count > 1 { { overview(cluster, on_gesture) } }
-            if cluster.node_count == 0 {
-                <div class="empty">
-                    <p>{ "This cluster has no nodes." }</p>
-                    { button("primary", "Add a node", on_click(on_gesture, Gesture::AddNode)) }
+            <div class={classes!("yard", plan.is_tray_beside.then_some("beside"))}>
+                { tray::tray(cluster, &plan, on_gesture) }
+                <div class="bands">
+                    { emptiness(cluster, on_gesture) }
+                    for band in bands(&cluster.groups, plan.columns) {
+                        <div class="band">for each in band { { group(each, plan, props) } }</div>
+                    }
                 </div>
-            } else if cluster.matching_nodes == 0 {
-                <div class="empty">
-                    <p>{ "No node or pod on a node matches the search." }</p>
-                    { button("", "Clear the search", on_click(on_gesture, Gesture::ClearSearch)) }
-                </div>
-            }
-            <div class="groups">{ for cluster.groups.iter().map(|each| group(each, props)) }</div>
+            </div>
         </div>
     }
 }
 
-fn tray(cluster: &Cluster, on_gesture: &Callback<Gesture>) -> Html {
-    let waiting = counted(cluster.pending_count, "pod");
+fn emptiness(cluster: &Cluster, on_gesture: &Callback<Gesture>) -> Html {
     html! {
-        <div class={classes!("tray", (!cluster.pending.is_empty()).then_some("waiting"))}>
-            <span class="kicker">{ "Pending" }</span>
-            <div class="tray-pods pods">{ chip::chips(&cluster.pending, on_gesture) }</div>
-            if cluster.pending_count == 0 {
-                <span class="quiet">{ "No pod is waiting for a node" }</span>
-            } else if cluster.pending.is_empty() {
-                <span class="quiet">
-                    { format!("{waiting} hidden by the search or the namespace") }
-                </span>
-            }
-        </div>
+        if cluster.node_count == 0 {
+            <div class="empty">
+                <p>{ "This cluster has no nodes." }</p>
+                { button("primary", "Add a node", on_click(on_gesture, Gesture::AddNode)) }
+            </div>
+        } else if cluster.matching_nodes == 0 {
+            <div class="empty">
+                <p>{ "No node or pod on a node matches the search." }</p>
+                { button("", "Clear the search", on_click(on_gesture, Gesture::ClearSearch)) }
+            </div>
+        }
     }
 }
 
-fn group(group: &NodeGroup, Props { selection, on_gesture, .. }: &Props) -> Html {
-    let class = classes!("group", group.title.is_some().then_some("titled"));
+fn group(group: &NodeGroup, plan: Plan, Props { cluster, selection, on_gesture }: &Props) -> Html {
+    let class = classes!("group", group.heading.is_some().then_some("titled"));
+    let style = format!("--columns:{}", group.nodes.len().min(plan.columns));
     html! {
-        <div {class} style={format!("--nodes:{}", group.nodes.len())}>
-            if let Some(title) = &group.title { <p class="group-title">{ short_key(title) }</p> }
+        <div {class} {style}>
+            { group.heading.as_ref().map(heading) }
             <div class="nodes">
                 for node in &group.nodes {
-                    <Card key={node.name.as_str()} node={node.clone()} {on_gesture}
+                    <Card key={node.name.as_str()} node={node.clone()} {plan} {on_gesture}
+                        distance={cluster.distance}
                         selected={*selection == Some(Subject::node(&node.name))} />
                 }
             </div>
         </div>
+    }
+}
+
+fn heading(Heading { key, value, totals }: &Heading) -> Html {
+    html! {
+        <p class="group-title">
+            <span>{ key }<b>{ value }</b></span>
+            <small>{ totals }</small>
+        </p>
+    }
+}
+
+fn note(note: &Note) -> Html {
+    html! {
+        <p class={classes!("note", tone_class(note.tone))}>
+            { symbol(note.symbol) }<span>{ &note.text }</span>
+        </p>
     }
 }

@@ -3,7 +3,7 @@
 use podyard_view::{Cell, Cluster};
 use yew::prelude::*;
 
-use super::{Gesture, on_click};
+use super::{Gesture, heading, on_click};
 use crate::ui::controls::IconButton;
 use crate::ui::icons::Icon;
 use crate::ui::text::{counted, tone_class};
@@ -17,16 +17,21 @@ pub fn overview(cluster: &Cluster, on_gesture: &Callback<Gesture>) -> Html {
         let style = format!("--fill:{}%", cell.percent.min(100));
         html! { <span {class} title={cell.label.clone()} {style} onclick={turn_to(cell.page)} /> }
     };
-    let size = counted(matching_nodes.div_ceil(cluster.overview.len().max(1)), "node");
-    let legend = format!(
-        "A cell is {size} and fills with requested CPU; round ones have trouble. Pick one to see \
-         its nodes."
-    );
+    let cell_count: usize = cluster.overview.iter().map(|region| region.cells.len()).sum();
+    let size = counted(matching_nodes.div_ceil(cell_count.max(1)), "node");
+    let legend = format!("A cell is {size}; round ones have trouble. Pick one to see its nodes.");
     let place = format!("Page {} of {page_count} · {matching_nodes} nodes", page + 1);
     html! {
         <div class="overview">
-            <div class="cells" role="img" aria-label="All nodes, filled by requested CPU">
-                { for cluster.overview.iter().map(cell) }
+            <div class="regions">
+                for region in &cluster.overview {
+                    <div class="region" style={format!("flex-grow:{}", region.cells.len())}>
+                        { region.heading.as_ref().map(heading) }
+                        <div class="cells" role="img" aria-label="How full its nodes are">
+                            { for region.cells.iter().map(cell) }
+                        </div>
+                    </div>
+                }
             </div>
             <div class="pager">
                 <span class="key">{ legend }</span>
