@@ -113,7 +113,9 @@ test("the namespace filter hides the other pods", async ({ page, podyard }) => {
   await podyard.openText(`${PENDING}---\n${WORKLOAD.replace("{name: web}", "{name: web, namespace: shop}")}`);
   await expect(podyard.running).toHaveCount(4);
   await podyard.view("Namespace", "shop");
-  await expect(podyard.running).toHaveCount(2);
+  await expect(page.locator(".node .pod[class*=colour]")).toHaveCount(2);
+  await expect(page.locator(".pod", { hasText: "elsewhere" })).toHaveCount(2);
+  await expect(page.locator(".menu.view > summary")).toHaveText("shop");
 });
 
 test("a pasted bug report opens on its cause, in a supposed cluster", async ({ podyard }) => {

@@ -2,12 +2,13 @@ import { serveHost } from "./framed.js";
 import { easeHandling } from "./handling.js";
 import { animatePods } from "./motion.js";
 import init from "./podyard-web.js";
+import { downloadModule } from "./unpack.js";
 
 const embedded = new URLSearchParams(location.search).get("embed") === "1";
 
 if (embedded) serveHost();
 try {
-  await init();
+  await init(await downloadModule("podyard-web"));
   animatePods(document.body);
   easeHandling(document.body);
 } catch (error) {

@@ -1,4 +1,4 @@
-//! The site holds the engine packed with LZMA, and this small module unpacks it in the worker.
+//! The site holds the page and the engine packed with LZMA, and this small module unpacks them.
 //!
 //! Rust repeats generic code at distances that gzip cannot see across, so LZMA makes the download
 //! about a quarter smaller, and it does so on hosts that compress nothing. Browsers cannot read it

@@ -91,7 +91,7 @@ const SMALLEST_NODE: Portion = WHOLE * 3 / 10;
 /// A pod narrower than this is better off as a thin layer.
 const NARROWEST_POD: f32 = 30.0;
 const LEAST_OF_A_LINE: f32 = 0.8;
-const FEWEST_LETTERS: usize = 6;
+const FEWEST_LETTERS: usize = 5;
 const LETTERS_A_SIGN: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -221,7 +221,7 @@ impl Lettering {
     pub fn of(pod: &PodChip, size: Size, distance: Distance) -> Lettering {
         let Measures { line, letter, .. } = *Measures::at(distance);
         let signs = usize::from(pod.mark.is_some()) + usize::from(pod.state.symbol().is_some());
-        let mut room = ((size.width / letter) as usize).saturating_sub(1 + signs * LETTERS_A_SIGN);
+        let mut room = ((size.width / letter) as usize).saturating_sub(2 + signs * LETTERS_A_SIGN);
         if pod.is_pile() {
             room = room.saturating_sub(LETTERS_A_SIGN);
         }

@@ -24,6 +24,9 @@ use super::controls::button;
 use super::icons::symbol;
 use super::text::tone_class;
 
+/// Below this width of a node, its words are set tighter.
+const NARROW: f32 = 115.0;
+
 /// What the user can do in the picture.
 #[derive(Clone)]
 pub enum Gesture {
@@ -53,6 +56,7 @@ pub fn Picture(props: &Props) -> Html {
     let class = classes!(
         "cluster",
         if cluster.distance == Distance::Close { "close" } else { "middle" },
+        (plan.vessel.width < NARROW).then_some("narrow"),
         (!cluster.shows_rims).then_some("rimless"),
     );
     let style = format!(
@@ -64,7 +68,6 @@ pub fn Picture(props: &Props) -> Html {
     );
     html! {
         <div {class} {style}>
-            <div class="room" ref={probe} />
             { rules::rules(&cluster.rules, on_gesture) }
             if cluster.page_count > 1 { { overview(cluster, on_gesture) } }
             <div class={classes!("yard", plan.is_tray_beside.then_some("beside"))}>
@@ -76,6 +79,7 @@ pub fn Picture(props: &Props) -> Html {
                     }
                 </div>
             </div>
+            <div class="room" ref={probe} />
         </div>
     }
 }

@@ -20,10 +20,11 @@ pub fn vessel(Props { node, plan, distance, on_gesture, .. }: &Props) -> Html {
     html! {
         <div class="stand">
             <div class="vessel" style={format!("height:{}", length(size.height))}>
-                <div class="load">{ for pods }</div>
+                // Yew matches children from the last, so those that come and go are first.
+                { node.ghost.as_ref().map(|it| ghost(it, plan, size)) }
                 { for node.thresholds.iter().map(|line| threshold(line, size)) }
                 <div class="lids">{ for node.lids.iter().map(lid) }</div>
-                { node.ghost.as_ref().map(|it| ghost(it, plan, size)) }
+                <div class="load">{ for pods }</div>
             </div>
         </div>
     }
