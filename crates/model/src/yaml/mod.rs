@@ -3,6 +3,7 @@
 //! This works on the parser's events, because kubectl types scalars by YAML 1.1 and because an
 //! error must find its line again from a field's path.
 
+mod culprit;
 mod locate;
 mod outline;
 mod read;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use granit_parser::{Event, ScalarStyle};
 
+use super::culprit;
 use super::repeats::{self, Repeat};
 use super::scalar::resolve;
 use crate::{Json, Name, SortedMap, limits};
@@ -87,6 +88,11 @@ fn located(text: &str, mut line: usize, complaint: &str) -> SyntaxError {
         let mut rest = text.lines().skip(line.saturating_sub(1));
         line += rest.position(|next| next.trim_start_matches(' ').starts_with('\t')).unwrap_or(0);
     }
+    let earlier = culprit::before(text, line);
+    let (line, complaint) = match &earlier {
+        Some(SyntaxError { line, message }) => (*line, message.as_str()),
+        None => (line, complaint),
+    };
     let source = text.lines().nth(line.saturating_sub(1)).unwrap_or("").trim();
     let quoted: String = source.chars().take(60).collect();
     let place = if quoted.is_empty() { quoted } else { format!(", at {quoted:?}") };
