@@ -9,7 +9,7 @@ spec:
 
     It evicts a misplaced pod only if some other node would take it. Release 0.10 read the nodes
     once, when it started, and at that time no node had the label. Restarting it would have been
-    enough.
+    enough: try `descheduler restart`.
 
     This is [bug 1820253](https://bugzilla.redhat.com/show_bug.cgi?id=1820253), from OpenShift 4.4,
     and it was fixed. The errata describes a second defect of the same build, which these steps

@@ -78,7 +78,8 @@ test("beside the YAML and a form, no tab is cut off and no toast covers the tool
   await podyard.menu("Add", "Deployment");
   await podyard.type("kubectl cordon node-1");
   const toast = await page.locator(".toast", { hasText: "later steps" }).boundingBox();
-  expect(toast.x + toast.width).toBeLessThanOrEqual((await page.locator(".toolbar").boundingBox()).x);
+  const toolbar = await page.locator(".toolbar").boundingBox();
+  expect(toast.y).toBeGreaterThanOrEqual(toolbar.y + toolbar.height);
   for (const tab of await podyard.dock.locator(".tabs button").all()) await expect(tab).toBeInViewport({ ratio: 0.95 });
 });
 

@@ -8,7 +8,8 @@ use podyard_view::{File, INPUT_LIMIT_BYTES};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Element, Event, FileList, HtmlAnchorElement, HtmlElement, HtmlTextAreaElement, Storage, Worker,
+    Element, Event, FileList, FocusOptions, HtmlAnchorElement, HtmlElement, HtmlTextAreaElement,
+    Storage, Worker,
 };
 
 const THEME_KEY: &str = "podyard.theme";
@@ -46,10 +47,29 @@ pub fn is_in_sight() -> bool {
     !document().hidden() && !gloo::utils::body().has_attribute("data-out-of-sight")
 }
 
+pub fn find(selector: &str) -> Option<Element> {
+    document().query_selector(selector).ok()?
+}
+
 pub fn focus(selector: &str) {
-    if let Ok(Some(element)) = document().query_selector(selector) {
+    if let Some(element) = find(selector) {
         let _ = element.unchecked_into::<HtmlElement>().focus();
     }
+}
+
+/// Without scrolling to it.
+pub fn focus_in_place(element: &Element) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = element.unchecked_ref::<HtmlElement>().focus_with_options(&options);
+}
+
+/// Scrolls only its list, and not the page. Of a step that is too tall, the end shows.
+pub fn show_step(selector: &str) {
+    let (Some(list), Some(step)) = (find(".steps-part > .scroll"), find(selector)) else { return };
+    let step = step.unchecked_into::<HtmlElement>();
+    let end_in_sight = step.offset_top() + step.offset_height() - list.client_height();
+    list.set_scroll_top(list.scroll_top().min(step.offset_top()).max(end_in_sight));
 }
 
 /// On a narrow screen the inspector rises as a sheet, which would cover what it is about.

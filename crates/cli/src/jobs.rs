@@ -35,8 +35,14 @@ impl Odds {
             progress("Playing seeds", odds.progress());
         }
         progress("", 100);
-        let paragraphs: Vec<String> =
+        let mut paragraphs: Vec<String> =
             odds.outcomes().iter().map(|outcome| self.paragraph(outcome)).collect();
+        let certainties = odds.certainties();
+        // A lone outcome lists them itself.
+        if paragraphs.len() > 1 && !certainties.is_empty() {
+            let facts = certainties.join("\n  ");
+            paragraphs.insert(0, format!("With all {} seeds\n  {facts}\n", self.seeds));
+        }
         print(&paragraphs.join("\n"))?;
         Ok(Exit::Success)
     }

@@ -127,3 +127,14 @@ fn a_cluster_with_a_real_node_is_refused() {
             && !folder.join("calls").exists()
     );
 }
+
+#[test]
+fn a_background_step_runs_beside_the_next_and_the_script_waits_for_it() {
+    let steps = "  steps:\n  - {run: kubectl drain a, background: true}\n  - kubectl uncordon a\n";
+    let (folder, _) = export("background", steps);
+    let script = fs::read_to_string(folder.join("out/replay.sh")).unwrap();
+    assert!(script.contains("\n) &\n") && script.contains("\nwait\n"), "{script}");
+    let (output, calls) = replay(&folder, "");
+    assert!(output.status.success(), "{output:?}");
+    assert!(calls.contains("<drain>") && calls.contains("<uncordon>"), "{calls}");
+}

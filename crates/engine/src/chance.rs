@@ -2,6 +2,16 @@
 //!
 //! Saved scenarios name generated pods, so these functions and their inputs must never change.
 
+const ALPHABET: &[u8; 27] = b"bcdfghjklmnpqrstvwxz2456789";
+const GENERATED_LENGTH: usize = 5;
+
+/// What is left without its suffix, of a name that looks generated.
+pub fn generated_prefix(name: &str) -> Option<&str> {
+    let (prefix, suffix) = name.split_at_checked(name.len().checked_sub(GENERATED_LENGTH)?)?;
+    let is_generated = !prefix.is_empty() && suffix.bytes().all(|byte| ALPHABET.contains(&byte));
+    is_generated.then_some(prefix)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Chance(u64);
 
@@ -35,7 +45,6 @@ impl Chance {
 
     /// A name suffix from Kubernetes' alphabet, which has no vowels.
     pub fn suffix(self, length: u32) -> String {
-        const ALPHABET: &[u8; 27] = b"bcdfghjklmnpqrstvwxz2456789";
         (0..length)
             .map(|place| ALPHABET[(self.0 / 27u64.pow(place) % 27) as usize] as char)
             .collect()

@@ -22,6 +22,7 @@ mod store;
 mod timers;
 mod world;
 
+pub use chance::generated_prefix;
 pub use cluster::{
     BudgetStatus, Census, Cluster, Containers, Deleted, Family, Hold, Node, NodeId, Object, Phase,
     Pod, PodFailure, PodId, Revision, Unbound, Unplaced,

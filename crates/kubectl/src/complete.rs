@@ -25,7 +25,12 @@ impl Shell {
         let command = line.rsplit(['|', '&', ';', '\n']).next().unwrap_or("");
         let (before, partial) = command.rsplit_once(' ').unwrap_or(("", command));
         let mut candidates = self.candidates(world, &owned(before.split_whitespace()), partial);
-        candidates.retain(|candidate| candidate.starts_with(partial));
+        let is_begun = |candidate: &String| candidate.starts_with(partial);
+        if candidates.iter().any(is_begun) {
+            candidates.retain(is_begun);
+        } else {
+            candidates.retain(|candidate| is_a_pod_meant_by(world, candidate, partial));
+        }
         candidates.order();
         candidates.dedup();
         candidates.truncate(MOST);
@@ -58,6 +63,17 @@ impl Shell {
     }
 }
 
+/// A pod is also known by its suffix, alone or after its workload's name: `web-wtznq`.
+fn is_a_pod_meant_by(world: &World, candidate: &str, typed: &str) -> bool {
+    let name = candidate.rsplit('/').next().unwrap_or(candidate);
+    let typed = typed.rsplit('/').next().unwrap_or(typed);
+    let (workload, suffix) = typed.rsplit_once(['-', '…']).unwrap_or(("", typed));
+    let own_suffix = name.rsplit('-').next().unwrap_or(name);
+    name.starts_with(workload.trim_end_matches(['-', '…']))
+        && (own_suffix.starts_with(suffix) || own_suffix.ends_with(suffix))
+        && world.cluster().pods().any(|pod| pod.key.name == name)
+}
+
 /// The objects that a command could name.
 struct Names<'a> {
     world: &'a World,
@@ -74,6 +90,7 @@ impl Names<'_> {
 fn operands(spec: &Spec, given: &[String], partial: &str, names: &Names) -> Vec<String> {
     match slot(spec.usage, given.len()) {
         "NODE" => names.of(Kind::Node),
+        "POD" => names.of(Kind::Pod),
         "PROJECT" => names.of(Kind::Namespace),
         "QUIRK" => owned(Quirk::all().map(Quirk::name)),
         "TYPE" => types(spec, partial, names),

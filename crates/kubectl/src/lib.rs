@@ -15,6 +15,7 @@ mod kinds;
 mod listing;
 mod manifests;
 mod meaning;
+mod output;
 mod patch;
 mod print;
 mod select;
@@ -23,13 +24,13 @@ mod tasks;
 
 pub use complete::Completion;
 pub use edit::{EditRequest, edit_as_patch};
-use failure::{Failure, Outcome};
 pub use kinds::pod::status as pod_status;
 pub use manifests::dedent;
 pub use meaning::Part;
+pub use output::{Output, Piece};
 pub use patch::merge;
 use podyard_model::Millis;
-pub use shell::{Shell, Translator, heredoc_mark, only_looks, quote, rewrite_line};
+pub use shell::{Shell, Translator, heredoc_mark, is_unfinished, only_looks, quote, rewrite_line};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -38,37 +39,4 @@ pub enum Status {
     Running {
         until: Millis,
     },
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Output {
-    pub exit_code: i32,
-    pub stdout: String,
-    pub stderr: String,
-    /// `kubectl edit` asks for an editor. It changed nothing: see [`edit_as_patch`].
-    pub edit: Option<EditRequest>,
-}
-
-impl Output {
-    fn say(&mut self, line: impl AsRef<str>) {
-        self.stdout.extend([line.as_ref(), "\n"]);
-    }
-
-    fn warn(&mut self, line: impl AsRef<str>) {
-        self.stderr.extend([line.as_ref(), "\n"]);
-    }
-
-    /// Reports a failure; the command may go on with its other objects.
-    fn fail(&mut self, Failure(text): Failure) {
-        self.exit_code = 1;
-        if !text.is_empty() {
-            self.warn(text);
-        }
-    }
-
-    fn check(&mut self, outcome: Outcome) {
-        if let Err(failure) = outcome {
-            self.fail(failure);
-        }
-    }
 }

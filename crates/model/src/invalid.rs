@@ -45,10 +45,17 @@ impl fmt::Display for Path {
 pub struct Invalid {
     pub path: Path,
     pub message: String,
-    /// The fault alone, where the message also quotes the value or says what became of it.
-    pub gist: Option<String>,
+    pub gist: Option<Box<Gist>>,
     /// Further faults that the API server names in the same answer.
     pub others: Option<Box<[Invalid]>>,
+}
+
+/// The fault alone, where the message also quotes the value or says what became of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gist {
+    served: String,
+    /// For where the API server's words quote a regular expression.
+    plain: Option<&'static str>,
 }
 
 pub type Parsed<T> = Result<T, Invalid>;
@@ -59,7 +66,20 @@ impl Invalid {
     }
 
     pub fn with_gist(self, gist: impl Into<String>) -> Invalid {
-        Invalid { gist: Some(gist.into()), ..self }
+        Invalid { gist: Some(Box::new(Gist { served: gist.into(), plain: None })), ..self }
+    }
+
+    pub fn plainly(self, plain: &'static str) -> Invalid {
+        let gist = Gist { served: self.gist().into(), plain: Some(plain) };
+        Invalid { gist: Some(Box::new(gist)), ..self }
+    }
+
+    /// The message for someone who has filled in a form.
+    pub fn plain_message(&self) -> String {
+        match self.gist.as_ref().and_then(|gist| gist.plain) {
+            Some(plain) => self.message.replace(self.gist(), plain),
+            None => self.message.clone(),
+        }
     }
 
     /// The first fault, with the others in it.
@@ -71,7 +91,7 @@ impl Invalid {
     }
 
     pub fn gist(&self) -> &str {
-        self.gist.as_deref().unwrap_or(&self.message)
+        self.gist.as_ref().map_or(&self.message, |gist| &gist.served)
     }
 
     pub fn value(value: &Json, why: &str) -> Invalid {

@@ -49,7 +49,9 @@ impl Quantity {
         };
         let why = "quantities must match the regular expression \
             '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$', as 250m, 2 and 512Mi do";
-        parsed.ok_or_else(|| Invalid::value(json, why))
+        let plain = "write a number, with a unit if need be: 250m or 2 for CPU, and 512Mi, 16Gi \
+            or 16G for bytes";
+        parsed.ok_or_else(|| Invalid::value(json, why).plainly(plain))
     }
 
     /// Reads a field that was validated before; an absent one is zero.

@@ -89,6 +89,21 @@ impl Odds {
         outcomes
     }
 
+    /// What goes wrong with every seed so far. A finding that is about one pod here and another
+    /// there is given by its title alone.
+    pub fn certainties(&self) -> Vec<String> {
+        let Some(first) = self.results.keys().next() else { return Vec::new() };
+        let mut certain: Vec<String> = first.failures.iter().cloned().collect();
+        certain.retain(|failure| self.results.keys().all(|it| it.failures.contains(failure)));
+        for &title in first.kinds.iter() {
+            let is_told = certain.iter().any(|failure| failure.starts_with(title));
+            if !is_told && self.results.keys().all(|it| it.kinds.contains(&title)) {
+                certain.push(title.into());
+            }
+        }
+        certain
+    }
+
     fn grouped_by(&self, level: Level) -> Groups<'_> {
         let mut groups = Groups::new();
         for (facts, seeds) in self.results.iter() {

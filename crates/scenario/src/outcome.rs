@@ -1,6 +1,6 @@
 //! How a run ended, reduced to what can be compared between seeds and between releases.
 
-use podyard_engine::{Phase, World};
+use podyard_engine::{Phase, generated_prefix};
 use podyard_explain::pods::workload_of;
 use podyard_explain::words::counted;
 use podyard_model::{Kind, Order, Ref, SortedMap, SortedSet, ZONE};
@@ -10,6 +10,11 @@ use crate::{Player, RELEASE, Scenario, findings};
 /// Sentences about a run's end, in rising detail.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Facts {
+    /// The titles of the findings, whatever they are about.
+    pub kinds: SortedSet<&'static str>,
+    /// The findings, and the steps and expectations that failed.
+    pub failures: SortedSet<String>,
+    /// Those, and how many pods are ready, pending and evicted.
     pub troubles: SortedSet<String>,
     /// How evenly the pods lie.
     pub balance: SortedSet<String>,
@@ -54,8 +59,14 @@ impl Player {
     }
 
     pub(crate) fn facts(&self) -> Facts {
-        let mut facts = Facts { troubles: self.troubles(), ..Facts::default() };
-        let tallies = tallies(self.world());
+        let mut facts = Facts { failures: self.failures_of_story(), ..Facts::default() };
+        for finding in findings(self.world()) {
+            let title = finding.kind.title();
+            facts.kinds.insert(title);
+            facts.failures.insert(format!("{title}: {}", self.in_any_seed(finding.owner())));
+        }
+        facts.troubles = facts.failures.clone();
+        let tallies = tallies(self);
         for (owner, tally) in &tallies {
             facts.troubles.insert(format!("{owner}: {}", tally.states()));
             if tallies.len() > PLACED_WORKLOADS || tally.nodes.is_empty() {
@@ -72,11 +83,18 @@ impl Player {
         facts
     }
 
-    fn troubles(&self) -> SortedSet<String> {
-        let mut troubles = SortedSet::new();
-        for finding in findings(self.world()) {
-            troubles.insert(format!("{}: {}", finding.kind.title(), finding.owner()));
+    /// A generated name differs from seed to seed, so such a pod goes by its prefix: `mypod*`.
+    fn in_any_seed(&self, id: &Ref) -> Ref {
+        match generated_prefix(&id.key.name) {
+            Some(prefix) if id.kind == Kind::Pod && !self.source().names(id) => {
+                Ref::new(id.kind, &id.key.namespace, &format!("{prefix}*"))
+            }
+            _ => id.clone(),
         }
+    }
+
+    fn failures_of_story(&self) -> SortedSet<String> {
+        let mut troubles = SortedSet::new();
         for (played, number) in self.played().iter().zip(1..) {
             let code = played.output.exit_code;
             if code != 0 {
@@ -94,11 +112,12 @@ impl Player {
 }
 
 /// By workload, or by pod where it has none.
-fn tallies(world: &World) -> SortedMap<Ref, Tally<'_>> {
+fn tallies(player: &Player) -> SortedMap<Ref, Tally<'_>> {
+    let world = player.world();
     let cluster = world.cluster();
     let mut tallies: SortedMap<Ref, Tally> = SortedMap::new();
     for pod in cluster.pods().filter(|pod| pod.is_active()) {
-        let tally = tallies.entry(workload_of(cluster, pod)).or_default();
+        let tally = tallies.entry(player.in_any_seed(&workload_of(cluster, pod))).or_default();
         tally.ready += usize::from(pod.is_ready());
         tally.waiting += usize::from(pod.phase == Phase::Pending && pod.node.is_none());
         if let Some(node) = pod.node.map(|node| &cluster.node(node).spec) {
@@ -110,7 +129,8 @@ fn tallies(world: &World) -> SortedMap<Ref, Tally<'_>> {
     }
     for eviction in world.logs().evictions.iter() {
         let bare_pod = Ref { kind: Kind::Pod, key: eviction.pod.clone() };
-        tallies.entry(eviction.workload.clone().unwrap_or(bare_pod)).or_default().evicted += 1;
+        let owner = eviction.workload.as_ref().unwrap_or(&bare_pod);
+        tallies.entry(player.in_any_seed(owner)).or_default().evicted += 1;
     }
     tallies
 }
@@ -151,6 +171,13 @@ fn shape(counts: &SortedMap<&str, usize>) -> String {
 }
 
 impl Scenario {
+    /// Whether the author wrote the name down, in an object or in a file.
+    fn names(&self, id: &Ref) -> bool {
+        let name = id.key.name.as_str();
+        self.files.values().any(|text| text.contains(name))
+            || self.objects.iter().any(|object| object.json.at("metadata.name").text() == name)
+    }
+
     /// Says so if a shared scenario no longer ends as it did. `player` plays `variant`, and is at
     /// the story's end.
     pub fn outcome_change(&self, player: &Player, variant: Option<&str>) -> Option<String> {

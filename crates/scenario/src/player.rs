@@ -30,6 +30,16 @@ pub enum Halt {
     OutOfTime,
 }
 
+/// A step's command that has not ended.
+#[derive(Clone)]
+struct Running {
+    step: usize,
+    /// When it wants to look at the cluster again.
+    resume_at: Millis,
+    /// Once a later step has started, it goes on in a shell of its own.
+    subshell: Option<Shell>,
+}
+
 /// A clone is a checkpoint: it shares nearly everything with the original.
 #[derive(Clone)]
 pub struct Player {
@@ -40,8 +50,8 @@ pub struct Player {
     script: Arc<Script>,
     default_wait: Millis,
     played: Vec<Arc<Played>>,
-    /// When the running command wants to look at the cluster again.
-    resume_at: Millis,
+    /// Oldest first.
+    running: Vec<Running>,
     /// How many steps have had their expectations checked.
     checked: usize,
     has_started: bool,
@@ -70,7 +80,7 @@ impl Player {
             default_wait: flat.default_wait(),
             shell: Shell::new(flat.files),
             played: Vec::new(),
-            resume_at: 0,
+            running: Vec::new(),
             checked: 0,
             has_started: false,
             has_ended: false,
@@ -92,6 +102,10 @@ impl Player {
             expect: self.expect.to_vec(),
             ..Scenario::clone(&self.source)
         }
+    }
+
+    pub(crate) fn source(&self) -> &Scenario {
+        &self.source
     }
 
     pub(crate) fn has_started(&self) -> bool {
@@ -150,15 +164,23 @@ impl Player {
         self.has_ended
     }
 
-    pub fn is_running_a_command(&self) -> bool {
-        self.played.last().is_some_and(|last| last.ended.is_none())
+    /// The steps whose commands have not ended, oldest first.
+    pub fn running_steps(&self) -> impl Iterator<Item = usize> {
+        self.running.iter().map(|running| running.step)
     }
 
-    /// When the next step starts or, after the last, the story ends. `None` while a command runs.
+    /// What the step's command has printed so far, if it still runs.
+    pub fn printed_by(&self, step: usize) -> Option<Output> {
+        let running = self.running.iter().find(|running| running.step == step)?;
+        Some(running.subshell.as_ref().unwrap_or(&self.shell).printed())
+    }
+
+    /// When the next step starts or, after the last, the story ends. `None` while that waits for
+    /// a command.
     pub fn next_step_at(&self) -> Option<Millis> {
         let Some(last) = self.played.last() else { return Some(self.script.initial_wait) };
-        let wait = self.current_step().and_then(|step| step.wait).unwrap_or(self.default_wait);
-        Some(last.ended? + wait)
+        let Some(step) = self.current_step() else { return Some(last.ended? + self.default_wait) };
+        Some(wait_starts(step, last)? + step.wait.unwrap_or(self.default_wait))
     }
 
     fn current_step(&self) -> Option<&Step> {
@@ -188,11 +210,11 @@ impl Player {
             if self.has_ended && until.is_none() {
                 return Halt::Reached;
             }
-            let due = match self.next_step_at() {
-                _ if self.has_ended => FOREVER,
-                Some(at) => at,
-                None => self.resume_at.min(self.interrupt_at()),
-            };
+            let story_due =
+                if self.has_ended { FOREVER } else { self.next_step_at().unwrap_or(FOREVER) };
+            // At one moment, the commands that run have their turns before the story's.
+            let turn = self.next_turn().filter(|(at, _)| *at <= story_due);
+            let due = turn.map_or(story_due, |(at, _)| at);
             let wanted = until.unwrap_or(FOREVER).min(due);
             let left = allowed.saturating_sub(self.world.work());
             if self.world.advance(wanted.min(limits::SIMULATED_TIME), left) == Progress::OutOfBudget
@@ -202,7 +224,7 @@ impl Player {
             if wanted > limits::SIMULATED_TIME {
                 return Halt::OutOfTime;
             }
-            let is_held = !self.is_running_a_command()
+            let is_held = turn.is_none()
                 && self.played.len() == held_step
                 && held_step < self.script.steps.len();
             if wanted < due || is_held {
@@ -211,52 +233,74 @@ impl Player {
             if left == 0 {
                 return Halt::OutOfBudget;
             }
-            self.act();
+            self.world.charge(ACT_WORK);
+            match turn {
+                Some((_, place)) => self.give_turn(place),
+                None => self.go_on_with_story(),
+            }
         }
     }
 
-    fn interrupt_at(&self) -> Millis {
-        let after = self.current_step().and_then(|step| step.interrupt_after);
-        self.played.last().zip(after).map_or(FOREVER, |(last, after)| last.started + after)
+    /// When a running command is next resumed or interrupted, and its place among them.
+    fn next_turn(&self) -> Option<(Millis, usize)> {
+        let due = |running: &Running| running.resume_at.min(self.interrupt_at(running.step));
+        self.running.iter().map(due).zip(0..).min()
     }
 
-    fn act(&mut self) {
-        self.world.charge(ACT_WORK);
-        let status = if !self.is_running_a_command() {
-            self.check_step();
-            let Some(step) = self.script.steps.get(self.played.len()).cloned() else {
-                return self.end();
-            };
-            self.start(step)
-        } else if self.resume_at <= self.now() {
-            self.shell.resume(&mut self.world)
+    fn interrupt_at(&self, step: usize) -> Millis {
+        let after = self.script.steps.get(step).and_then(|step| step.interrupt_after);
+        after.map_or(FOREVER, |after| self.played[step].started + after)
+    }
+
+    fn give_turn(&mut self, place: usize) {
+        let running = &mut self.running[place];
+        let shell = running.subshell.as_mut().unwrap_or(&mut self.shell);
+        let status = if running.resume_at <= self.world.now() {
+            shell.resume(&mut self.world)
         } else {
-            Status::Done(self.shell.interrupt())
+            Status::Done(shell.interrupt())
         };
         match status {
-            Status::Running { until } => self.resume_at = until,
-            Status::Done(output) => self.record_end(output),
+            Status::Running { until } => running.resume_at = until,
+            Status::Done(output) => {
+                let step = self.running.remove(place).step;
+                self.record_end(step, output);
+            }
         }
     }
 
-    fn start(&mut self, step: Step) -> Status {
-        let started = self.world.now();
-        let status =
-            self.shell.start(&mut self.world, &step.run, step.stdin.as_deref().unwrap_or(""));
-        let played = Played { run: step.run, started, ended: None, output: Output::default() };
-        self.played.push(Arc::new(played));
-        status
+    fn go_on_with_story(&mut self) {
+        self.check_step();
+        match self.script.steps.get(self.played.len()).cloned() {
+            Some(step) => self.start(step),
+            None => self.end(),
+        }
     }
 
-    fn record_end(&mut self, mut output: Output) {
-        let Some(last) = self.played.last_mut() else { return };
+    fn start(&mut self, Step { run, stdin, .. }: Step) {
+        if let Some(earlier) = self.running.last_mut() {
+            earlier.subshell.get_or_insert_with(|| self.shell.clone());
+        }
+        let step = self.played.len();
+        let started = self.world.now();
+        let status = self.shell.start(&mut self.world, &run, stdin.as_deref().unwrap_or(""));
+        self.played.push(Arc::new(Played { run, started, ended: None, output: Output::default() }));
+        match status {
+            Status::Running { until } => {
+                self.running.push(Running { step, resume_at: until, subshell: None });
+            }
+            Status::Done(output) => self.record_end(step, output),
+        }
+    }
+
+    fn record_end(&mut self, step: usize, mut output: Output) {
         if output.edit.is_some() {
-            output.stderr += NO_EDITOR;
+            output.warn(NO_EDITOR);
         }
         self.world.charge((output.stdout.len() + output.stderr.len()) / OUTPUT_BYTES_PER_WORK);
-        let last = Arc::make_mut(last);
-        last.ended = Some(self.world.now());
-        last.output = output;
+        let played = Arc::make_mut(&mut self.played[step]);
+        played.ended = Some(self.world.now());
+        played.output = output;
     }
 
     fn check_step(&mut self) {
@@ -280,7 +324,8 @@ impl Player {
     }
 
     /// Makes a step happen now, as an edit in the page does: drops the steps that have not
-    /// started, interrupts a running command, and records the time that has passed as a wait.
+    /// started, interrupts a command that it would wait for, and records the time that has passed
+    /// as a wait.
     /// The step runs at the next `advance`, and replaying [`Player::script`] gives the same run.
     pub fn push_step(&mut self, step: Step) -> Result<(), Problem> {
         if self.played.len() >= limits::STEPS {
@@ -295,6 +340,16 @@ impl Player {
         Ok(())
     }
 
+    /// Lets the commands that run go on beside the steps that are pushed from now on.
+    pub fn leave_commands_running(&mut self) {
+        let script = Arc::make_mut(&mut self.script);
+        for running in &self.running {
+            let step = &mut script.steps[running.step];
+            step.background = true;
+            step.interrupt_after = None;
+        }
+    }
+
     /// The script of a story that ends now.
     pub fn script_so_far(&self) -> Script {
         let now = self.now();
@@ -302,8 +357,9 @@ impl Player {
         script.steps.truncate(self.played.len());
         match script.steps.last_mut().zip(self.played.last()) {
             Some((previous, played)) => {
-                let wait = played.ended.map_or(0, |ended| now - ended);
-                if played.ended.is_none() {
+                let since = wait_starts(previous, played);
+                let wait = now - since.unwrap_or(now);
+                if since.is_none() {
                     previous.interrupt_after = Some(now - played.started);
                 }
                 // They were written for the moment when the old wait would have ended.
@@ -327,9 +383,14 @@ impl Player {
     }
 }
 
+/// `None` while the story waits for the step's command.
+fn wait_starts(step: &Step, played: &Played) -> Option<Millis> {
+    if step.background { Some(played.started) } else { played.ended }
+}
+
 /// The page opens its editor only for a line that is typed, and does not keep that line as a step.
 const NO_EDITOR: &str = "Edit cancelled, no changes made: a story has no editor. \
-    Use kubectl patch, or type this command in the page's terminal.\n";
+    Use kubectl patch, or type this command in the page's terminal.";
 /// The work of starting or resuming a command, beside what the command charges itself.
 const ACT_WORK: usize = 200;
 const OUTPUT_BYTES_PER_WORK: usize = 1;

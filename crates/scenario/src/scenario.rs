@@ -68,6 +68,8 @@ pub struct Step {
     pub wait: Option<Millis>,
     /// Presses Ctrl-C if the command still runs this long after its start.
     pub interrupt_after: Option<Millis>,
+    /// The story goes on while the command runs, and `wait` counts from the command's start.
+    pub background: bool,
     /// Markdown.
     pub note: String,
     /// Checked when the wait has passed.

@@ -97,6 +97,7 @@ fn steps(list: &[Step]) -> Json {
             "stdin" => step.stdin.as_ref(),
             "wait" => step.wait.map(seconds),
             "interruptAfter" => step.interrupt_after.map(seconds),
+            "background" => step.background.then_some(true),
             "note" => filled(&step.note),
             "expect" => expectations(&step.expect),
         };

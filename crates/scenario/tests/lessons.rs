@@ -123,7 +123,8 @@ fn a_course_names_the_lesson_that_it_lacks() {
 fn a_command_that_is_no_step_can_meet_a_goal_about_output() {
     let lesson = Scenario::parse("{kind: Scenario, spec: {goal: [{output: node-1}]}}").unwrap();
     let player = Player::new(&lesson, None).unwrap();
-    let look = podyard_kubectl::Output { stdout: "node-1 Ready".into(), ..Default::default() };
+    let mut look = podyard_kubectl::Output::default();
+    look.stdout = "node-1 Ready".into();
     assert!(!Goal::check(&lesson, &player).is_met());
     assert!(Goal::check_after(&lesson, &player, Some(&look)).is_met());
 }

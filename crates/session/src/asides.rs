@@ -22,7 +22,12 @@ pub struct Aside {
 }
 
 #[derive(Default)]
-pub struct Asides(Vec<Aside>);
+pub struct Asides {
+    /// Oldest first.
+    all: Vec<Aside>,
+    /// The lines of a command that waits for its next one.
+    pub unfinished: Option<String>,
+}
 
 impl Aside {
     pub fn run(line: &str, present: &Player) -> Aside {
@@ -72,34 +77,33 @@ impl Aside {
 }
 
 impl Asides {
-    /// It ends the one before it, as in a terminal.
     pub fn push(&mut self, aside: Aside, present: &Player) {
         self.forget_future(present);
-        if let Some(last) = self.0.last_mut() {
-            last.interrupt();
-        }
-        self.0.drain(..self.0.len().saturating_sub(KEPT));
-        self.0.push(aside);
+        self.all.drain(..self.all.len().saturating_sub(KEPT));
+        self.all.push(aside);
     }
 
-    /// Says whether one was waiting.
+    /// Ends the newest that waits, unless a running step is newer. Says whether it did.
     pub fn interrupt(&mut self, present: &Player) -> bool {
-        let waiting = self.0.last_mut().filter(|last| last.is_running() && last.is_past(present));
-        waiting.map(Aside::interrupt).is_some()
+        let step = present.running_steps().last();
+        let waiting = self.all.iter_mut().rfind(|it| it.is_running() && it.is_past(present));
+        let newest = waiting.filter(|aside| step.is_none_or(|step| step < aside.after_steps));
+        newest.map(Aside::interrupt).is_some()
     }
 
     /// What was seen later than now no longer holds once something else is done now.
     pub fn forget_future(&mut self, present: &Player) {
-        self.0.retain(|aside| aside.is_past(present));
+        self.all.retain(|aside| aside.is_past(present));
     }
 
-    /// Lets a waiting command see the present.
+    /// Lets the waiting commands see the present.
     pub fn keep_up(&mut self, run: &Run) {
         let present = run.present();
-        let Some(last) = self.0.last_mut().filter(|last| last.is_past(present)) else { return };
-        if let Some(mut shell) = last.running.take() {
-            let status = shell.resume(&mut present.world().clone());
-            last.take(status, shell);
+        for aside in self.all.iter_mut().filter(|aside| aside.is_past(present)) {
+            if let Some(mut shell) = aside.running.take() {
+                let status = shell.resume(&mut present.world().clone());
+                aside.take(status, shell);
+            }
         }
     }
 
@@ -112,6 +116,6 @@ impl Asides {
 
     /// Oldest first.
     pub fn up_to<'a>(&'a self, present: &'a Player) -> impl Iterator<Item = &'a Aside> {
-        self.0.iter().filter(|aside| aside.is_past(present))
+        self.all.iter().filter(|aside| aside.is_past(present))
     }
 }

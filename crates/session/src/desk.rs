@@ -161,6 +161,8 @@ impl Desk {
 
             // These are edits.
             Request::Run(commands) => done(self.run_commands(commands, None)?),
+            Request::Fix(commands) => done(self.apply_fix(commands)?),
+            Request::Scale { workload, by } => Some(self.scale(&workload, by)?),
             Request::Switch { name, on } => done(self.flip_switch(&name, on)?),
             Request::Submit(form) => done(self.submit(&form, focus)?),
             Request::ChangeStep { index, change } => done(self.change_step(index, change)?),

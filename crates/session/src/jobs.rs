@@ -179,7 +179,7 @@ fn fix_card(fix: Fix, tone: Tone) -> Block {
     } else {
         body.push(hint(fix.effects.join(" ")));
     }
-    let apply = titled(request("Apply", Request::Run(commands)), format!("Apply: {}", fix.title));
+    let apply = titled(request("Apply", Request::Fix(commands)), format!("Apply: {}", fix.title));
     body.push(Block::Actions(vec![apply]));
     callout(tone, fix.title, body)
 }
@@ -206,17 +206,27 @@ fn odds(odds: &Odds) -> Document {
         });
     }
     bars.truncate(OUTCOMES_SHOWN);
-    let mut document = vec![para(intro), Block::Bars { legend: vec!["Seeds".into()], bars }];
+    let mut document = Document::new();
+    let certainties = odds.certainties();
+    // A lone outcome lists them itself.
+    if outcomes.len() > 1 && !certainties.is_empty() {
+        let title = format!("With all {SEEDS} seeds, so not by chance");
+        document.push(callout(Tone::Bad, title, vec![listed(&certainties)]));
+    }
+    document.extend([para(intro), Block::Bars { legend: vec!["Seeds".into()], bars }]);
     document.extend(first_cards(cards, OUTCOMES_SHOWN));
     document
 }
 
+fn listed(facts: &[String]) -> Block {
+    bullets(facts.iter().map(|fact| spans![shortened(fact, LONGEST_FACT)]).collect())
+}
+
 fn facts_and_seeds(outcome: &Outcome) -> Document {
-    let facts = outcome.facts.iter().map(|fact| spans![shortened(fact, LONGEST_FACT)]);
     let mut seeds = spans!["Open seed "];
     seeds.extend(first_links(&outcome.seeds, |seed| {
         let open = request(seed.to_string(), Request::Seed(*seed));
         Span::Jump(titled(open, format!("Open seed {seed}")))
     }));
-    vec![bullets(facts.collect()), Block::Hint(seeds)]
+    vec![listed(&outcome.facts), Block::Hint(seeds)]
 }

@@ -11,6 +11,7 @@ mod doc;
 mod edits;
 mod forms;
 mod frame;
+mod heir;
 mod inspector;
 mod jobs;
 mod lesson;
@@ -24,8 +25,10 @@ mod steps;
 mod story;
 mod text;
 mod timeline;
+mod transcript;
 
 use desk::Desk;
+use heir::Heir;
 use podyard_view::{Answer, FieldPath, Focus, Message, Problem, Reply, Request};
 
 #[derive(Default)]
@@ -63,16 +66,21 @@ impl From<podyard_scenario::Problem> for Refusal {
 }
 
 impl Session {
-    pub fn handle(&mut self, Message { request, focus }: Message) -> Reply {
+    pub fn handle(&mut self, Message { request, mut focus }: Message) -> Reply {
+        let heir = self.desk.as_ref().and_then(|desk| Heir::of(desk.world(), &focus, &request));
         let answer = self.answer(request, &focus);
         let answer = answer.unwrap_or_else(|Refusal(problem)| Some(Answer::Problem(problem)));
         let Some(desk) = &mut self.desk else { return Reply { answer, ..Reply::default() } };
+        let select = heir.and_then(|heir| heir.if_due(desk.world()));
+        if select.is_some() {
+            focus.selection = select.clone();
+        }
         let frame = match &answer {
             Some(Answer::Opened(opened)) => Some(desk.frame(&opened.focus)),
             Some(Answer::Progress { .. }) => None,
             _ => Some(desk.frame(&focus)),
         };
-        Reply { frame, answer, saved: desk.take_changes() }
+        Reply { frame, answer, saved: desk.take_changes(), select }
     }
 
     /// The present state, as `podyard run -o json` reports it.

@@ -331,8 +331,9 @@ fn shared_steps(old: &Script, new: &Script, default_wait: Millis) -> usize {
     };
     let mut shared = 0;
     for (was, is) in old.steps.iter().zip(&new.steps) {
-        let runs_alike =
-            was.run == is.run && was.stdin == is.stdin && was.interrupt_after == is.interrupt_after;
+        let ends_alike =
+            was.interrupt_after == is.interrupt_after && was.background == is.background;
+        let runs_alike = was.run == is.run && was.stdin == is.stdin && ends_alike;
         if !runs_alike || wait_before(old, shared) != wait_before(new, shared) {
             break;
         }

@@ -1,24 +1,56 @@
 //! Commands that join the story as steps, and the moving and removing of steps.
 
 use podyard_explain::words::counted;
-use podyard_kubectl::only_looks;
+use podyard_kubectl::{is_unfinished, only_looks};
 use podyard_model::Millis;
 use podyard_scenario::{Player, SLICE, Script, Step, clean_command};
-use podyard_view::{Answer, Command, StepChange};
+use podyard_view::{Answer, Command, StepChange, Subject};
 
 use crate::Refusal;
 use crate::asides::Aside;
 use crate::desk::Desk;
-use crate::doc::shortened;
+use crate::doc::{command, reference, shortened, target};
 use crate::run::Goal;
 
 /// In characters, of the words that name a change.
 const LONGEST_CHANGE: usize = 120;
 
 impl Desk {
-    /// Runs them now. If one fails, none is kept.
+    /// Runs them now, beside any command that is running. If one fails, none is kept.
     pub fn run_commands(
         &mut self,
+        commands: Vec<Command>,
+        note: Option<String>,
+    ) -> Result<String, Refusal> {
+        self.run_on(self.undisturbed(), commands, note)
+    }
+
+    /// A fix was proven with the running command ended, and runs that again if it needs to.
+    pub fn apply_fix(&mut self, commands: Vec<Command>) -> Result<String, Refusal> {
+        self.run_on(self.run.present().clone(), commands, None)
+    }
+
+    pub fn scale(&mut self, workload: &Subject, by: i64) -> Result<Answer, Refusal> {
+        let object = reference(workload).and_then(|id| self.world().cluster().object(&id));
+        let object = object.ok_or_else(|| format!("{} no longer exists.", workload.name))?;
+        let count = object.replicas().saturating_add(by).max(0);
+        if count == object.replicas() {
+            return Ok(Answer::Looked);
+        }
+        let line = format!("kubectl scale {} --replicas={count}", target(&object.id));
+        Ok(Answer::Done(self.run_commands(vec![command(line)], None)?))
+    }
+
+    /// A copy of the present whose commands will outlast the next step.
+    fn undisturbed(&self) -> Player {
+        let mut copy = self.run.present().clone();
+        copy.leave_commands_running();
+        copy
+    }
+
+    fn run_on(
+        &mut self,
+        present: Player,
         commands: Vec<Command>,
         note: Option<String>,
     ) -> Result<String, Refusal> {
@@ -27,7 +59,7 @@ impl Desk {
             note: note.clone().unwrap_or_default(),
             ..Step::new(run)
         };
-        let trial = self.try_steps(commands.into_iter().map(step).collect())?;
+        let trial = with_steps(present, commands.into_iter().map(step).collect())?;
         let mut new = trial.played().iter().skip(self.run.present().played().len());
         if let Some(failed) = new.find(|played| played.output.exit_code != 0) {
             return Err(failed.output.stderr.trim().into());
@@ -50,7 +82,16 @@ impl Desk {
     }
 
     pub fn type_line(&mut self, line: &str) -> Result<Answer, Refusal> {
-        let step = clean_command(line);
+        let text = match self.asides.unfinished.take() {
+            Some(earlier) => format!("{earlier}\n{line}"),
+            None => line.into(),
+        };
+        if is_unfinished(&text) {
+            self.asides.unfinished = Some(text);
+            return Ok(Answer::Looked);
+        }
+        // An empty line ends one that ended in a backslash.
+        let step = clean_command(text.strip_suffix("\\\n").unwrap_or(&text));
         if step.run.trim().is_empty() {
             return Err("Type a command, such as kubectl get pods -o wide.".into());
         }
@@ -58,7 +99,7 @@ impl Desk {
         if only_looks(&line) {
             return Ok(self.set_aside(Aside::run(&line, self.run.present())));
         }
-        let trial = self.try_steps(vec![step])?;
+        let trial = with_steps(self.undisturbed(), vec![step])?;
         let output = trial.played().last().map(|played| played.output.clone()).unwrap_or_default();
         let is_refused = output.exit_code != 0 && output.stdout.is_empty();
         // A misspelt name is not worth the rest of the story.
@@ -72,17 +113,17 @@ impl Desk {
     /// The steps after it stay, and come that much sooner.
     pub fn interrupt(&mut self) -> Result<Answer, Refusal> {
         let mut trial = self.run.present().clone();
-        if self.asides.interrupt(&trial) || !trial.is_running_a_command() {
+        if self.asides.unfinished.take().is_some() || self.asides.interrupt(&trial) {
             return Ok(Answer::Looked);
         }
-        let index = trial.played().len() - 1;
+        let Some(index) = trial.running_steps().last() else { return Ok(Answer::Looked) };
         let mut script = trial.script().clone();
         script.steps[index].interrupt_after = Some(trial.now() - trial.played()[index].started);
         for step in &mut script.steps[index..] {
             step.expect.clear();
         }
         trial.set_script(script.clone());
-        trial.advance_before(index + 1, trial.now(), SLICE);
+        trial.advance_before(trial.played().len(), trial.now(), SLICE);
         let goal = Goal::at(trial.now());
         let change = format!("Interrupted step {}.", index + 1);
         Ok(Answer::Done(self.commit_script(script, Some(trial), goal, change)?))
@@ -94,23 +135,6 @@ impl Desk {
         }
         self.asides.push(aside, self.run.present());
         Answer::Looked
-    }
-
-    /// A copy of the present on which the steps have begun.
-    fn try_steps(&self, steps: Vec<Step>) -> Result<Player, Refusal> {
-        let mut trial = self.run.present().clone();
-        let mut steps = steps.into_iter();
-        trial.push_step(steps.next().ok_or("Nothing was changed.")?)?;
-        let mut script = trial.script().clone();
-        for step in steps {
-            if let Some(previous) = script.steps.last_mut() {
-                previous.wait.get_or_insert(0);
-            }
-            script.steps.push(step);
-        }
-        trial.set_script(script);
-        trial.advance(trial.now(), SLICE);
-        Ok(trial)
     }
 
     fn later_steps(&self) -> usize {
@@ -150,6 +174,22 @@ impl Desk {
         let change = format!("{verb} step {}.", index + 1);
         self.commit_script(script, None, Goal::at(self.run.now()), change)
     }
+}
+
+/// The player once the steps have begun.
+fn with_steps(mut trial: Player, steps: Vec<Step>) -> Result<Player, Refusal> {
+    let mut steps = steps.into_iter();
+    trial.push_step(steps.next().ok_or("Nothing was changed.")?)?;
+    let mut script = trial.script().clone();
+    for step in steps {
+        if let Some(previous) = script.steps.last_mut() {
+            previous.wait.get_or_insert(0);
+        }
+        script.steps.push(step);
+    }
+    trial.set_script(script);
+    trial.advance(trial.now(), SLICE);
+    Ok(trial)
 }
 
 /// Its wait goes to the step before, so that the others keep their moments.

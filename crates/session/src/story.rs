@@ -1,22 +1,20 @@
-//! The story pane and the terminal's transcript.
+//! The story pane.
 
 use podyard_kubectl::Output;
-use podyard_scenario::{Player, Scenario};
-use podyard_view::{
-    Block, Command, Document, Exchange, Focus, Panel, Step, StepState, Story, Tone,
-};
+use podyard_model::yaml::documents;
+use podyard_scenario::Scenario;
+use podyard_view::{Block, Document, Step, StepState, Story, Tone};
 
-use crate::asides::Asides;
 use crate::desk::Desk;
 use crate::doc::{ROWS, aside, callout, shortened};
 use crate::markdown;
 use crate::run::Run;
+pub use crate::transcript::transcript;
 
 const STEPS_SHOWN: usize = 40;
 const OUTPUT_LINES: usize = 15;
-const EXCHANGES_SHOWN: usize = 30;
 /// Of one command, its input or its output, in characters.
-const LONGEST_TEXT: usize = 20_000;
+pub const LONGEST_TEXT: usize = 20_000;
 const LONGEST_COMMAND: usize = 160;
 
 pub fn title(scenario: &Scenario) -> String {
@@ -30,7 +28,7 @@ pub fn title(scenario: &Scenario) -> String {
 }
 
 fn opening_lines(output: &Output) -> String {
-    let mut lines = output.stdout.lines().chain(output.stderr.lines());
+    let mut lines = output.lines();
     let mut shown: Vec<String> =
         lines.by_ref().take(OUTPUT_LINES).map(|line| shortened(line, 300)).collect();
     if lines.next().is_some() {
@@ -96,46 +94,28 @@ fn steps_around_the_present(run: &Run) -> Vec<Step> {
 
 /// The author's note, and what does not fit into the step's one line.
 fn note(step: &podyard_scenario::Step) -> Document {
-    let folded_away = |label, text| aside(label, vec![Block::Code(shortened(text, LONGEST_TEXT))]);
+    let folded_away =
+        |label: &str, text| aside(label, vec![Block::Code(shortened(text, LONGEST_TEXT))]);
     let mut note = markdown::render(&step.note);
     if step.run.len() > LONGEST_COMMAND {
         note.push(folded_away("The whole command", &step.run));
     }
     if let Some(stdin) = &step.stdin {
-        note.push(folded_away("Its input", stdin));
+        note.push(folded_away(&input_in_short(stdin), stdin));
     }
     note
 }
 
-/// With the terminal closed, only the last exchange is sent.
-pub fn transcript(player: &Player, asides: &Asides, focus: &Focus) -> Vec<Exchange> {
-    let shown = if focus.panel == Some(Panel::Terminal) { EXCHANGES_SHOWN } else { 1 };
-    let mut asides: Vec<_> = asides.up_to(player).collect();
-    let mut steps = player.played().len();
-    let mut exchanges = Vec::new();
-    while exchanges.len() < shown {
-        if let Some(aside) = asides.pop_if(|aside| aside.after_steps >= steps) {
-            exchanges.push(exchange(&aside.line, None, &aside.output, aside.is_running()));
-            continue;
-        }
-        let Some(index) = steps.checked_sub(1) else { break };
-        let played = &player.played()[index];
-        let stdin = player.script().steps.get(index).and_then(|step| step.stdin.as_deref());
-        let is_running = played.ended.is_none();
-        let output = if is_running { &player.shell().printed() } else { &played.output };
-        exchanges.push(exchange(&played.run, stdin, output, is_running));
-        steps = index;
-    }
-    exchanges.reverse();
-    exchanges
-}
-
-fn exchange(run: &str, stdin: Option<&str>, output: &Output, is_running: bool) -> Exchange {
-    let cut = |text: &str| shortened(text, LONGEST_TEXT);
-    Exchange {
-        command: Command { run: cut(run), stdin: stdin.map(cut) },
-        exit_code: if is_running { None } else { Some(output.exit_code) },
-        stdout: cut(&output.stdout),
-        stderr: cut(&output.stderr),
+/// Names what `-f -` is given: "Its input: Node node-4 and 2 more".
+fn input_in_short(stdin: &str) -> String {
+    let mut texts = stdin.trim_start_matches("---").split("\n---");
+    let first = texts.next().filter(|text| text.len() <= LONGEST_TEXT);
+    let object = first.and_then(|text| documents(text).ok()?.pop()).unwrap_or_default();
+    let Some(kind) = object["kind"].as_str() else { return "Its input".into() };
+    let named = format!("Its input: {kind} {}", object.at("metadata.name").text());
+    let named = shortened(named.trim_end(), LONGEST_COMMAND);
+    match texts.filter(|text| !text.trim().is_empty()).count() {
+        0 => named,
+        others => format!("{named} and {others} more"),
     }
 }

@@ -118,10 +118,24 @@ plain_data! {
     /// A command and what it printed.
     pub struct Exchange {
         pub command: Command,
-        /// `None` while it runs.
-        pub exit_code: Option<i32>,
-        pub stdout: String,
-        pub stderr: String,
+        pub state: CommandState,
+        pub printed: Vec<Printed>,
+    }
+
+    #[derive(Copy)]
+    pub enum CommandState {
+        /// The next line that is typed goes on with it.
+        Unfinished,
+        Running,
+        Exited(i32),
+        Interrupted,
+        /// It has emptied the terminal.
+        Cleared,
+    }
+
+    pub struct Printed {
+        pub text: String,
+        pub is_error: bool,
     }
 }
 

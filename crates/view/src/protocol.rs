@@ -56,11 +56,15 @@ plain_data! {
         Seed(u64),
         /// Runs commands now, as steps. They are undone together, and all refused if one fails.
         Run(Vec<Command>),
+        /// As `Run`, but it ends a running command first, as the fix's proof did.
+        Fix(Vec<Command>),
+        /// Adds replicas to those that a workload has by then, so that quick clicks all count.
+        Scale { workload: Subject, by: i64 },
         /// Switches a scheduler plugin, a predicate, a descheduler strategy or a quirk, as a step.
         Switch { name: String, on: bool },
         /// A line from the terminal. One that only looks, or does not parse, is no step.
         Type(String),
-        /// Ctrl-C: ends the command that is running.
+        /// Ctrl-C: ends the newest command that is running.
         Interrupt,
         Complete(String),
         ChangeStep { index: usize, change: StepChange },
@@ -144,6 +148,8 @@ plain_data! {
         pub answer: Option<Answer>,
         /// The scenario, whenever the request changed it.
         pub saved: Option<Saved>,
+        /// What to select in place of a pod that the request has done away with.
+        pub select: Option<Subject>,
     }
 
     /// Enough to bring the work back after a reload or a crash. It holds no Secret's data.
@@ -233,6 +239,8 @@ impl Request {
                 | Request::Fork
                 | Request::Seed(_)
                 | Request::Run(_)
+                | Request::Fix(_)
+                | Request::Scale { .. }
                 | Request::Type(_)
                 | Request::Interrupt
                 | Request::Switch { .. }

@@ -32,6 +32,9 @@ impl Keeper {
 
     pub fn perform(&mut self, chore: Chore, state: &mut State) {
         match chore {
+            Chore::ReadAddress if self.has_gone_to_other_work() => {
+                self.perform(Chore::OpenLastWork, state);
+            }
             Chore::ReadAddress => {
                 let address = Box::new(Address::read());
                 let place = place_of_this_tab().map(Box::new);
@@ -64,6 +67,12 @@ impl Keeper {
     pub fn changed_elsewhere(&mut self, id: &str, state: &mut State) {
         self.drafts.changed_elsewhere(id);
         self.drafts_changed(state);
+    }
+
+    /// Whether Back or Forward has led to work that has no address of its own, such as a draft.
+    fn has_gone_to_other_work(&self) -> bool {
+        let is_other = address::bookmark().is_some_and(|entry| entry != self.bookmark);
+        is_other && !self.bookmark.is_empty() && Address::read().source.is_none()
     }
 
     /// What this tab had open, or else the newest draft, or else the welcome.

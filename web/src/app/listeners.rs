@@ -1,10 +1,10 @@
 //! What the whole window listens for: shortcuts, pasted text, dropped files and a new address.
 
-use gloo::events::{EventListener, EventListenerOptions};
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::utils::{document, window};
 use podyard_view::Request;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DragEvent, Element, Event, KeyboardEvent, StorageEvent};
+use web_sys::{ClipboardEvent, DragEvent, Element, Event, KeyboardEvent, MouseEvent, StorageEvent};
 use yew::html::Scope;
 
 use super::{App, Input};
@@ -14,7 +14,9 @@ use crate::state::Action;
 
 pub fn for_any_page(app: &Scope<App>) -> Vec<EventListener> {
     vec![
-        listen(app, "hashchange", |_| Some(Input::Action(Action::FollowAddress))),
+        // Unlike `hashchange`, it also tells of a move between two drafts, whose address is one.
+        listen(app, "popstate", |_| Some(Input::Action(Action::FollowAddress))),
+        drop_second_clicks(),
         listen(app, "keydown", key_pressed),
         listen(app, "click", clicked),
     ]
@@ -50,6 +52,26 @@ fn listen(
     })
 }
 
+/// Applying takes its button away, and the rest of a double click would land on what comes there.
+fn drop_second_clicks() -> EventListener {
+    const APPLYING: &str = ".foot button, .callout .edits";
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    let mut has_applied = false;
+    EventListener::new_with_options(&window(), "click", options, move |event| {
+        let count = event.dyn_ref::<MouseEvent>().map_or(0, |click| click.detail());
+        if count <= 1 {
+            has_applied = around_target(event, APPLYING).is_some();
+        } else if has_applied {
+            event.prevent_default();
+            event.stop_propagation();
+        }
+    })
+}
+
+fn around_target(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
 fn open_menu() -> Option<Element> {
     document().query_selector("details.menu[open]").ok()?
 }
@@ -83,14 +105,16 @@ fn clicked(event: &Event) -> Option<Input> {
     let mut path = event.composed_path().into_iter().filter_map(|it| it.dyn_into::<Element>().ok());
     let is_tidying = path.any(|element| element.has_attribute("data-keeps-menu"));
     if !is_tidying && owner_of_clicked_title(event).as_ref() != Some(&menu) {
+        if menu.matches(":focus-within") == Ok(true) {
+            browser::focus("details.menu[open] > summary");
+        }
         let _ = menu.remove_attribute("open");
     }
     None
 }
 
 fn owner_of_clicked_title(event: &Event) -> Option<Element> {
-    let target = event.target()?.dyn_into::<Element>().ok()?;
-    target.closest("summary").ok()??.parent_element()
+    around_target(event, "summary")?.parent_element()
 }
 
 fn pasted(event: &Event) -> Option<Input> {

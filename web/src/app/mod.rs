@@ -1,6 +1,7 @@
 //! The root component. It hands each action to the reducer, and does in the browser what that asks.
 
 mod keeper;
+mod keyboard;
 mod listeners;
 mod worker;
 
@@ -11,6 +12,7 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use self::keeper::Keeper;
+use self::keyboard::Trail;
 use self::worker::Worker;
 use crate::address::{self, Address};
 use crate::state::{Action, Effect, State, Target};
@@ -35,6 +37,7 @@ pub struct App {
     last_tick: f64,
     /// What gets the keyboard after the next render.
     focus_next: Option<Target>,
+    trail: Trail,
     toast_timer: Option<Timeout>,
     /// Only there while it is needed, since it keeps a page out of the back-forward cache.
     leave_warning: Option<EventListener>,
@@ -58,6 +61,7 @@ impl Component for App {
             keeper: Keeper::default(),
             last_tick: 0.0,
             focus_next: None,
+            trail: Trail::default(),
             toast_timer: None,
             leave_warning: None,
             _ticker: Interval::new(TICK_MS, move || tick.emit(())),
@@ -85,6 +89,7 @@ impl Component for App {
                 return false;
             }
         }
+        self.trail.note();
         self.keeper.keep_place(&self.state);
         if self.state.would_lose_work() {
             self.leave_warning.get_or_insert_with(listeners::warn_before_leaving);
@@ -99,9 +104,17 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        if let Some(target) = self.focus_next.take() {
-            browser::focus(ui::selector_of(target));
+        match self.focus_next.take() {
+            // On a phone that would scroll the cluster out of sight.
+            Some(Target::Inspector) if self.state.embed.is_none() => {
+                if let Some(inspector) = browser::find(ui::selector_of(Target::Inspector)) {
+                    browser::focus_in_place(&inspector);
+                }
+            }
+            Some(target) => browser::focus(ui::selector_of(target)),
+            None => {}
         }
+        self.trail.recover();
     }
 }
 

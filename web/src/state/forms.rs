@@ -56,7 +56,8 @@ impl OpenForm {
         // An error may be a whole list's, and removing an item moves the fields of the others.
         let is_affected = |wrong: &FieldPath| wrong.holds(&path) || path.holds(wrong);
         if !is_fold {
-            self.problem.take_if(|problem| problem.field.as_ref().is_some_and(is_affected));
+            // Any field may be the cause of a refusal that names none.
+            self.problem.take_if(|problem| problem.field.as_ref().is_none_or(is_affected));
         }
     }
 

@@ -11,6 +11,11 @@ pub(super) fn moves_undo(request: &Request) -> bool {
     request.changes_scenario() || matches!(request, Request::Undo | Request::Redo)
 }
 
+/// Whether asking for it again before the answer has come is a slip, such as a double click.
+fn counts_once(request: &Request) -> bool {
+    matches!(request, Request::Submit(_) | Request::Run(_) | Request::Fix(_) | Request::Rewrite(_))
+}
+
 impl State {
     pub fn reduce(&mut self, action: Action) {
         self.take(action);
@@ -130,6 +135,9 @@ impl State {
         if self.is_read_only() && request.changes_scenario() {
             return;
         }
+        if counts_once(&request) && self.requests.unanswered().any(|sent| *sent == request) {
+            return;
+        }
         if let Request::Open { source, variant, at } = request {
             self.open(Opening { variant, at, ..Opening::of(source) });
             return;
@@ -208,7 +216,7 @@ impl State {
     }
 
     /// A comparison takes the panel's room, and gives it back.
-    fn compare(&mut self, variant: Option<String>) {
+    pub(super) fn compare(&mut self, variant: Option<String>) {
         if self.focus.compare.is_none() {
             self.shelved_panel = self.focus.panel.take();
         } else if variant.is_none() {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use podyard_view::{
     Answer, Block, Focus, Form, FormId, Frame, Lesson, Millis, Panel, Problem, Reply, Request,
-    Saved, Source,
+    Saved, Source, StepState,
 };
 
 use super::reducer::moves_undo;
@@ -13,10 +13,16 @@ use super::{
     TOAST_MS, Target, Toast, Undo,
 };
 
+const WAITS_FOR_THE_CLOCK: &str = "A command waits for the clock: press Play. ";
+
 fn takes_effect_in_time(request: &Request) -> bool {
     match request {
         Request::Submit(form) => !matches!(form.id, FormId::Step(_) | FormId::Story),
-        Request::Run(_) | Request::Type(_) | Request::Switch { .. } => true,
+        Request::Run(_)
+        | Request::Fix(_)
+        | Request::Scale { .. }
+        | Request::Type(_)
+        | Request::Switch { .. } => true,
         _ => false,
     }
 }
@@ -29,6 +35,11 @@ impl State {
         }
         if let Some(frame) = reply.frame {
             self.show(frame, &request);
+        }
+        // The user may have selected something else by now.
+        let is_on_a_pod = self.focus.selection.as_ref().is_some_and(|it| it.kind == "Pod");
+        if reply.select.is_some() && is_on_a_pod {
+            self.focus.selection = reply.select;
         }
         if let Some(answer) = reply.answer {
             self.answer(&request, answer);
@@ -57,7 +68,26 @@ impl State {
         {
             self.show_panel(Some(Panel::Descheduler));
         }
+        // Undo may have taken the other variant away.
+        if self.focus.compare.as_ref().is_some_and(|name| !shown.story.variants.contains(name)) {
+            self.compare(None);
+        }
+        if *request == Request::Advance(SETTLING) {
+            self.mention_pause(&shown);
+        }
         self.shown = Some(shown);
+    }
+
+    /// A click's command that has not ended by now would seem to hang.
+    fn mention_pause(&mut self, shown: &Shown) {
+        let is_waiting = shown.story.steps.iter().any(|step| step.state == StepState::Running);
+        if let Some(toast) = &mut self.toast
+            && is_waiting
+            && !self.playing
+            && !toast.text.starts_with(WAITS_FOR_THE_CLOCK)
+        {
+            toast.text.insert_str(0, WAITS_FOR_THE_CLOCK);
+        }
     }
 
     fn follow_the_clock(&mut self, shown: &Shown, request: &Request) {

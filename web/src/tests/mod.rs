@@ -1,5 +1,6 @@
 //! The reducer against the real session, with no browser between them.
 
+mod clicks;
 mod forms;
 mod reducer;
 

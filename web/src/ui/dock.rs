@@ -53,7 +53,7 @@ pub fn Dock(props: &Props) -> Html {
     let class =
         classes!("dock", props.open.is_some().then_some("open"), props.is_tall.then_some("tall"));
     html! {
-        <section {class} aria-label="Panels">
+        <section {class} aria-label="Panels" tabindex="-1">
             <div class="dock-bar">
                 <div class="tabs">{ for props.tabs.iter().map(|each| tab(each, props)) }</div>
                 if props.open.is_some() { { sizing(props) } }

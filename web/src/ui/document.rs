@@ -127,7 +127,7 @@ fn span(span: &Span, follow: &Follow) -> Html {
         Span::Text(text) => breakable(text),
         Span::Strong(text) => html! { <strong>{ text }</strong> },
         Span::Emphasis(text) => html! { <em>{ text }</em> },
-        Span::Code(text) => html! { <code>{ text }</code> },
+        Span::Code(text) => html! { <code>{ breakable(text) }</code> },
         Span::Quiet(text) => html! { <span class="quiet">{ text }</span> },
         Span::Badge(tone, text) => badge(*tone, text),
         Span::Swatch(colour) => html! { <span class={format!("swatch colour-{colour}")} /> },
@@ -138,7 +138,7 @@ fn span(span: &Span, follow: &Follow) -> Html {
         Span::Button(action) => button("small", action, follow),
         Span::Tag(text, remove) => html! {
             <span class="tag removable">
-                <span>{ text }</span>
+                <span>{ breakable(text) }</span>
                 <IconButton icon={Icon::Close} label={remove.label.clone()}
                     onclick={on_click(remove, follow)} />
             </span>

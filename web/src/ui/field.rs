@@ -9,8 +9,11 @@ use super::icons::Icon;
 use crate::browser::value_of;
 use crate::state::{FieldChange, FieldEdit};
 
-/// In characters. A longer label or example gets a whole row.
+/// In characters. A longer label gets a whole row.
 const LONGEST_IN_HALF_A_ROW: usize = 22;
+/// So does a longer value, which cannot wrap. A choice's arrow takes some of that room.
+const LONGEST_IN_HALF_A_BOX: usize = 13;
+const LONGEST_IN_HALF_A_CHOICE: usize = 10;
 
 #[derive(Properties, PartialEq)]
 struct Props {
@@ -38,11 +41,16 @@ pub fn fields(
 
 #[component]
 fn FieldView(props: &Props) -> Html {
+    // A box keeps its width while someone types in it.
+    let starts_long = use_memo(props.field.key.clone(), |_| match &props.field.input {
+        Input::Text { value, .. } => value.len() > LONGEST_IN_HALF_A_BOX,
+        _ => false,
+    });
     let control = match &props.field.input {
         Input::Text { value, format: Format::Yaml, .. } => props.yaml(value),
         Input::Text { value, format: Format::Prose, .. } => props.prose(value),
         Input::Text { value, format, example, suggestions } => {
-            props.text_box(value, *format, example, suggestions)
+            props.text_box(value, *format, example, suggestions, *starts_long)
         }
         Input::Choice { value, options } => props.choice(value, options),
         Input::Toggle(checked) => html! {
@@ -62,6 +70,11 @@ fn FieldView(props: &Props) -> Html {
             }
         </>
     }
+}
+
+fn finished_pairs(text: &str) -> &str {
+    let last = text.rsplit(',').next().unwrap_or(text).trim_start();
+    &text[..text.len() - last.len()]
 }
 
 #[derive(PartialEq)]
@@ -136,10 +149,22 @@ impl Props {
         self.labelled(Width::Whole, control)
     }
 
-    fn text_box(&self, text: &str, format: Format, example: &str, suggestions: &[String]) -> Html {
-        let is_long = example.len().max(self.field.label.len()) > LONGEST_IN_HALF_A_ROW;
+    fn text_box(
+        &self,
+        text: &str,
+        format: Format,
+        example: &str,
+        suggestions: &[String],
+        starts_long: bool,
+    ) -> Html {
+        let mut values = suggestions.iter().map(String::as_str).chain([example]);
+        let is_long = self.field.label.len() > LONGEST_IN_HALF_A_ROW
+            || starts_long
+            || values.any(|value| value.len() > LONGEST_IN_HALF_A_BOX);
         let width = if is_long || format == Format::Pairs { Width::Whole } else { Width::Half };
         let list = if suggestions.is_empty() { None } else { Some(self.id()) };
+        // A suggestion replaces all the text, so in a list it comes after the finished pairs.
+        let finished = if format == Format::Pairs { finished_pairs(text) } else { "" };
         let error_id = self.error_id();
         let control = html! {
             <>
@@ -149,7 +174,7 @@ impl Props {
                     oninput={self.on_input()} />
                 if let Some(id) = list {
                     <datalist {id}>
-                        for suggestion in suggestions { <option value={suggestion.clone()} /> }
+                        for next in suggestions { <option value={format!("{finished}{next}")} /> }
                     </datalist>
                 }
             </>
@@ -162,12 +187,13 @@ impl Props {
             "" => SelectOption::new("", "(default)"),
             value => SelectOption::new(value, value),
         };
+        let is_long = options.iter().any(|option| option.len() > LONGEST_IN_HALF_A_CHOICE);
         let options: Vec<_> = options.iter().map(option).collect();
         let control = html! {
             <Select label={self.field.label.clone()} value={value.to_owned()} {options}
                 error_id={self.error_id()} on_change={self.on_change().reform(FieldChange::Text)} />
         };
-        self.labelled(Width::Half, control)
+        self.labelled(if is_long { Width::Whole } else { Width::Half }, control)
     }
 
     fn checkbox(&self, checked: bool) -> Html {

@@ -15,6 +15,7 @@ mod icons;
 mod import;
 mod inspector;
 mod messages;
+mod prompt;
 mod share;
 mod stage;
 mod story;
@@ -40,7 +41,7 @@ pub type Dispatch = Callback<Action>;
 pub fn selector_of(target: Target) -> &'static str {
     match target {
         Target::Inspector => ".inspector",
-        Target::Prompt => ".terminal input",
+        Target::Prompt => ".terminal textarea",
         Target::WrongField => ".edit [aria-invalid=true], .edit .field-error",
     }
 }
@@ -75,7 +76,7 @@ pub fn page(state: &State, dispatch: &Dispatch) -> Html {
             if let Some(dialog) = &state.dialog {
                 // What lies behind a modal dialog is out of reach, so the status moves into it.
                 { dialogs::modal(dialog, state, html! { <Status ..status /> }, dispatch) }
-            } else {
+            } else if state.shown.is_none() {
                 <Status ..status />
             }
         </div>
@@ -91,7 +92,7 @@ fn panes(state: &State, shown: &Shown, dispatch: &Dispatch) -> Html {
     html! {
         <main>
             if embed.is_none() {
-                <Headline title={shown.story.title.clone()} />
+                <Headline ..story::HeadlineProps::of(shown, dispatch) />
             }
             if embed.is_none_or(|embed| embed.story) {
                 <StoryPane ..story::Props::of(state, shown, dispatch) />
@@ -103,6 +104,9 @@ fn panes(state: &State, shown: &Shown, dispatch: &Dispatch) -> Html {
             <Transport ..transport::Props::of(state, shown, dispatch) />
             if embed.is_none_or(|embed| !embed.panels.is_empty()) {
                 <Dock ..dock::Props::of(state, shown, dispatch) />
+            }
+            if state.dialog.is_none() {
+                <Status ..messages::StatusProps::of(state, dispatch) />
             }
         </main>
     }

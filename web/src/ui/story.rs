@@ -23,6 +23,7 @@ pub struct Props {
     story: Rc<Story>,
     /// The step that a guided story has stopped for.
     held_step: Option<usize>,
+    playing: bool,
     shows_yaml: bool,
     yaml: Option<Rc<YamlPane>>,
     scenarios_opened: u32,
@@ -34,17 +35,27 @@ impl Props {
         Props {
             story: shown.story.clone(),
             held_step: shown.timeline.paused_before_step,
+            playing: state.playing,
             shows_yaml: state.shows_yaml,
             yaml: state.yaml.clone(),
             scenarios_opened: state.scenarios_opened,
             dispatch: dispatch.clone(),
         }
     }
+
+    /// The one that is held, or else the last that has started, or else the first.
+    fn current_step(&self) -> Option<usize> {
+        let steps = &self.story.steps;
+        let started = steps.iter().rfind(|step| step.state != StepState::Ahead);
+        self.held_step.or(started.or(steps.first()).map(|step| step.index))
+    }
 }
 
 #[component]
 pub fn StoryPane(props: &Props) -> Html {
     let Props { shows_yaml, yaml, dispatch, .. } = props;
+    let place = (props.current_step(), props.held_step, props.scenarios_opened, *shows_yaml);
+    use_effect_with(place, |_| browser::show_step(".steps > [aria-current]"));
     let content = match yaml {
         _ if !shows_yaml => story(props),
         Some(pane) => html! {
@@ -53,7 +64,7 @@ pub fn StoryPane(props: &Props) -> Html {
         None => Html::default(),
     };
     html! {
-        <section class="story" aria-label="Story">
+        <section class="story" aria-label="Story" tabindex="-1">
             <div class="tabs">
                 <Choice chosen={!shows_yaml} onclick={on(dispatch, Action::ShowYaml(false))}>
                     { "Story" }
@@ -72,36 +83,81 @@ pub fn StoryPane(props: &Props) -> Html {
 
 #[derive(Properties, PartialEq)]
 pub struct HeadlineProps {
-    pub title: AttrValue,
+    title: String,
+    /// The command that a guided story has stopped for.
+    held: Option<String>,
+    dispatch: Dispatch,
 }
 
-/// Names the story where a narrow screen has it out of sight.
+impl HeadlineProps {
+    pub fn of(shown: &Shown, dispatch: &Dispatch) -> HeadlineProps {
+        let is_held = |step: &&Step| shown.timeline.paused_before_step == Some(step.index);
+        HeadlineProps {
+            title: shown.story.title.clone(),
+            held: shown.story.steps.iter().find(is_held).map(|step| step.run.clone()),
+            dispatch: dispatch.clone(),
+        }
+    }
+}
+
+/// Stands for the story where a narrow screen has it out of sight.
 #[component]
-pub fn Headline(HeadlineProps { title }: &HeadlineProps) -> Html {
+pub fn Headline(HeadlineProps { title, held, dispatch }: &HeadlineProps) -> Html {
     let read = Callback::from(|_| browser::focus(".story .tabs button"));
-    html! { <p class="headline"><b>{ title }</b>{ button("jump", "Read more", read) }</p> }
+    html! {
+        <p class="headline">
+            if let Some(command) = held {
+                <code>{ command }</code>{ run_button("Run this step", dispatch) }
+            } else {
+                <b>{ title }</b>{ button("jump", "Read more", read) }
+            }
+        </p>
+    }
 }
 
-fn story(Props { story, held_step, dispatch, .. }: &Props) -> Html {
+fn run_button(label: &str, dispatch: &Dispatch) -> Html {
+    button("small primary", label, on(dispatch, Action::Play(true)))
+}
+
+/// The steps scroll by themselves, so that following them never moves the text being read.
+fn story(props: &Props) -> Html {
+    let Props { story, dispatch, .. } = props;
     let guide = dispatch.reform(|on| Action::Ask(Request::Guide(on)));
     html! {
+        <>
+            <div class="scroll" tabindex="0">
+                <h2>{ &story.title }</h2>
+                <div class="document">
+                    { document::blocks(&story.description, &dispatch.reform(Action::Follow)) }
+                </div>
+            </div>
+            <div class="steps-part">
+                <div class="steps-head">
+                    <h3>{ "Steps" }</h3>
+                    if !story.steps.is_empty() {
+                        <Checkbox label="Pause before each" checked={story.guided}
+                            on_change={guide} />
+                    }
+                </div>
+                { steps(props) }
+            </div>
+        </>
+    }
+}
+
+fn steps(props: &Props) -> Html {
+    let Props { story, held_step, playing, dispatch, .. } = props;
+    let current = props.current_step();
+    html! {
         <div class="scroll" tabindex="0">
-            <h2>{ &story.title }</h2>
-            <div class="document">
-                { document::blocks(&story.description, &dispatch.reform(Action::Follow)) }
-            </div>
-            <div class="steps-head">
-                <h3>{ "Steps" }</h3>
-                if !story.steps.is_empty() {
-                    <Checkbox label="Pause before each" checked={story.guided} on_change={guide} />
-                }
-            </div>
             if story.steps.is_empty() { <p class="hint">{ NO_STEPS }</p> }
             <ol class="steps">
                 for step in &story.steps {
                     <StepView key={step.index} step={step.clone()} {dispatch}
                         is_last={step.index + 1 == story.step_count}
-                        is_held={*held_step == Some(step.index)} />
+                        is_current={current == Some(step.index)}
+                        is_held={*held_step == Some(step.index)}
+                        is_paused={!playing && step.state == StepState::Running} />
                 }
             </ol>
             if story.steps.len() < story.step_count {
@@ -117,7 +173,10 @@ fn story(Props { story, held_step, dispatch, .. }: &Props) -> Html {
 struct StepProps {
     step: Step,
     is_last: bool,
+    is_current: bool,
     is_held: bool,
+    /// It runs, and the clock does not.
+    is_paused: bool,
     dispatch: Dispatch,
 }
 
@@ -133,7 +192,7 @@ fn StepView(props: &StepProps) -> Html {
     // A browser would otherwise break the line inside a flag's dashes.
     let words = step.run.split_inclusive(' ').take(SHOWN_WORDS);
     html! {
-        <li {class}>
+        <li {class} aria-current={props.is_current.then_some("step")}>
             <span class="step-state" role="img" aria-label={state} title={state}>
                 { icon.html() }
             </span>
@@ -151,7 +210,9 @@ fn StepView(props: &StepProps) -> Html {
                     </div>
                 }
                 if props.is_held {
-                    { button("small primary", "Run this step", on(dispatch, Action::Play(true))) }
+                    { run_button("Run this step", dispatch) }
+                } else if props.is_paused {
+                    { run_button("Run the clock to go on", dispatch) }
                 }
                 { step_foot(props) }
             </div>

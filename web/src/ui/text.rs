@@ -4,6 +4,8 @@ use podyard_view::{Command, Problem, Tone};
 use yew::prelude::*;
 
 const LONG_WORD: usize = 24;
+const LONG_NAME: usize = 17;
+const JOINTS: [char; 4] = ['/', '=', ':', ','];
 
 /// Text whose long names, such as label keys and plugins, may wrap between their parts.
 pub fn breakable(text: &str) -> Html {
@@ -16,18 +18,21 @@ pub fn breakable(text: &str) -> Html {
     html! { for part in parts(text) { { part }<wbr /> } }
 }
 
+/// Only a name that is long by itself is split inside: `NoSchedule` stays whole.
 fn parts(word: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    let mut start = 0;
-    let mut previous = ' ';
-    for (at, next) in word.char_indices() {
-        if "/=:,".contains(previous) || (previous.is_lowercase() && next.is_uppercase()) {
-            parts.push(&word[start..at]);
-            start = at;
+    for name in word.split_inclusive(JOINTS) {
+        let mut start = 0;
+        let mut previous = ' ';
+        for (at, next) in name.char_indices() {
+            if name.len() >= LONG_NAME && previous.is_lowercase() && next.is_uppercase() {
+                parts.push(&name[start..at]);
+                start = at;
+            }
+            previous = next;
         }
-        previous = next;
+        parts.push(&name[start..]);
     }
-    parts.push(&word[start..]);
     parts
 }
 
@@ -40,12 +45,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A command as it would be typed in a shell.
-pub fn as_typed(command: &Command) -> String {
+/// A command with its input as a heredoc.
+pub fn with_input(command: &Command) -> String {
     match &command.stdin {
-        Some(stdin) => format!("$ {} <<'EOF'\n{}\nEOF\n", command.run, stdin.trim_end()),
-        None => format!("$ {}\n", command.run),
+        Some(stdin) => format!("{} <<'EOF'\n{}\nEOF", command.run, stdin.trim_end()),
+        None => command.run.clone(),
     }
+}
+
+/// A command as a terminal shows it.
+pub fn as_typed(command: &Command) -> String {
+    format!("$ {}\n", with_input(command))
 }
 
 pub fn problem(problem: &Problem) -> Html {
@@ -72,6 +82,10 @@ mod tests {
 
     #[test]
     fn a_long_name_has_joints() {
-        assert_eq!(parts("a.io/podAntiAffinity=é"), ["a.io/", "pod", "Anti", "Affinity=", "é"]);
+        assert_eq!(
+            parts("node.kubernetes.io/b=é:NoSchedule"),
+            ["node.kubernetes.io/", "b=", "é:", "NoSchedule"]
+        );
+        assert_eq!(parts("PodTopologySpread"), ["Pod", "Topology", "Spread"]);
     }
 }

@@ -118,6 +118,11 @@ impl World {
         self.logs.rounds.last()
     }
 
+    /// Starts a descheduler that has no pods anew, with the policy that it has.
+    pub fn restart_descheduler(&mut self) {
+        self.act(|components, store| components.descheduler.restart(store));
+    }
+
     /// Keeps every node's verdict in this pod's decisions from now on, however large the cluster.
     /// The decisions themselves do not change.
     pub fn watch_pod(&mut self, pod: Option<Key>) {

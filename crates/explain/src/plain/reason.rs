@@ -222,8 +222,14 @@ fn unmet_node_rule(pod: &PodSpec, node: &NodeSpec) -> String {
 }
 
 fn label_of(node: &NodeSpec, key: &str) -> String {
-    match node.labels.get(key) {
-        Some(value) => format!("{key}={value}"),
+    if let Some(value) = node.labels.get(key) {
+        return format!("{key}={value}");
+    }
+    let is_short_for = |whole: &str| whole.split_once('/').is_some_and(|(_, name)| name == key);
+    match node.labels.pairs().iter().find(|(whole, _)| is_short_for(whole)) {
+        Some((whole, value)) => {
+            format!("no {key} label (it has {whole}={value}, and only the whole key matches)")
+        }
         None => format!("no {key} label"),
     }
 }

@@ -1,4 +1,4 @@
-//! `logs` and `deschedule`. No container runs, so only the descheduler has a log.
+//! `logs`, `deschedule` and `descheduler`. No container runs, so only the descheduler has a log.
 
 use podyard_model::{Kind, Ref};
 
@@ -97,6 +97,32 @@ fn deschedule(cx: &mut Context) -> Outcome {
             cx.out.say(line);
         }
     }
+    Ok(())
+}
+
+pub(super) static RESTART: Spec = Spec {
+    path: "descheduler",
+    usage: "restart",
+    summary: "Start the descheduler anew",
+    flags: &[],
+    operands: |_, _| Meaning::SETTING,
+    effect: Effect::Changes,
+    export: Export::Impossible(NEEDS_DESCHEDULER),
+    run: restart,
+};
+
+fn restart(cx: &mut Context) -> Outcome {
+    if cx.args.words != ["restart"] {
+        return Err(usage(&RESTART));
+    }
+    if !cx.world.descheduler().is_running() {
+        return Err(no_descheduler());
+    }
+    if let Some(host) = cx.world.descheduler().workload() {
+        bail!("this descheduler runs in {host}: use kubectl rollout restart, or delete its pod");
+    }
+    cx.world.restart_descheduler();
+    cx.out.say("descheduler restarted");
     Ok(())
 }
 

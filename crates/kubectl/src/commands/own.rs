@@ -149,6 +149,22 @@ fn pressure(cx: &mut Context) -> Outcome {
     Ok(())
 }
 
+pub(super) static CLEAR: Spec = Spec {
+    path: "clear",
+    usage: "",
+    summary: "Empty the page's terminal",
+    flags: &[],
+    operands: operands::none,
+    effect: Effect::Looks,
+    export: Export::Impossible("it is interactive"),
+    run: clear,
+};
+
+fn clear(cx: &mut Context) -> Outcome {
+    cx.out.clears_screen = true;
+    Ok(())
+}
+
 pub(super) static HELP: Spec = Spec {
     path: "help",
     usage: "",

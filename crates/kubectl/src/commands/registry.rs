@@ -64,9 +64,11 @@ pub static KUBECTL: &[&Spec] = &[
 pub static OWN: &[&Spec] = &[
     &own::SLEEP,
     &descheduler::DESCHEDULE,
+    &descheduler::RESTART,
     &own::QUIRK,
     &own::KUBELET,
     &own::PRESSURE,
+    &own::CLEAR,
     &own::HELP,
 ];
 

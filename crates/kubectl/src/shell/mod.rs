@@ -14,8 +14,8 @@ pub use parts::rewrite_line;
 use podyard_engine::World;
 use podyard_model::{Millis, SortedMap, SortedSet};
 pub use posix::Translator;
-pub use syntax::heredoc_mark;
 use syntax::{Command, Joint, Stream};
+pub use syntax::{heredoc_mark, is_unfinished};
 use tools::Tool;
 
 use crate::failure::{Failure, Outcome};
@@ -119,8 +119,7 @@ impl Shell {
         let Some(line) = &self.line else { return Output::default() };
         let mut output = line.output.clone();
         if let Some(current) = &line.current {
-            output.stdout += &current.output.stdout;
-            output.stderr += &current.output.stderr;
+            output.append(&current.output);
         }
         output
     }
@@ -152,7 +151,8 @@ impl Shell {
 
     /// Ends the running line as Ctrl-C does.
     pub fn interrupt(&mut self) -> Output {
-        let output = Output { exit_code: 130, ..self.printed() };
+        let mut output = self.printed();
+        output.exit_code = 130;
         self.line = None;
         output
     }
@@ -227,14 +227,13 @@ impl Line {
         world.charge((output.stdout.len() + output.stderr.len()) / 16);
         write_files(&command, &mut output, environment);
         if self.queue.front().is_some_and(|next| next.joint == Joint::Pipe) {
-            self.input = std::mem::take(&mut output.stdout);
+            self.input = output.take_stdout();
         }
         if self.pauses_after(&command, world) {
             self.until = world.now() + BETWEEN_COMMANDS;
             self.work_at_pause = world.work();
         }
-        self.output.stdout += &output.stdout;
-        self.output.stderr += &output.stderr;
+        self.output.append(&output);
         self.output.exit_code = output.exit_code;
         if output.edit.is_some() {
             self.output.edit = output.edit;
@@ -260,12 +259,12 @@ impl Line {
 /// Moves what a command printed to where its redirections lead.
 fn write_files(command: &Command, output: &mut Output, environment: &mut Environment) {
     if command.redirect_of(Stream::ErrorsToOutput).is_some() {
-        output.stdout += &std::mem::take(&mut output.stderr);
+        output.send_errors_to_stdout();
     }
     for redirect in &command.redirects {
         let text = match redirect.stream {
-            Stream::Output | Stream::AppendedOutput => std::mem::take(&mut output.stdout),
-            Stream::Errors => std::mem::take(&mut output.stderr),
+            Stream::Output | Stream::AppendedOutput => output.take_stdout(),
+            Stream::Errors => output.take_stderr(),
             Stream::Input | Stream::ErrorsToOutput => continue,
         };
         if !redirect.writes_a_file() {

@@ -107,29 +107,26 @@ struct Parser<'a> {
     current: Command,
     awaited: Vec<Awaited>,
     may_have_roots_prompt: bool,
+    /// The text has ended where a terminal would ask for another line.
+    wants_more: bool,
 }
 
 pub fn parse(text: &str) -> Result<Vec<Command>, String> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let may_have_roots_prompt = !text.lines().any(starts_with_a_client);
-    let mut parser = Parser { rest: &text, may_have_roots_prompt, ..Parser::default() };
-    parser.skip_prompt();
-    while parser.step()? {
-        let current = &parser.current;
-        let words = current.words.len() + current.redirects.len() + parser.awaited.len();
-        if parser.commands.len() > COMMANDS || words > WORDS {
-            return Err(format!(
-                "the line passes the limit of {COMMANDS} commands of {WORDS} words"
-            ));
-        }
-    }
-    if parser.current.words.is_empty()
-        && !matches!(parser.current.joint, Joint::NewLine | Joint::Always)
-    {
-        return Err("the line ends where a command should follow".into());
-    }
-    parser.end_line()?;
+    let text = normalised(text);
+    let mut parser = Parser::of(&text);
+    parser.read_all()?;
     Ok(parser.commands)
+}
+
+/// Whether the text ends in `\`, after a sign such as `|`, or inside a heredoc.
+pub fn is_unfinished(text: &str) -> bool {
+    let text = normalised(text);
+    let mut parser = Parser::of(&text);
+    parser.read_all().is_err() && parser.wants_more
+}
+
+fn normalised(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
 /// The end mark of the first heredoc that a line opens, even if the rest of it does not parse.
@@ -195,6 +192,30 @@ fn is_blank(c: char) -> bool {
 }
 
 impl Parser<'_> {
+    fn of(text: &str) -> Parser<'_> {
+        let may_have_roots_prompt = !text.lines().any(starts_with_a_client);
+        Parser { rest: text, may_have_roots_prompt, ..Parser::default() }
+    }
+
+    fn read_all(&mut self) -> Result<(), String> {
+        self.skip_prompt();
+        while self.step()? {
+            let words =
+                self.current.words.len() + self.current.redirects.len() + self.awaited.len();
+            if self.commands.len() > COMMANDS || words > WORDS {
+                return Err(format!(
+                    "the line passes the limit of {COMMANDS} commands of {WORDS} words"
+                ));
+            }
+        }
+        let is_joined = !matches!(self.current.joint, Joint::NewLine | Joint::Always);
+        if self.current.words.is_empty() && is_joined {
+            self.wants_more = true;
+            return Err("the line ends where a command should follow".into());
+        }
+        self.end_line()
+    }
+
     fn eat(&mut self, token: &str) -> bool {
         let Some(rest) = self.rest.strip_prefix(token) else {
             return false;
@@ -279,8 +300,14 @@ impl Parser<'_> {
             return Err(format!("unexpected `{}`", rest.lines().next().unwrap_or("end of line")));
         }
         self.rest = rest;
-        let words = shlex::split(raw).ok_or_else(|| format!("a quote is not closed in {raw}"))?;
-        Ok(words.concat())
+        if let Some(words) = shlex::split(raw) {
+            return Ok(words.concat());
+        }
+        if raw.strip_suffix('\\').and_then(shlex::split).is_some() {
+            self.wants_more = true;
+            return Err("the line ends in \\, and no line follows".into());
+        }
+        Err(format!("a quote is not closed in {raw}"))
     }
 
     fn end_command(&mut self) {
@@ -313,6 +340,7 @@ impl Parser<'_> {
             }
             text += line;
         }
+        self.wants_more = true;
         Err(format!("the heredoc has no closing line `{end_mark}`"))
     }
 }
@@ -420,11 +448,22 @@ mod tests {
     }
 
     #[test]
+    fn a_line_that_could_go_on_is_unfinished_and_a_mistake_is_not() {
+        for text in ["a \\", "a\\", "a |", "a &&", "a <<EOF", "a <<EOF | b\nx: 'y"] {
+            assert!(is_unfinished(text), "{text}");
+        }
+        for text in ["a", "a \\\\", "a 'b", "a 'b\\", "a # \\", "a <<EOF\nEOF", "| a \\"] {
+            assert!(!is_unfinished(text), "{text}");
+        }
+    }
+
+    #[test]
     fn mistakes_are_named() {
         let cases = [
             ("a 'b", "quote"),
             ("a <<EOF\nb", "closing line `EOF`"),
             ("a |", "should follow"),
+            ("a \\", "no line follows"),
             ("| a", "before `|`"),
             ("a $NODE", "variables"),
             ("a &", "unexpected `&`"),

@@ -53,6 +53,7 @@ pub fn export(scenario: &Scenario, variant: Option<&str>) -> Result<Export, Prob
     for (number, step) in (1..).zip(&script.steps) {
         lines.push(format!("\nsay {}", shown(&format!("$ {}", step.run))));
         match translator.translate(&step.run, step.stdin.as_deref()) {
+            Ok(line) if step.background => lines.push(format!("(\n{line}\n) &")),
             Ok(line) => lines.push(line),
             Err(why) => {
                 lines.push(format!("by_hand {}", shown(&why)));
@@ -68,6 +69,9 @@ pub fn export(scenario: &Scenario, variant: Option<&str>) -> Result<Export, Prob
             ));
         }
         lines.push(format!("sleep {}", to_seconds(step.wait.unwrap_or(scenario.default_wait()))));
+    }
+    if script.steps.iter().any(|step| step.background) {
+        lines.push("wait".into());
     }
     lines.push(
         "\nsay 'The story has ended.'\nkubectl get pods --all-namespaces --output=wide\n".into(),

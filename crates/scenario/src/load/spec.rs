@@ -211,6 +211,7 @@ fn read_steps(list: &Json) -> Parsed<Vec<Step>> {
             stdin: json["stdin"].as_str().map(String::from),
             wait: json.optional("wait", duration)?,
             interrupt_after: json.optional("interruptAfter", duration)?,
+            background: json["background"].is_true(),
             note: json["note"].text().into(),
             expect: json.each("expect", Expectation::parse)?,
             ..clean_command(json["run"].text())

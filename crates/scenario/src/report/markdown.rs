@@ -76,7 +76,7 @@ fn list(player: &Player, groups: &[(Finding, usize)]) -> String {
 fn steps(player: &Player) -> String {
     let mut text = String::new();
     for played in player.played().iter().take(SHOWN_STEPS) {
-        let mut lines = played.output.stdout.lines().chain(played.output.stderr.lines());
+        let mut lines = played.output.lines();
         let mut output: String =
             lines.by_ref().take(OUTPUT_LINES).flat_map(|line| [line, "\n"]).collect();
         if let rest @ 1.. = lines.count() {

@@ -25,8 +25,7 @@ impl Player {
     pub fn transcript(&self) -> String {
         let mut text = String::new();
         for played in self.played() {
-            let output = format!("{}{}", played.output.stdout, played.output.stderr);
-            text += &played.transcript(&output);
+            text += &played.transcript(&played.output.text());
             text.push('\n');
         }
         text += &format!("{}\n", self.summary());

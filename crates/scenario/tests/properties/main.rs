@@ -22,6 +22,9 @@ fn play(seed: u64, mut check: impl FnMut(&World, &World)) -> (Scenario, Player) 
     for _ in 0..12 {
         let command = generate::command(&mut rng, player.world());
         println!("  at {} ms: {command}", player.now());
+        if seed % 2 == 1 {
+            player.leave_commands_running();
+        }
         player.push_step(Step::new(command)).unwrap();
         for stretch in [0, 200, rng.i64(1..1500), rng.i64(1..15_000)] {
             let (before, until): (World, Millis) = (player.world().clone(), player.now() + stretch);

@@ -14,17 +14,19 @@ struct Found {
 
 /// The error beside its field, or with its path where no field shows that part of `json`.
 pub fn blame(slots: &[Slot], json: &Json, cause: Invalid) -> Refusal {
+    let message = cause.plain_message();
     match nearest(slots, json, &cause.path.0, &FieldPath::default()) {
         // The path names the entry, which the box has among others.
         Some(Found { field, depth_left: 1.. }) => {
             let message = match cause.path.0.last() {
-                Some(Segment::Key(key)) => format!("{key}: {}", cause.message),
-                Some(Segment::Index(_)) | None => cause.message,
+                Some(Segment::Key(key)) => format!("{key}: {message}"),
+                Some(Segment::Index(_)) | None => message,
             };
             Refusal::of_field(field, message)
         }
-        Some(Found { field, .. }) => Refusal::of_field(field, cause.message),
-        None => cause.to_string().into(),
+        Some(Found { field, .. }) => Refusal::of_field(field, message),
+        None if cause.path.0.is_empty() => message.into(),
+        None => format!("{}: {message}", cause.path).into(),
     }
 }
 
@@ -47,7 +49,7 @@ fn within(slot: &Slot, json: &Json, path: &[Segment], field: FieldPath) -> Optio
     let rest = place.strip_from(path, json)?;
     let value = place.get(json);
     let inner = match &slot.control {
-        Control::Text(_) | Control::Suggest(_) | Control::Toggle | Control::Choice(_) => None,
+        Control::Text(_) | Control::Suggest(..) | Control::Toggle | Control::Choice(_) => None,
         // A group is only a heading, so nothing is its own fault.
         Control::Group(slots) => return nearest(slots, value, rest, &field),
         Control::Switch(switch) => nearest(&switch.fields, value, rest, &field),

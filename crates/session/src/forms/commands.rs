@@ -6,6 +6,7 @@ use podyard_model::yaml::to_yaml;
 use podyard_model::{Json, Kind, Ref, Taint};
 use podyard_view::Command;
 
+use super::path::Path;
 use crate::Refusal;
 use crate::doc::{command, target};
 
@@ -27,6 +28,22 @@ fn as_written(json: &Json) -> Json {
     json
 }
 
+/// Without the selector and the labels that the API server made for the old one.
+pub fn as_new_job(job: &Json) -> Json {
+    let mut job = as_written(job);
+    if job.at("spec.manualSelector").is_true() {
+        return job;
+    }
+    job.set("spec.selector", Json::Null);
+    for labels in ["metadata.labels", "spec.template.metadata.labels"] {
+        for key in ["controller-uid", "job-name"] {
+            Path::from(labels).key(key).set(&mut job, Json::Null);
+            Path::from(labels).key(&format!("batch.kubernetes.io/{key}")).set(&mut job, Json::Null);
+        }
+    }
+    job
+}
+
 /// Verbs such as `label` and `scale` where there are some, and a patch for the rest.
 pub fn for_edit(id: &Ref, old: &Json, new: &Json, world: &World) -> Result<Vec<Command>, Refusal> {
     if id.kind == Kind::Pod
@@ -34,6 +51,10 @@ pub fn for_edit(id: &Ref, old: &Json, new: &Json, world: &World) -> Result<Vec<C
         && world.clone().replace(id.kind, new.clone()).is_err()
     {
         return recreation(id, old, new, world);
+    }
+    if id.kind == Kind::Job && old.at("spec.template") != new.at("spec.template") {
+        let delete = format!("kubectl delete {}", target(id));
+        return Ok(vec![command(delete), create(to_yaml(&as_new_job(new)))]);
     }
     let mut lines = Vec::new();
     let mut after_verbs = old.clone();

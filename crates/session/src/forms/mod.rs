@@ -7,6 +7,8 @@ mod blame;
 mod commands;
 mod editor;
 mod layout;
+pub mod openshift;
+pub mod packing;
 mod path;
 mod read;
 mod sheet;
@@ -15,6 +17,7 @@ mod story;
 pub mod switches;
 mod tags;
 mod write;
+mod zone;
 
 use podyard_engine::{Quirk, World};
 use podyard_kubectl::EditRequest;

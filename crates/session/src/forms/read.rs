@@ -1,8 +1,8 @@
 //! From an object to a form's fields.
 
 use podyard_engine::Cluster;
-use podyard_model::Json;
-use podyard_view::{Field, Format, Input, Item};
+use podyard_model::{HOSTNAME, Json, ZONE};
+use podyard_view::{Field, Input, Item};
 
 use super::slot::{Control, List, ListKind, Slot, Suggestions};
 use crate::doc::distinct;
@@ -10,6 +10,7 @@ use crate::doc::distinct;
 const MOST_SUGGESTIONS: usize = 30;
 /// Suggestions come from this many nodes, so that a large cluster opens a form as fast.
 const NODES_READ: usize = 200;
+const PODS_READ: usize = 2000;
 
 pub fn fields(slots: &[Slot], json: &Json, cluster: &Cluster) -> Vec<Field> {
     let field = |slot: &Slot| Field {
@@ -30,7 +31,7 @@ fn input(slot: &Slot, value: &Json, cluster: &Cluster) -> Input {
     };
     match &slot.control {
         Control::Text(format) => text(*format, Vec::new()),
-        Control::Suggest(source) => text(Format::Plain, suggestions(*source, cluster)),
+        Control::Suggest(format, source) => text(*format, suggestions(*source, cluster)),
         Control::Toggle => Input::Toggle(value.is_true()),
         Control::Choice(options) => choice(options, value),
         Control::Group(inner) => Input::Group {
@@ -100,7 +101,22 @@ fn suggestions(source: Suggestions, cluster: &Cluster) -> Vec<String> {
         }
         Suggestions::NodeLabels => {
             let labels = nodes.flat_map(|node| node.labels.pairs());
-            labels.map(|(key, value)| format!("{key}={value}")).collect()
+            // Each node has a host name of its own, and those would crowd out the rest.
+            let shared = labels.filter(|(key, _)| key != HOSTNAME);
+            shared.map(|(key, value)| format!("{key}={value}")).collect()
+        }
+        Suggestions::NodeLabelValues => {
+            let labels = nodes.flat_map(|node| node.labels.pairs());
+            let shared = labels.filter(|(key, value)| key != HOSTNAME && !value.is_empty());
+            shared.map(|(_, value)| value.to_string()).collect()
+        }
+        Suggestions::Zones => {
+            nodes.filter_map(|node| node.labels.get(ZONE)).map(|zone| zone.to_string()).collect()
+        }
+        Suggestions::PodLabels => {
+            let labels = cluster.pods().take(PODS_READ).flat_map(|pod| pod.labels().pairs());
+            let lasting = labels.filter(|(key, _)| !key.ends_with("-hash"));
+            lasting.map(|(key, value)| format!("{key}={value}")).collect()
         }
         Suggestions::TaintKeys => {
             let taints = nodes.flat_map(|node| &node.taints);

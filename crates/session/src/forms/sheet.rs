@@ -9,7 +9,7 @@ use podyard_view::{Command, Field};
 
 use super::blame::{blame, blame_key};
 use super::slot::Slot;
-use super::{commands, layout, read, switches, write};
+use super::{commands, layout, openshift, read, switches, write, zone};
 use crate::Refusal;
 
 pub struct Sheet {
@@ -40,6 +40,7 @@ impl Sheet {
         let stored = world.get(id).ok_or_else(|| format!("{id} no longer exists."))?;
         let mut json = stored.clone();
         switches::unfold(id.kind, &mut json, world);
+        zone::unfold(id.kind, &mut json);
         Ok(Sheet { kind: id.kind, id: Some(id.clone()), stored, json })
     }
 
@@ -50,7 +51,9 @@ impl Sheet {
             return None;
         }
         let stored = documents(&opened.text).ok()?.pop()?;
-        Some(Sheet { kind, id: Some(opened.id.clone()), json: stored.clone(), stored })
+        let mut json = stored.clone();
+        zone::unfold(kind, &mut json);
+        Some(Sheet { kind, id: Some(opened.id.clone()), json, stored })
     }
 
     /// The policy of this kind that is in force, or a new one.
@@ -64,6 +67,10 @@ impl Sheet {
         if self.kind == Kind::Pod && self.id.is_some() {
             return "Most of a pod's spec is fixed, so a change may delete the pod and create it \
                     again.";
+        }
+        if self.kind == Kind::Job && self.id.is_some() {
+            return "A Job's pod template is fixed, so a change to it deletes the Job and creates \
+                    it again.";
         }
         layout::of(self.kind).map_or("", |layout| layout.intro)
     }
@@ -92,10 +99,14 @@ impl Sheet {
         if self.kind.is_policy() {
             let mut untouched = self.stored.clone();
             switches::unfold(self.kind, &mut untouched, world);
-            if untouched == self.json {
-                return Ok(Vec::new());
+            let mut all = Vec::new();
+            if self.kind == Kind::Scheduler {
+                all = openshift::make_way(&self.stored, &self.json, world);
             }
-            return Ok(vec![commands::apply(&self.object())]);
+            if untouched != self.json {
+                all.push(commands::apply(&self.object()));
+            }
+            return Ok(all);
         }
         match &self.id {
             Some(id) => commands::for_edit(id, &self.stored, &self.object(), world),
@@ -105,11 +116,17 @@ impl Sheet {
 
     /// Why the API server would refuse the object, where that is the fault of one of its values.
     pub fn fault(&self, world: &World) -> Option<Refusal> {
+        if let Err(cause) = zone::check(&self.json) {
+            return Some(blame_key(&self.slots(), zone::FIELD, cause.plain_message()));
+        }
         let mut json = self.object();
         let mut copy = world.clone();
         let error = match &self.id {
-            // An edit may make a pod anew, so only what a new one could not have is a fault.
-            Some(id) if id.kind == Kind::Pod => {
+            // An edit may make these anew, so only what a new one could not have is a fault.
+            Some(id) if matches!(id.kind, Kind::Pod | Kind::Job) => {
+                if id.kind == Kind::Job {
+                    json = commands::as_new_job(&json);
+                }
                 json.set("metadata.name", free_names(world, id).next());
                 copy.create_afresh(self.kind, json.clone()).err()?
             }
@@ -130,6 +147,8 @@ impl Sheet {
         json.remove("count");
         if self.kind.is_policy() {
             switches::fold(self.kind, &mut json);
+        } else if self.kind == Kind::Node {
+            zone::fold(&mut json);
         } else if self.kind == Kind::Pod || self.kind.is_workload() {
             if self.id.is_none() {
                 label_own_pods(self.kind, &mut json);

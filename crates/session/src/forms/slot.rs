@@ -20,7 +20,7 @@ pub struct Slot {
 #[derive(Clone)]
 pub enum Control {
     Text(Format),
-    Suggest(Suggestions),
+    Suggest(Format, Suggestions),
     Toggle,
     /// An absent value shows as the first option.
     Choice(&'static [&'static str]),
@@ -39,6 +39,9 @@ pub enum Suggestions {
     NamesOf(Kind),
     NodeLabelKeys,
     NodeLabels,
+    NodeLabelValues,
+    Zones,
+    PodLabels,
     TaintKeys,
 }
 
@@ -153,7 +156,11 @@ pub fn prose(path: impl Into<Path>, label: &'static str) -> Slot {
 }
 
 pub fn suggest(path: impl Into<Path>, label: &'static str, from: Suggestions) -> Slot {
-    Slot::new(path.into(), label, Control::Suggest(from))
+    Slot::new(path.into(), label, Control::Suggest(Format::Plain, from))
+}
+
+pub fn labels(path: impl Into<Path>, label: &'static str, from: Suggestions) -> Slot {
+    Slot::new(path.into(), label, Control::Suggest(Format::Pairs, from))
 }
 
 pub fn toggle(path: impl Into<Path>, label: &'static str) -> Slot {

@@ -12,7 +12,7 @@ use podyard_view::Command;
 
 use super::path::Path;
 use super::sheet::Sheet;
-use super::{commands, quirk_command};
+use super::{commands, openshift, packing, quirk_command};
 use crate::Refusal;
 
 /// The plugins that make a difference here when they are off.
@@ -48,7 +48,8 @@ pub fn arguments_of(name: &str) -> Path {
     config_of(name).key("args")
 }
 
-/// The commands that switch a quirk, a strategy, a plugin of the first profile, or a predicate.
+/// The commands that switch a quirk, a strategy, a predicate, or the first profile's packing or
+/// one of its plugins.
 pub fn flip(name: &str, on: bool, world: &World) -> Result<Vec<Command>, Refusal> {
     if let Ok(quirk) = Quirk::named(name) {
         return Ok(vec![quirk_command(quirk, on)]);
@@ -57,6 +58,13 @@ pub fn flip(name: &str, on: bool, world: &World) -> Result<Vec<Command>, Refusal
         return Ok(vec![commands::apply(&world.descheduler().policy_with(strategy, on))]);
     }
     let if_on = |entry: Json| if on { entry } else { Json::Null };
+    if name == packing::NAME {
+        let mut sheet = Sheet::policy(Kind::KubeSchedulerConfiguration, world);
+        if let Some(profile) = sheet.json.each_mut("profiles").first_mut() {
+            packing::set(profile, on);
+        }
+        return sheet.commands(world);
+    }
     if Plugin::named(name).is_some() {
         let mut sheet = Sheet::policy(Kind::KubeSchedulerConfiguration, world);
         let switch = Path::from("profiles").first().join(&switch_of(name));
@@ -115,6 +123,17 @@ fn unfold_plugins(json: &mut Json, world: &World) {
             _ => plugin_switches(&Profile::default()),
         };
         add_switches(profile, switches);
+        if openshift::profile_in_force(world).is_some() {
+            take_over(profile, &world.scheduler_config().profiles[0]);
+        }
+    }
+}
+
+/// A new configuration overrides OpenShift's profile, so it starts as that profile is.
+fn take_over(profile: &mut Json, in_force: &Profile) {
+    profile.set("switches", plugin_switches(in_force));
+    if in_force.prefers_full_nodes() {
+        packing::scoring_type().set(profile, "MostAllocated".into());
     }
 }
 

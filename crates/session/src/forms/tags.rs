@@ -22,9 +22,10 @@ fn entry(form: &Form, slots: &[Slot]) -> Result<Json, Refusal> {
 
 /// The path of a label's error does not tell its key from its value, so each is tried alone.
 fn check_label(slots: &[Slot], key: &str, value: &str) -> Result<(), Refusal> {
-    Labels::parse(&obj! {key => ""}).map_err(|cause| blame_key(slots, "key", cause.message))?;
+    Labels::parse(&obj! {key => ""})
+        .map_err(|cause| blame_key(slots, "key", cause.plain_message()))?;
     Labels::parse(&obj! {key => value})
-        .map_err(|cause| blame_key(slots, "value", cause.message))?;
+        .map_err(|cause| blame_key(slots, "value", cause.plain_message()))?;
     Ok(())
 }
 

@@ -36,9 +36,10 @@ fn fill(
 
 fn value(control: &Control, input: &Input, old: &Json, at: &FieldPath) -> Result<Json, Refusal> {
     match (control, input) {
-        (Control::Text(format), Input::Text { value, .. }) => text(*format, value, old, at),
-        (Control::Suggest(_), Input::Text { value, .. })
-        | (Control::Choice(_), Input::Choice { value, .. }) => text(Format::Plain, value, old, at),
+        (Control::Text(format) | Control::Suggest(format, _), Input::Text { value, .. }) => {
+            text(*format, value, old, at)
+        }
+        (Control::Choice(_), Input::Choice { value, .. }) => text(Format::Plain, value, old, at),
         (Control::Toggle, Input::Toggle(on)) => Ok(toggled(*on, old)),
         (Control::Switch(_), Input::Group { switch: Some(false), .. }) => Ok(Json::Null),
         (Control::Switch(switch), Input::Group { fields, .. }) => {

@@ -1,6 +1,7 @@
 //! Switches for the scheduler's plugins, the descheduler's strategies and the quirks.
 
 use podyard_engine::descheduler::Strategy;
+use podyard_engine::scheduler::Profile;
 use podyard_engine::{Quirk, Quirks, World};
 use podyard_explain::old_releases::{PREDICATES, PRESETS, Preset};
 use podyard_explain::words::counted;
@@ -8,7 +9,10 @@ use podyard_model::{Json, Kind};
 use podyard_view::{Action, Block, Document, Line, Request, Span};
 
 use crate::doc::{create, hint, quiet, request, spans};
-use crate::forms::{quirk_command, switches};
+use crate::forms::{openshift, packing, quirk_command, switches};
+
+const SPREAD_STILL_COUNTS: &str = "It prefers full nodes, but PodTopologySpread still spreads each \
+    workload's pods, and may outweigh that. Pack pods takes that default away.";
 
 fn switch(name: &str, summary: &str, is_on: bool) -> (Line, Line) {
     let flip = request(name, Request::Switch { name: name.into(), on: !is_on });
@@ -26,14 +30,6 @@ pub fn scheduler(world: &World) -> Block {
     }
     let profiles = &world.scheduler_config().profiles;
     let Some(profile) = profiles.first() else { return hint("") };
-    let off = switches::plugins().filter(|plugin| !switches::is_on(profile, *plugin)).count();
-    let state = if profiles.len() > 1 {
-        format!("{} profiles; the switches are those of {}", profiles.len(), profile.name)
-    } else if off == 0 {
-        "all plugins on".into()
-    } else {
-        format!("{} off", counted(off, "plugin"))
-    };
     let forms = vec![
         create("Weights and arguments", Kind::KubeSchedulerConfiguration),
         create("Legacy Policy", Kind::Policy),
@@ -41,7 +37,35 @@ pub fn scheduler(world: &World) -> Block {
     ];
     let rows = switches::plugins()
         .map(|plugin| switch(plugin.name(), plugin.summary(), switches::is_on(profile, plugin)));
-    section("Scheduler", &state, vec![Block::Actions(forms), Block::Rows(rows.collect())])
+    let pack = switch(packing::NAME, packing::SUMMARY, packing::is_on(profile));
+    let mut body = vec![Block::Actions(forms)];
+    if profile.prefers_full_nodes() && profile.spreads_by_default() {
+        body.push(hint(SPREAD_STILL_COUNTS));
+    }
+    body.push(Block::Rows([pack].into_iter().chain(rows).collect()));
+    section("Scheduler", &scheduler_state(world, profile), body)
+}
+
+/// `profile` is the first.
+fn scheduler_state(world: &World, profile: &Profile) -> String {
+    let count = world.scheduler_config().profiles.len();
+    if count > 1 {
+        return format!("{count} profiles; the switches are those of {}", profile.name);
+    }
+    if let Some(name) = openshift::profile_in_force(world) {
+        return format!("OpenShift's {name}");
+    }
+    let plugins = match switches::plugins().filter(|it| !switches::is_on(profile, *it)).count() {
+        0 => "all plugins on".into(),
+        off => format!("{} off", counted(off, "plugin")),
+    };
+    if packing::is_on(profile) {
+        format!("packs pods, {plugins}")
+    } else if profile.prefers_full_nodes() {
+        format!("MostAllocated against the default spread, {plugins}")
+    } else {
+        plugins
+    }
 }
 
 fn legacy_scheduler(policy: &Json) -> Block {

@@ -77,7 +77,9 @@ pub fn scaling(workload: &Object) -> Vec<Action> {
         return Vec::new();
     }
     let button = |label: &str, count: i64| {
-        let scale = run(label, format!("kubectl scale {} --replicas={count}", target(id)));
+        let by = count - workload.replicas();
+        let scale = podyard_view::Request::Scale { workload: crate::doc::subject(id), by };
+        let scale = crate::doc::request(label, scale);
         titled(scale, format!("Scale {} to {count}", id.key.name))
     };
     let replicas = workload.replicas();

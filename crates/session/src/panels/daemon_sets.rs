@@ -1,6 +1,9 @@
 //! DaemonSets: their counters, and each node's part in them.
 
-use podyard_engine::{Cluster, DaemonNode};
+use podyard_engine::DaemonNode;
+use podyard_explain::InWords;
+use podyard_explain::obstacles::reasons_against;
+use podyard_explain::words::joined;
 use podyard_explain::workloads::DaemonStanding;
 use podyard_model::{Kind, Order, Ref};
 use podyard_picture::{Scene, daemon_verdict};
@@ -50,17 +53,30 @@ pub fn nodes(scene: &Scene, id: &Ref) -> Document {
     nodes.order_by_key(|node| {
         (DaemonStanding::of(cluster, node).is_as_it_should_be(), node.fit.is_desired())
     });
-    let rows = nodes.iter().take(NODES_SHOWN).map(|node| row(cluster, node));
+    let rows = nodes.iter().take(NODES_SHOWN).map(|node| row(scene, node));
     let mut document = vec![table(&["Node", "How it counts"], rows.collect())];
     document.extend(rest(nodes.len(), NODES_SHOWN));
     document
 }
 
-fn row(cluster: &Cluster, node: &DaemonNode) -> Vec<Line> {
+/// What the scheduler holds against the node, if the node's pod is pending.
+fn why_pending(scene: &Scene, node: &DaemonNode) -> Option<String> {
+    let pod = scene.cluster.resolve(&node.pods).next().filter(|pod| pod.node.is_none())?;
+    let forecast = scene.world.explain(pod)?;
+    let name = &scene.cluster.node(node.node).spec.name;
+    let entry = forecast.nodes.iter().find(|entry| entry.node == *name)?;
+    Some(joined(reasons_against(&entry.verdict).iter().map(|reason| reason.in_words()), " "))
+}
+
+fn row(scene: &Scene, node: &DaemonNode) -> Vec<Line> {
+    let cluster = scene.cluster;
     let Verdict { tone, headline, reasons } = daemon_verdict(cluster, node);
     let mut how = spans![badge(tone, &headline), " "];
     for pod in cluster.resolve(&node.pods).take(PODS_SHOWN) {
         how.extend(spans![pod_link(&pod.key), " "]);
+    }
+    if reasons.is_empty() {
+        how.extend(why_pending(scene, node).map(Span::Text));
     }
     how.extend(reasons.into_iter().map(Span::Text));
     vec![vec![node_link(&cluster.node(node.node).spec.name)], how]

@@ -60,7 +60,13 @@ fn pace(scene: &Scene) -> Line {
         Pace::WithPodOf(host) => format!("It has a round when {host} starts a descheduler. "),
         Pace::OnRequest => "It has a round only when asked. ".into(),
     };
-    spans![pace, run("Run a round now", "deschedule".into()), " ", settings]
+    let mut line = spans![pace, run("Run a round now", "deschedule".into()), " ", settings];
+    // Only then does a restart change anything.
+    let has_stale_nodes = scene.world.quirks().has(podyard_engine::Quirk::DeschedulerStaleNodes);
+    if has_stale_nodes && descheduler.workload().is_none() {
+        line.extend(spans![" ", run("Restart it", "descheduler restart".into())]);
+    }
+    line
 }
 
 fn title(round: &Round) -> Line {

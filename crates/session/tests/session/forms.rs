@@ -48,7 +48,7 @@ fn a_node_form_becomes_the_commands_that_someone_would_type() {
     }
     let typed = [
         "kubectl label node n1 beta.kubernetes.io/arch- beta.kubernetes.io/os- \
-         kubernetes.io/arch- kubernetes.io/os- topology.kubernetes.io/zone- disk=ssd",
+         kubernetes.io/arch- kubernetes.io/os- disk=ssd",
         "kubectl taint node n1 gpu:NoSchedule",
         "kubectl cordon n1",
     ];
@@ -85,7 +85,7 @@ fn labels_and_taints_come_and_go_by_clicks() {
 fn a_refused_form_changes_nothing() {
     let mut user = User::with(&(nodes(1) + &deployment("web", 1, "1", "")));
     for (label, value, complaint) in [
-        ("CPU request", "lots", "quantities must match"),
+        ("CPU request", "lots", "write a number"),
         ("Replicas", "1.5", "not a whole number"),
         ("Node selector", "ssd", "needs a value"),
     ] {
@@ -321,7 +321,7 @@ fn fault(id: FormId, entries: &[(&str, &str)]) -> (Option<String>, String) {
 fn an_error_belongs_to_the_field_that_was_filled_in_wrongly() {
     let n1 = || Subject::node("n1");
     let cases = [
-        (create("Pod"), "CPU request", "lots", "quantities must match"),
+        (create("Pod"), "CPU request", "lots", "write a number"),
         (create("Pod"), "Name", "bare", "already exists"),
         (create("Pod"), "How it behaves > Ready after", "soon", "duration"),
         (create("Deployment"), "Name", "My App", "My App"),
@@ -329,7 +329,7 @@ fn an_error_belongs_to_the_field_that_was_filled_in_wrongly() {
         (create("Deployment"), "Replicas", "-1", "greater than or equal to 0"),
         (create("Deployment"), "Rollout > Most extra pods", "many", "percentage"),
         (create("CronJob"), "Schedule", "often", "often"),
-        (create("CronJob"), "Memory request", "1 GB", "quantities must match"),
+        (create("CronJob"), "Memory request", "1 GB", "write a number"),
         (create("Node"), "How many", "0", "from 1 to"),
         (create("Node"), "GPUs, disk and images > nvidia.com/gpu", "two", "two"),
         (FormId::Edit(web()), "Replicas", "1.5", "not a whole number"),

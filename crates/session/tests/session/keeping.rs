@@ -269,7 +269,7 @@ fn a_forgotten_separator_in_a_typed_heredoc_or_an_objects_editor_is_reported() {
 fn a_look_that_takes_time_goes_on_as_the_clock_does() {
     let mut user = User::with(&nodes(1));
     user.ask(Request::Type("kubectl get nodes -o name; ".repeat(15)));
-    assert_eq!(user.frame().transcript[0].exit_code, None);
+    assert_eq!(user.frame().transcript[0].state, CommandState::Running);
     for _ in 0..5 {
         user.wait(1);
     }
@@ -332,12 +332,12 @@ fn waiting_is_a_look_that_ends_as_the_clock_runs() {
         let mut user = User::with(&(nodes(1) + &deployment("web", 2, "1", "") + &later));
         user.seek(0);
         assert_eq!(user.ask(Request::Type(line.into())), Some(Answer::Looked));
-        assert_eq!(user.frame().transcript[0].exit_code, None);
+        assert_eq!(user.frame().transcript[0].state, CommandState::Running);
         assert_eq!(user.now(), 0);
         for _ in 0..5 {
             user.ask(Request::Advance(1000));
         }
-        assert_eq!(user.frame().transcript[0].exit_code, Some(0));
+        assert_eq!(user.frame().transcript[0].state, CommandState::Exited(0));
         says(&user.printed(), &[ending]);
         assert_eq!(user.steps(), ["kubectl cordon n1"]);
         assert!(user.saved.is_none());

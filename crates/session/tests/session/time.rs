@@ -181,7 +181,7 @@ fn ctrl_c_ends_the_running_command_and_keeps_the_later_steps() {
     let mut user = User::with(&(nodes(2) + &story("steps: [sleep 600, kubectl cordon n1]")));
     user.seek(20_000);
     assert_eq!(user.done(Request::Interrupt), "Interrupted step 1.");
-    assert_eq!(user.frame().transcript.last().unwrap().exit_code, Some(130));
+    assert_eq!(user.frame().transcript.last().unwrap().state, CommandState::Interrupted);
     user.wait(10);
     assert!(user.node("n1").cordoned);
     assert!(matches!(user.ask(Request::Interrupt), Some(Answer::Looked)));

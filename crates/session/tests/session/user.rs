@@ -46,6 +46,7 @@ impl User {
     pub fn send(&mut self, request: Request) -> Option<Answer> {
         let reply = self.session.handle(Message { request, focus: self.focus.clone() });
         self.frame = reply.frame.or(self.frame.take());
+        self.focus.selection = reply.select.or(self.focus.selection.take());
         self.saved = reply.saved.or(self.saved.take());
         if let Some(Answer::Opened(opened)) = &reply.answer {
             self.focus = opened.focus.clone();
@@ -96,7 +97,7 @@ impl User {
     /// What the last command printed.
     pub fn printed(&self) -> String {
         let last = self.frame().transcript.last().unwrap();
-        format!("{}{}", last.stdout, last.stderr)
+        last.printed.iter().map(|piece| piece.text.as_str()).collect()
     }
 
     /// What the YAML tab shows.

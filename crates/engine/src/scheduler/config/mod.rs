@@ -11,6 +11,7 @@ use podyard_model::pod::DEFAULT_SCHEDULER;
 use podyard_model::{Invalid, Json, Kind, Millis, Name, Parsed, Segment};
 
 use super::plugins::Args;
+use super::plugins::allocation::Curve;
 use super::{Plugin, Point};
 
 #[derive(Clone, Debug)]
@@ -46,6 +47,14 @@ impl Default for Profile {
             is_legacy: false,
             args: Args::default(),
         }
+    }
+}
+
+impl Profile {
+    /// Whether it scores by MostAllocated.
+    pub fn prefers_full_nodes(&self) -> bool {
+        let scores = self.scores.iter().any(|(plugin, _)| *plugin == Plugin::NodeResourcesFit);
+        scores && matches!(self.args.node_resources_fit.strategy.curve, Curve::Most)
     }
 }
 

@@ -62,6 +62,14 @@ impl Default for Args {
     }
 }
 
+impl Profile {
+    /// Whether it spreads a workload's pods although they ask for nothing.
+    pub fn spreads_by_default(&self) -> bool {
+        let scores = self.scores.iter().any(|(it, _)| *it == super::Plugin::PodTopologySpread);
+        scores && !self.args.pod_topology_spread.defaults.is_empty()
+    }
+}
+
 fn read(json: &Json, args: &mut super::Args) -> Parsed<Vec<Invalid>> {
     const TYPES: [&str; 2] = ["System", "List"];
     let defaults = json.field("defaultConstraints", Spread::parse_all)?;

@@ -5,6 +5,7 @@ use podyard_model::{Json, obj};
 use super::{Layout, name, object};
 use crate::forms::path::Path;
 use crate::forms::slot::*;
+use crate::forms::zone;
 
 pub fn node() -> Layout {
     let allocatable = Path::from("status.allocatable");
@@ -13,7 +14,7 @@ pub fn node() -> Layout {
         integer("sizeBytes", "Bytes").example("500000000"),
     ];
     let extras = vec![
-        text(allocatable.key("nvidia.com/gpu"), "nvidia.com/gpu").example("0"),
+        integer(allocatable.key("nvidia.com/gpu"), "nvidia.com/gpu").example("0"),
         text(allocatable.key("ephemeral-storage"), "Ephemeral storage").example("100Gi"),
         list("status.images", "Images that it already has", List::of("image", image)),
     ];
@@ -22,8 +23,11 @@ pub fn node() -> Layout {
         integer("count", "How many").example("1").only_for_new(),
         text(allocatable.key("cpu"), "CPU").example("4"),
         text(allocatable.key("memory"), "Memory").example("8Gi"),
-        text(allocatable.key("pods"), "Most pods").example("110"),
-        pairs("metadata.labels", "Labels").example("topology.kubernetes.io/zone=a, disk=ssd"),
+        integer(allocatable.key("pods"), "Most pods").example("110"),
+        suggest(zone::FIELD, "Zone", Suggestions::Zones)
+            .example("none")
+            .help("It becomes the label topology.kubernetes.io/zone."),
+        labels("metadata.labels", "Labels", Suggestions::NodeLabels).example("disk=ssd, team=shop"),
         toggle("spec.unschedulable", "Cordoned")
             .help("It takes no new pods. Those that are there stay."),
         list("spec.taints", "Taints", List::of("taint", taint())),
@@ -46,7 +50,10 @@ pub fn taint() -> Vec<Slot> {
 }
 
 pub fn label() -> Vec<Slot> {
-    vec![suggest("key", "Key", Suggestions::NodeLabelKeys), text("value", "Value")]
+    vec![
+        suggest("key", "Key", Suggestions::NodeLabelKeys),
+        suggest("value", "Value", Suggestions::NodeLabelValues),
+    ]
 }
 
 pub fn namespace() -> Layout {

@@ -105,7 +105,8 @@ fn evictor() -> Vec<Slot> {
         integer("priorityThreshold.value", "Below the priority").example("2000000000"),
         integer("minReplicas", "Fewest replicas").example("none"),
         text("minPodAge", "Least age").example("5m"),
-        pairs("labelSelector.matchLabels", "Only pods with").example("app=web"),
+        labels("labelSelector.matchLabels", "Only pods with", Suggestions::PodLabels)
+            .example("app=web"),
     ]
 }
 

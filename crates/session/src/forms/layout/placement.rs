@@ -80,7 +80,8 @@ fn pod_term() -> Vec<Slot> {
     ];
     vec![
         suggest("topologyKey", "Within the same", Suggestions::NodeLabelKeys),
-        pairs("labelSelector.matchLabels", "Pods with").example("the pod's own labels"),
+        labels("labelSelector.matchLabels", "Pods with", Suggestions::PodLabels)
+            .example("the pod's own labels"),
         group("Namespaces and label keys", rare),
     ]
 }

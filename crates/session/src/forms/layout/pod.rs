@@ -15,7 +15,7 @@ pub fn template() -> Vec<Slot> {
         text(first_container().key("image"), "Image").example("nginx"),
         suggest("spec.priorityClassName", "Priority class", priority_classes),
         pairs("metadata.labels", "Pod labels").example("app=NAME, unless you give others"),
-        pairs("spec.nodeSelector", "Node selector")
+        labels("spec.nodeSelector", "Node selector", Suggestions::NodeLabels)
             .example("disk=ssd")
             .help("The node must have all these labels."),
         group("Node affinity", below("spec.affinity.nodeAffinity", node_affinity())),
@@ -37,7 +37,8 @@ fn first_container() -> Path {
 
 fn spread() -> Slot {
     let constraints = spread_constraints(vec![
-        pairs("labelSelector.matchLabels", "Pods to count").example("the pod's own labels"),
+        labels("labelSelector.matchLabels", "Pods to count", Suggestions::PodLabels)
+            .example("the pod's own labels"),
         words("matchLabelKeys", "Count only pods with the same value of")
             .example("pod-template-hash"),
     ]);

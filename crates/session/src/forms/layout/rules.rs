@@ -11,7 +11,7 @@ pub fn disruption_budget() -> Layout {
     let slots = vec![
         name(),
         namespace(),
-        pairs("spec.selector.matchLabels", "Pods with").example("app=web"),
+        labels("spec.selector.matchLabels", "Pods with", Suggestions::PodLabels).example("app=web"),
         count_or_percent("spec.minAvailable", "Fewest available")
             .example("1, or 50%")
             .help("Give this or the next, not both."),
@@ -67,7 +67,8 @@ pub fn runtime_class() -> Layout {
     let slots = vec![
         name(),
         pairs("overhead.podFixed", "Overhead of each pod").example("cpu=250m, memory=120Mi"),
-        pairs("scheduling.nodeSelector", "Node selector").example("runtime=kata"),
+        labels("scheduling.nodeSelector", "Node selector", Suggestions::NodeLabels)
+            .example("runtime=kata"),
         tolerations("scheduling.tolerations"),
     ];
     let mut blueprint = object("kata", Json::Null);
@@ -80,7 +81,7 @@ pub fn service() -> Layout {
     let slots = vec![
         name(),
         namespace(),
-        pairs("spec.selector", "Pods with")
+        labels("spec.selector", "Pods with", Suggestions::PodLabels)
             .example("app=web")
             .help("The scheduler spreads the pods of one Service."),
     ];

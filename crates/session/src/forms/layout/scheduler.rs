@@ -6,6 +6,7 @@ use podyard_model::{Json, obj};
 
 use super::placement::{node_affinity, spread_constraints};
 use super::{Layout, OPENSHIFT_INTRO, object};
+use crate::forms::packing;
 use crate::forms::slot::*;
 use crate::forms::switches::{self, arguments_of, switch_of};
 
@@ -24,12 +25,14 @@ pub fn configuration() -> Layout {
 }
 
 fn profile() -> Vec<Slot> {
-    let scoring = arguments_of(Plugin::NodeResourcesFit.name()).then("scoringStrategy.type");
     let ways = &[DEFAULT, "LeastAllocated", "MostAllocated", "RequestedToCapacityRatio"];
     let mut slots = vec![
         text("schedulerName", "Name").example(DEFAULT_SCHEDULER),
-        choice(scoring, "Scoring by resources", ways)
-            .help("LeastAllocated, the default, spreads pods. MostAllocated packs them."),
+        choice(packing::scoring_type(), "Scoring by resources", ways).help(
+            "LeastAllocated, the default, prefers empty nodes, and MostAllocated full ones. \
+                   The default spread outweighs it: to pack one workload's pods, switch on Pack \
+                   pods in the Scheduler's settings.",
+        ),
     ];
     slots.extend(switches::plugins().map(plugin_switch));
     slots.push(group("Arguments of the plugins", arguments()));
@@ -167,8 +170,10 @@ fn priorities() -> Slot {
 pub fn openshift() -> Layout {
     let profiles = &[DEFAULT, "LowNodeUtilization", "HighNodeUtilization", "NoScoring"];
     let slots = vec![
-        choice("spec.profile", "Profile", profiles)
-            .help("LowNodeUtilization spreads pods, and HighNodeUtilization packs them."),
+        choice("spec.profile", "Profile", profiles).help(
+            "LowNodeUtilization spreads pods, and HighNodeUtilization prefers full nodes. A \
+                   profile takes the place of any plugin switches, weights or Policy.",
+        ),
         suggest("spec.defaultNodeSelector", "Default node selector", Suggestions::NodeLabels)
             .help("For the projects that have none of their own."),
     ];

@@ -43,7 +43,8 @@ pub fn volume() -> Layout {
         text("spec.capacity.storage", "Size").example("10Gi"),
         class_name(),
         access(),
-        pairs("metadata.labels", "Labels").example("topology.kubernetes.io/zone=a"),
+        labels("metadata.labels", "Labels", Suggestions::NodeLabels)
+            .example("topology.kubernetes.io/zone=a"),
         group("Nodes that can reach it", vec![node_terms().below("spec.nodeAffinity.required")]),
     ];
     let spec = obj! {

@@ -85,7 +85,7 @@ pub fn job() -> Layout {
         integer("spec.completions", "Completions").example("1").only_for_new(),
         toggle("spec.suspend", "Suspended"),
     ];
-    slots.extend(below("spec.template", template()).into_iter().map(Slot::only_for_new));
+    slots.extend(below("spec.template", template()));
     Layout { intro: "", slots, blueprint: object("batch", job_spec()) }
 }
 
