@@ -50,3 +50,18 @@ test("a new release is taken whole, and replaces the offline copy", async ({ pag
   await new Podyard(next, site).open();
   expect(await loadedFrom(next)).toEqual(["assets-next"]);
 });
+
+test("the editor and a page of the manual work offline once they have been opened", async ({ page, podyard, site }) => {
+  const visit = async () => {
+    await podyard.open("?example=welcome");
+    await podyard.click("YAML");
+    await expect(page.locator(".cm-content")).toBeVisible();
+    await page.goto(new URL("manual/commands.html", site.url).href);
+    await expect(page.locator("main h1")).toHaveText("Commands");
+  };
+  await podyard.open();
+  await isKept(page);
+  await visit();
+  await goOffline(page, site);
+  await visit();
+});
