@@ -1,6 +1,8 @@
 //! What a DaemonSet makes of each node.
 
 use podyard_engine::{Cluster, DaemonFit, DaemonNode, NodeId};
+use podyard_explain::obstacles::reasons_against;
+use podyard_explain::words::joined;
 use podyard_explain::workloads::DaemonStanding;
 use podyard_explain::{FindingKind, InWords};
 use podyard_model::{Kind, Ref, SortedMap};
@@ -18,7 +20,11 @@ impl<'a> DaemonVerdicts<'a> {
         let id = daemon_set_in_question(scene, distance)?;
         let mut by_node = SortedMap::new();
         for node in scene.world.daemon_nodes(id) {
-            by_node.insert(node.node, daemon_verdict(scene.cluster, &node));
+            let mut verdict = daemon_verdict(scene.cluster, &node);
+            if distance == Distance::Close && verdict.reasons.is_empty() {
+                verdict.reasons.extend(why_daemon_is_pending(scene, &node));
+            }
+            by_node.insert(node.node, verdict);
         }
         Some(DaemonVerdicts { id, by_node })
     }
@@ -52,4 +58,13 @@ pub fn daemon_verdict(cluster: &Cluster, node: &DaemonNode) -> Verdict {
         reasons.push(node.fit.in_words());
     }
     Verdict { tone, headline: standing.headline().into(), reasons }
+}
+
+/// What the scheduler holds against the node, if the node's pod is pending.
+pub fn why_daemon_is_pending(scene: &Scene, node: &DaemonNode) -> Option<String> {
+    let pod = scene.cluster.resolve(&node.pods).next().filter(|pod| pod.node.is_none())?;
+    let forecast = scene.world.explain(pod)?;
+    let name = &scene.cluster.node(node.node).spec.name;
+    let entry = forecast.nodes.iter().find(|entry| entry.node == *name)?;
+    Some(joined(reasons_against(&entry.verdict).iter().map(|reason| reason.in_words()), " "))
 }

@@ -26,7 +26,7 @@ use podyard_view::{Cluster, Distance, Heading, NodeGroup, Note, PodChip, Symbol,
 
 use crate::canvas::Canvas;
 pub use crate::card::troubles;
-pub use crate::daemons::daemon_verdict;
+pub use crate::daemons::{daemon_verdict, why_daemon_is_pending};
 use crate::grouping::group_of;
 use crate::labels::TellingLabels;
 pub use crate::names::natural_order;

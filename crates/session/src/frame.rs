@@ -10,6 +10,7 @@ use crate::compare::Rival;
 use crate::desk::Desk;
 use crate::recall::Recall;
 use crate::run::Run;
+use crate::transcript::transcript;
 use crate::{compare, inspector, panels, story, timeline};
 
 impl Desk {
@@ -33,7 +34,7 @@ impl Desk {
             inspector: Inspector { subject: focus.selection.clone(), body },
             tabs: panels::tabs(&scene),
             panel: panels::draw(&scene, &self.run.record),
-            transcript: story::transcript(self.run.present(), &self.asides, focus),
+            transcript: transcript(self.run.present(), &self.asides, focus),
             can_undo: !self.undo.is_empty(),
             can_redo: !self.redo.is_empty(),
             dropped_steps: self.undo.last().map_or(0, |last| last.dropped_steps),

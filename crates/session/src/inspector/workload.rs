@@ -6,13 +6,13 @@ use podyard_explain::words::counted;
 use podyard_explain::workloads::{can_restart, is_batch, live_revisions, readiness};
 use podyard_model::{Kind, Name, Order, Ref, SortedMap, ZONE};
 use podyard_picture::{Scene, chips};
-use podyard_view::{Action, Block, Document, Tone};
+use podyard_view::{Action, Block, Document, Request, Tone};
 
 use super::pending::why_pending;
 use super::{findings, object};
 use crate::doc::{
-    ROWS, heading, link, node_link, para, pod_link, quiet, rest, run, spans, stat, table, target,
-    titled,
+    ROWS, heading, link, node_link, para, pod_link, quiet, request, rest, run, spans, stat,
+    subject, table, target, titled,
 };
 use crate::panels::daemon_sets;
 
@@ -83,7 +83,9 @@ pub fn scaling(workload: &Object) -> Vec<Action> {
         return Vec::new();
     }
     let button = |label: &str, count: i64| {
-        let scale = run(label, format!("kubectl scale {} --replicas={count}", target(id)));
+        let by = count - workload.replicas();
+        let scale = Request::Scale { workload: subject(id), by };
+        let scale = request(label, scale);
         titled(scale, format!("Scale {} to {count}", id.key.name))
     };
     let replicas = workload.replicas();
