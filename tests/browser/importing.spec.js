@@ -114,8 +114,8 @@ test("the namespace filter hides the other pods", async ({ page, podyard }) => {
   await expect(podyard.running).toHaveCount(4);
   await podyard.view("Namespace", "shop");
   await expect(page.locator(".node .pod[class*=colour]")).toHaveCount(2);
-  await expect(page.locator(".pod", { hasText: "elsewhere" })).toHaveCount(2);
-  await expect(page.locator(".menu.view > summary")).toHaveText("shop");
+  await expect(page.locator(".pod[title^='other namespaces']")).toHaveCount(2);
+  await expect(page.locator(".menu.view > summary")).toHaveText("View: shop");
 });
 
 test("a pasted bug report opens on its cause, in a supposed cluster", async ({ podyard }) => {

@@ -37,15 +37,18 @@ pub struct Obstacle<'a> {
 pub struct Miss<'a> {
     pub node: &'a Name,
     pub reason: &'a Reason,
+    /// Nothing else stands against the node.
+    is_alone: bool,
 }
 
 /// The commonest first.
 pub fn obstacles(decision: &Decision) -> Vec<Obstacle<'_>> {
     let mut obstacles: Vec<Obstacle> = Vec::new();
     for entry in &decision.nodes {
-        for reason in reasons_against(&entry.verdict) {
+        let against = reasons_against(&entry.verdict);
+        for &reason in &against {
             let headline = headline(reason);
-            let miss = Miss { node: &entry.node, reason };
+            let miss = Miss { node: &entry.node, reason, is_alone: against.len() == 1 };
             match obstacles.iter_mut().find(|known| known.headline == headline) {
                 Some(known) => known.misses.push(miss),
                 None => obstacles.push(Obstacle { headline, misses: vec![miss] }),
@@ -68,7 +71,7 @@ impl Obstacle<'_> {
     fn nearest_miss(&self) -> Miss<'_> {
         let mut nearest = self.misses[0];
         for miss in &self.misses {
-            if miss.free() > nearest.free() {
+            if (miss.is_alone, miss.free()) > (nearest.is_alone, nearest.free()) {
                 nearest = *miss;
             }
         }
@@ -78,7 +81,7 @@ impl Obstacle<'_> {
     /// What stands in the way on the node that came nearest. It starts with a space, or is empty.
     /// `cluster` must be the one that the decision was made on.
     pub fn culprits(&self, cluster: &Cluster) -> Phrase {
-        let Miss { node, reason } = self.nearest_miss();
+        let Miss { node, reason, .. } = self.nearest_miss();
         if let Reason::Insufficient { resource, requested, capacity, .. } = reason
             && requested <= capacity
             && resource != "pods"

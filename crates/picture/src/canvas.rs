@@ -61,8 +61,8 @@ impl<'a> Canvas<'a> {
         let sibling = self.scene.pods_of(self.daemons.as_ref()?.id).find(|pod| pod.is_active());
         let request = sibling.map_or(0, |pod| self.scale.request(pod));
         Some(Ghost {
-            level: self.scale.portion(self.scale.requested(node), Some(node)),
-            portion: self.scale.portion(request, Some(node)),
+            level: self.scale.portion(self.scale.requested(node)),
+            portion: self.scale.portion(request),
             fits: false,
             text: String::new(),
         })

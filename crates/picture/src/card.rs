@@ -3,7 +3,7 @@
 use podyard_engine::Node;
 use podyard_model::{Effect, Kind, NodeSpec, Ref, Taint};
 use podyard_view::{
-    Distance, Lid, LidState, NodeCard, Note, PodChip, Portion, Symbol, Threshold, Tone, WHOLE,
+    Distance, Lid, LidState, NodeCard, Note, PodChip, Portion, Symbol, Threshold, Tone,
 };
 
 use crate::canvas::Canvas;
@@ -27,7 +27,7 @@ pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLa
         short_name,
         roles: labels.roles(node),
         cordoned: spec.unschedulable,
-        troubles: if node.exists { troubles(spec) } else { vec!["Node is gone".into()] },
+        troubles: all_troubles(canvas, node),
         size: canvas.scale.size(node),
         meters: canvas.scale.meters(node),
         lids: lids(canvas, spec),
@@ -53,6 +53,18 @@ pub fn troubles(spec: &NodeSpec) -> Vec<String> {
     }
     troubles.extend(spec.conditions.iter().map(|condition| condition.name().to_string()));
     troubles
+}
+
+/// Also what the API server does not know yet.
+fn all_troubles(canvas: &Canvas, node: &Node) -> Vec<String> {
+    if !node.exists {
+        return vec!["Node is gone".into()];
+    }
+    let mut all = troubles(&node.spec);
+    if node.spec.is_ready() && !canvas.scene.world.kubelet_is_up(node.id) {
+        all.push("Kubelet down".into());
+    }
+    all
 }
 
 /// The shut ones come first.
@@ -98,7 +110,7 @@ fn thresholds(canvas: &Canvas, node: &Node) -> Vec<Threshold> {
         return Vec::new();
     };
     let line = |name: &str, percent: f64| Threshold {
-        level: (percent / 100.0 * f64::from(WHOLE)) as Portion,
+        level: (percent / 100.0 * f64::from(canvas.scale.size(node))) as Portion,
         text: format!("{name} {}%", percent.round()),
     };
     let mut lines = vec![line("underused below", figure.low)];

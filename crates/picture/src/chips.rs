@@ -3,8 +3,9 @@
 use podyard_engine::{Node, Phase, Pod, PodId};
 use podyard_explain::placed::failure;
 use podyard_explain::pods::{Stage, is_daemon, status};
+use podyard_explain::workloads::live_revisions;
 use podyard_model::{Order, Ref, groups};
-use podyard_view::{Distance, Note, PodChip, PodState, Span, Subject, Tone};
+use podyard_view::{Distance, Note, PodChip, PodState, Span, Subject, Symbol, Tone};
 
 use crate::canvas::Canvas;
 use crate::marks::mark;
@@ -88,7 +89,7 @@ pub(crate) fn on_node(canvas: &Canvas, node: &Node) -> Vec<PodChip> {
         own.order_by_key(|pod| pod.id);
     }
     let mut chips = Vec::new();
-    chips.extend(fold(canvas, "elsewhere", Pile(strangers), Some(node)));
+    chips.extend(fold(canvas, "other namespaces", Pile(strangers), Some(node)));
     chips.extend(fold(canvas, "daemons", Pile(daemons), Some(node)));
     chips.extend(first_few(canvas, piles(canvas, &own, LOOSE_ON_A_NODE), Some(node)));
     chips
@@ -189,6 +190,12 @@ fn chip(canvas: &Canvas, pile: &Pile, node: Option<&Node>) -> PodChip {
     } else {
         (family.into(), String::new())
     };
+    let label = match revision(scene, pod) {
+        Some(age) if pile.0.iter().all(|other| other.owner == pod.owner) => {
+            format!("{age} {label}")
+        }
+        _ => label,
+    };
     let colour = match scene.workload_of(pod) {
         Some(workload) => scene.colour(workload),
         None => scene.spare_colour(family),
@@ -198,6 +205,10 @@ fn chip(canvas: &Canvas, pile: &Pile, node: Option<&Node>) -> PodChip {
         Some(_) => pile.0.iter().fold(0, |sum, pod| scale.request(pod).saturating_add(sum)),
         None => scale.request(pod),
     };
+    let mut amount = if request > 0 { scale.in_words(request) } else { String::new() };
+    if node.is_none() && pile.0.len() > 1 && !amount.is_empty() {
+        amount += " each";
+    }
     PodChip {
         pod: Subject::pod(&pod.key.namespace, &pod.key.name),
         label,
@@ -206,11 +217,30 @@ fn chip(canvas: &Canvas, pile: &Pile, node: Option<&Node>) -> PodChip {
         state: state(pod),
         status,
         count: pile.0.len(),
-        portion: scale.portion(request, node),
-        amount: if request > 0 { scale.in_words(request) } else { String::new() },
-        mark: node.and_then(|node| mark(canvas, pod, node)),
+        portion: scale.portion(request),
+        amount,
+        mark: match node {
+            Some(node) => mark(canvas, pod, node),
+            None => tried(canvas, pile),
+        },
         selected: scene.is_selected(pod),
     }
+}
+
+/// Where several pods wait, it says which one the nodes are held against.
+fn tried(canvas: &Canvas, pile: &Pile) -> Option<Note> {
+    let pod = canvas.question.as_ref()?.pending?;
+    let has_company = canvas.scene.cluster.census().unscheduled > pile.0.len();
+    let is_tried = has_company && pile.0.iter().any(|other| other.id == pod.id);
+    let text = format!("Trying {} on each node", family_name(canvas.scene, pod));
+    is_tried.then(|| Note::new(Symbol::Leaving, Tone::Info, text))
+}
+
+/// During a Deployment's rollout, whether the pod is of the new template or of an old one.
+fn revision(scene: &Scene, pod: &Pod) -> Option<&'static str> {
+    let sets = live_revisions(scene.cluster, scene.workload_of(pod)?);
+    let [_, .., newest] = sets[..] else { return None };
+    Some(if pod.owner.as_ref() == Some(&newest.id) { "new" } else { "old" })
 }
 
 /// A ReplicaSet's hash says little, and gives way to an ellipsis.

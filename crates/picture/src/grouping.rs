@@ -25,7 +25,7 @@ pub fn sort(canvas: &Canvas, nodes: &mut [&Node]) {
         let group = group_of(scene, node);
         let mut emptiness = 0;
         if scene.focus.arrangement.fullest_first {
-            emptiness = u32::MAX - canvas.scale.portion(canvas.scale.requested(node), Some(node));
+            emptiness = u32::MAX - canvas.scale.fullness(&[node]);
         }
         (group.is_none(), group, emptiness, natural_order(&node.spec.name))
     });

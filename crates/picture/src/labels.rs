@@ -87,5 +87,6 @@ fn tag(key: &str, value: Option<&Name>, suits: Option<bool>) -> Tag {
         Some(value) => format!("{key}={value}"),
         None => format!("no {key} label"),
     };
-    Tag { text: with_key(&short_key(key)), in_full: with_key(key), suits }
+    let text = if key == HOSTNAME { "hostname".into() } else { with_key(&short_key(key)) };
+    Tag { text, in_full: with_key(key), suits }
 }

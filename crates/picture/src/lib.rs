@@ -56,8 +56,12 @@ pub fn draw(scene: &Scene) -> Cluster {
     let mut pending = chips::in_tray(&canvas);
     pending.extend(refused_pods(scene));
     let pod_in_question = canvas.question.as_ref().and_then(|question| question.pending);
-    let mut demands = pod_in_question.map(|pod| demands::notes(cluster, pod)).unwrap_or_default();
-    demands.extend(pending.iter().find_map(|pod| pod.mark.clone()));
+    let mut demands = Vec::from_iter(pending.iter().find_map(|pod| pod.mark.clone()));
+    if let Some(pod) = pod_in_question
+        && distance == Distance::Close
+    {
+        demands.extend(demands::notes(cluster, pod));
+    }
     Cluster {
         distance,
         measure: canvas.scale.noun(),

@@ -54,7 +54,10 @@ impl<'a> Marks<'a> {
                 (Symbol::Lock, "Eviction refused")
             }
             BlockedDrain => (Symbol::Warning, "Holds up the drain"),
-            StuckDeletion => (Symbol::Lock, "Its deletion is held up"),
+            StuckDeletion if pod.finalizers().is_empty() => {
+                (Symbol::Lock, "Its deletion is held up")
+            }
+            StuckDeletion => (Symbol::Lock, "Deleted, but a finalizer holds the pod"),
             VolumeWait => (Symbol::Disk, "Waits for its disk"),
             PodOnLostNode => (Symbol::Warning, "Not being evicted"),
             PodNotReady => (Symbol::Warning, "Does not get ready"),

@@ -2,7 +2,7 @@
 
 use podyard_model::SortedSet;
 
-/// Shortens those longer than `room`: first by their domain, and then to their last parts.
+/// Shortens those longer than `room`: by their domain, by what all start with, or to their last parts.
 pub fn shortened(names: &[&str], room: usize) -> Vec<String> {
     let without_domain = |name: &&str| match name.split_once('.') {
         Some((host, _)) if name.len() > room => host.to_owned(),
@@ -11,6 +11,12 @@ pub fn shortened(names: &[&str], room: usize) -> Vec<String> {
     let mut hosts: Vec<String> = names.iter().map(without_domain).collect();
     if !are_distinct(&hosts) {
         hosts = names.iter().map(|name| name.to_string()).collect();
+    }
+    for keeps_the_middle in [true, false] {
+        let cut = without_common_start(&hosts, room, keeps_the_middle);
+        if cut.iter().all(|name| name.chars().count() <= room) && are_distinct(&cut) {
+            return cut;
+        }
     }
     let most_parts = hosts.iter().map(|host| host.split(is_joint).count()).max().unwrap_or(0);
     let mut best = hosts.clone();
@@ -22,6 +28,29 @@ pub fn shortened(names: &[&str], room: usize) -> Vec<String> {
         best = cut;
     }
     best
+}
+
+/// The first part that differs often names a pool, and the last tells its nodes apart.
+fn without_common_start(names: &[String], room: usize, keeps_the_middle: bool) -> Vec<String> {
+    let long = names.iter().filter(|name| name.len() > room);
+    let parts_of_long: Vec<Vec<&str>> = long.map(|name| name.split('-').collect()).collect();
+    let is_common = |place: &usize| {
+        let is_alike = |parts: &Vec<&str>| {
+            place + 1 < parts.len() && parts_of_long[0].get(*place) == Some(&parts[*place])
+        };
+        !parts_of_long.is_empty() && parts_of_long.iter().all(is_alike)
+    };
+    let common = (0..).take_while(is_common).count();
+    let cut = |name: &String| {
+        let parts: Vec<&str> = name.split('-').skip(common).collect();
+        match parts[..] {
+            _ if name.len() <= room => name.clone(),
+            [first, _, .., last] if !keeps_the_middle => format!("{first}…{last}"),
+            _ if common > 0 => format!("…{}", parts.join("-")),
+            _ => name.clone(),
+        }
+    };
+    names.iter().map(cut).collect()
 }
 
 fn is_joint(letter: char) -> bool {
@@ -71,6 +100,12 @@ mod tests {
         assert_eq!(shortened(&eks, 20), ["ip-10-42-30-81", "ip-10-42-7-160"]);
         assert_eq!(shortened(&eks, 8), ["…30-81", "…7-160"]);
         assert_eq!(shortened(&["node-1", "gke-shop-pool-1a2b-x9z8"], 8), ["node-1", "…x9z8"]);
+    }
+
+    #[test]
+    fn a_pool_stays_in_its_nodes_names() {
+        let gke = ["gke-shop-a100-pool-1a2b3c4d-x9z8", "gke-shop-default-pool-5e6f7a8b-q1w2"];
+        assert_eq!(shortened(&gke, 20), ["a100…x9z8", "default…q1w2"]);
     }
 
     #[test]

@@ -149,7 +149,7 @@ impl<'a> Question<'a> {
                 text = if short.is_empty() { "No place left".into() } else { short + " too much" };
             }
         }
-        let level = scale.portion(held, Some(node));
-        Some(Ghost { level, portion: scale.portion(request, Some(node)), fits, text })
+        let level = scale.portion(held);
+        Some(Ghost { level, portion: scale.portion(request), fits, text })
     }
 }

@@ -1,9 +1,11 @@
 //! What a pod's size stands for.
 
+use std::cmp::Reverse;
+
 use podyard_engine::{Node, Pod, Reason};
 use podyard_explain::obstacles::reasons_against;
 use podyard_explain::words::resource_noun;
-use podyard_model::{Resources, SortedSet};
+use podyard_model::{Name, Resources, SortedMap, SortedSet};
 use podyard_view::{Meter, Portion, WHOLE};
 
 use crate::question::Question;
@@ -19,7 +21,7 @@ const FEW_PLACES_TAKEN: f64 = 0.25;
 /// Where pods request nothing, a node is drawn with places for at least this many.
 const LEAST_PLACES: usize = 5;
 const ZOOM: u8 = 4;
-const NEARLY_EMPTY: Portion = WHOLE / 5;
+const NEARLY_EMPTY_PERCENT: u32 = 20;
 const THIN: Portion = WHOLE / 14;
 const MOST_RESOURCES: usize = 12;
 /// However much a pod overflows, the picture needs to know no more than this.
@@ -40,37 +42,28 @@ impl Scale {
         let in_question =
             chosen.or_else(|| lacking(question?)).or_else(|| watched_by_descheduler(scene));
         if let Some(resource) = in_question {
-            return Scale::by(scene, resource, 1);
+            return Scale::by(shown, resource, 1);
         }
         if scene.cluster.census().live() == 0 {
-            return Scale::by(scene, CPU.into(), 1);
+            return Scale::by(shown, CPU.into(), 1);
         }
         let Some(resource) = tightest(scene) else {
             let most = shown.iter().map(|node| node.pods.len()).max().unwrap_or(0);
             return Scale::Places(LEAST_PLACES.max(most + 1));
         };
-        let whole = Scale::by(scene, resource.clone(), 1);
-        if whole.is_too_coarse(scene) { Scale::by(scene, resource, ZOOM) } else { whole }
+        let whole = Scale::by(shown, resource.clone(), 1);
+        if whole.is_too_coarse(scene) { Scale::by(shown, resource, ZOOM) } else { whole }
     }
 
-    fn by(scene: &Scene, resource: String, zoom: u8) -> Scale {
-        let capacities = scene.cluster.nodes().map(|node| node.spec.allocatable.get(&resource));
+    fn by(nodes: &[&Node], resource: String, zoom: u8) -> Scale {
+        let capacities = nodes.iter().map(|node| node.spec.allocatable.get(&resource));
         Scale::Requests { largest: capacities.max().unwrap_or(0), resource, zoom }
     }
 
     /// Whether all nodes are nearly empty, and all pods too thin to read.
     fn is_too_coarse(&self, scene: &Scene) -> bool {
-        let is_nearly_empty =
-            |node: &Node| self.portion(self.requested(node), Some(node)) <= NEARLY_EMPTY;
-        scene.cluster.nodes().all(is_nearly_empty)
-            && scene.cluster.pods().all(|pod| self.portion(self.request(pod), None) <= THIN)
-    }
-
-    fn zoom(&self) -> u8 {
-        match self {
-            Scale::Requests { zoom, .. } => *zoom,
-            Scale::Places(_) => 1,
-        }
+        scene.cluster.nodes().all(|node| self.fullness(&[node]) <= NEARLY_EMPTY_PERCENT)
+            && scene.cluster.pods().all(|pod| self.portion(self.request(pod)) <= THIN)
     }
 
     pub fn shows_rims(&self) -> bool {
@@ -88,15 +81,6 @@ impl Scale {
         self.resource().map(|resource| resource_noun(resource).into())
     }
 
-    /// With no node, the largest one's.
-    fn capacity(&self, node: Option<&Node>) -> i64 {
-        match (self, node) {
-            (Scale::Places(places), _) => *places as i64,
-            (Scale::Requests { resource, .. }, Some(node)) => node.spec.allocatable.get(resource),
-            (Scale::Requests { largest, .. }, None) => *largest,
-        }
-    }
-
     pub fn request(&self, pod: &Pod) -> i64 {
         match self.resource() {
             _ if pod.has_ended() => 0,
@@ -109,17 +93,27 @@ impl Scale {
         requested(node, self.resource().unwrap_or(PODS))
     }
 
-    /// Of a node's capacity, or with `None` of the largest one's. Any amount has some.
-    pub fn portion(&self, amount: i64, node: Option<&Node>) -> Portion {
+    /// Of the largest node's capacity. Any amount has some.
+    pub fn portion(&self, amount: i64) -> Portion {
         if amount <= 0 {
             return 0;
         }
-        let times = amount as f64 * f64::from(self.zoom()) / self.capacity(node) as f64;
+        let times = match self {
+            Scale::Requests { largest, zoom, .. } => {
+                amount as f64 * f64::from(*zoom) / *largest as f64
+            }
+            Scale::Places(places) => amount as f64 / *places as f64,
+        };
         ((times.min(MOST_TIMES_OVER) * f64::from(WHOLE)).round() as Portion).max(1)
     }
 
     pub fn size(&self, node: &Node) -> Portion {
-        self.portion(self.capacity(Some(node)), None) / Portion::from(self.zoom())
+        match self {
+            Scale::Requests { resource, zoom, .. } => {
+                self.portion(node.spec.allocatable.get(resource)) / Portion::from(*zoom)
+            }
+            Scale::Places(_) => WHOLE,
+        }
     }
 
     /// How full the nodes are together, in percent.
@@ -138,7 +132,12 @@ impl Scale {
             Some(CPU) => format!("{} CPU", CORES.count(amount)),
             Some(resource) => {
                 let unit = unit_for(resource, amount);
-                format!("{}{}", unit.count(amount), unit.suffix)
+                let noun = if unit.suffix.is_empty() {
+                    format!(" {}", short_noun(resource))
+                } else {
+                    unit.suffix.into()
+                };
+                format!("{}{noun}", unit.count(amount))
             }
         }
     }
@@ -151,18 +150,28 @@ impl Scale {
     }
 }
 
+/// `gpu` for `nvidia.com/gpu`.
+fn short_noun(resource: &str) -> &str {
+    resource_noun(resource.rsplit('/').next().unwrap_or(resource))
+}
+
 fn requested(node: &Node, resource: &str) -> i64 {
     if resource == PODS { node.pods.len() as i64 } else { node.requested.get(resource) }
 }
 
-/// What the pod in question finds too little of, on the first node that is short.
+/// What the pending pod finds too little of on the most nodes.
 fn lacking(question: &Question) -> Option<String> {
     question.pending?;
-    let nodes = question.decision.nodes.iter();
-    nodes.flat_map(|entry| reasons_against(&entry.verdict)).find_map(|reason| match reason {
-        Reason::Insufficient { resource, .. } => Some(resource.to_string()),
-        _ => None,
-    })
+    let mut counts: SortedMap<&Name, usize> = SortedMap::new();
+    for entry in &question.decision.nodes {
+        for reason in reasons_against(&entry.verdict) {
+            if let Reason::Insufficient { resource, .. } = reason {
+                *counts.entry(resource).or_default() += 1;
+            }
+        }
+    }
+    let commonest = counts.into_iter().min_by_key(|(_, nodes)| Reverse(*nodes))?;
+    Some(commonest.0.to_string())
 }
 
 /// Of those that have thresholds, the one that is highest on some node.
@@ -244,7 +253,7 @@ fn meter(node: &Node, resource: &str) -> Meter {
     let mut text = format!("{} / {}{}", unit.count(used), unit.count(size), unit.suffix);
     // Bytes with no name are memory.
     if resource != MEMORY {
-        text += &format!(" {}", resource_noun(resource));
+        text += &format!(" {}", short_noun(resource));
     }
     Meter { percent: (used as f64 * 100.0 / size.max(1) as f64).round() as u32, text }
 }

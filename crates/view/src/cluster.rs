@@ -2,7 +2,7 @@
 
 use crate::{Subject, Symbol, Tone, counted};
 
-/// A part of a capacity, of which all is [`WHOLE`].
+/// An amount, on the picture's one scale: the largest node holds [`WHOLE`].
 pub type Portion = u32;
 pub const WHOLE: Portion = 10_000;
 
@@ -36,7 +36,6 @@ plain_data! {
         pub rules: Vec<Rule>,
         /// One screenful of nodes.
         pub groups: Vec<NodeGroup>,
-        /// Their portions are of the largest node.
         pub pending: Vec<PodChip>,
         /// What the pending pod in question asks of a node.
         pub demands: Vec<Note>,
@@ -91,7 +90,7 @@ plain_data! {
         pub cordoned: bool,
         /// Conditions that are not as they should be, such as `NotReady`.
         pub troubles: Vec<String>,
-        /// Its capacity, as a portion of the largest node's.
+        /// Its capacity.
         pub size: Portion,
         /// Requested against allocatable: first the resource that is drawn.
         pub meters: Vec<Meter>,
@@ -194,7 +193,7 @@ plain_data! {
         /// As the STATUS column has it.
         pub status: String,
         pub count: usize,
-        /// Of its node's capacity. With 0 it takes no room.
+        /// With 0 it takes no room.
         pub portion: Portion,
         /// The request of what is drawn, as in `250m`.
         pub amount: String,
@@ -269,7 +268,7 @@ impl PodChip {
 
     /// All that the picture shows of it, in words.
     pub fn description(&self) -> String {
-        let mut text = if self.is_pile() {
+        let mut text = if self.is_pile() || self.pod.kind == "Node" {
             format!("{} ×{}: {}", self.label, self.count, self.status)
         } else {
             format!("{}: {}", self.pod.name, self.status)

@@ -40,7 +40,7 @@ impl Measures {
 
     /// About how much goes below the node's floor.
     fn foot_of(&self, node: &NodeCard, width: f32) -> f32 {
-        let mut lines = node.pods.iter().filter(|pod| pod.portion == 0).count().min(2) * 2;
+        let mut lines = node.pods.iter().filter(|pod| pod.portion == 0).count().min(6) * 3 / 2;
         if self.is_worded {
             let lines_of = |text: &str| 1 + (text.len() as f32 * self.letter / width) as usize;
             lines += 1 + lines_of(&format!("{} {}", node.short_name, node.roles));
@@ -86,8 +86,6 @@ const HEADING: f32 = 26.0;
 const RULES: f32 = 60.0;
 const OVERVIEW: f32 = 190.0;
 const TRAY: f32 = 80.0;
-/// A node is drawn at least this portion of the largest, so that its pods can be seen.
-const SMALLEST_NODE: Portion = WHOLE * 3 / 10;
 /// A pod narrower than this is better off as a thin layer.
 const NARROWEST_POD: f32 = 30.0;
 const LEAST_OF_A_LINE: f32 = 0.8;
@@ -154,21 +152,25 @@ impl Plan {
         Plan { columns, is_tray_beside, gap, headroom, line, vessel }
     }
 
-    /// The inside of a node that has this portion of the largest one's capacity.
-    pub fn vessel_of(&self, size: Portion) -> Size {
-        let height = self.vessel.height * fraction(size.clamp(SMALLEST_NODE, WHOLE));
-        Size { height, ..self.vessel }
+    pub fn height_of(&self, portion: Portion) -> f32 {
+        self.vessel.height * fraction(portion)
+    }
+
+    /// Whether a pending pod is too large to be drawn whole.
+    pub fn cuts(&self, portion: Portion) -> bool {
+        self.height_of(portion) > self.pending_height(portion)
     }
 
     /// A pending pod has the scale of the largest node, as far as its name and the room allow.
     pub fn pending_height(&self, portion: Portion) -> f32 {
         let tallest = self.vessel.height + self.headroom / 2.0;
-        (self.vessel.height * fraction(portion)).min(tallest).max(CLOSE.line)
+        self.height_of(portion).min(tallest).max(CLOSE.line)
     }
 
     /// Gives each pod the area of its portion, and leaves no gaps, so that the stack's top is what
     /// the node has requested. Pods too thin for their names lie side by side, on the others.
-    pub fn stack(&self, pods: &[PodChip], vessel: Size) -> Vec<Placed> {
+    pub fn stack(&self, pods: &[PodChip]) -> Vec<Placed> {
+        let vessel = self.vessel;
         let thinnest = (self.line / vessel.height * WHOLE as f32) as Portion;
         let mut placed = Vec::new();
         let mut bottom = 0.0;
@@ -189,14 +191,14 @@ impl Plan {
     }
 
     /// Its bottom and its height. It ends where the headroom does.
-    pub fn ghost(&self, ghost: &Ghost, vessel: Size) -> (f32, f32) {
-        let bottom = vessel.height * fraction(ghost.level.min(WHOLE));
-        let mut height = vessel.height * fraction(ghost.portion);
+    pub fn ghost(&self, ghost: &Ghost) -> (f32, f32) {
+        let top = self.vessel.height + self.headroom;
+        let bottom = self.height_of(ghost.level).min(top - self.line);
+        let mut height = self.height_of(ghost.portion);
         if ghost.portion == 0 {
             height = self.line;
         }
-        let room_above = self.vessel.height + self.headroom - bottom;
-        (bottom, height.min(room_above))
+        (bottom, height.min(top - bottom))
     }
 }
 
@@ -231,6 +233,15 @@ impl Lettering {
         let suffix = name && whole_name <= room;
         let has_room = suffix && whole_name + pod.amount.len() + 1 < room;
         Lettering { name, suffix, amount: has_room && !pod.amount.is_empty() }
+    }
+
+    /// The tray lets a pod's words wrap.
+    pub fn in_tray(pod: &PodChip, size: Size, distance: Distance) -> Lettering {
+        Lettering {
+            name: true,
+            amount: !pod.amount.is_empty(),
+            ..Lettering::of(pod, size, distance)
+        }
     }
 
     pub fn of_pill(distance: Distance) -> Lettering {

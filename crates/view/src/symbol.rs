@@ -47,6 +47,10 @@ impl Symbol {
 }
 
 impl Tone {
+    pub fn of(is_good: bool) -> Tone {
+        if is_good { Tone::Good } else { Tone::Bad }
+    }
+
     pub fn symbol(self) -> Symbol {
         match self {
             Tone::Plain => Symbol::Ring,

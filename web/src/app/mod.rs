@@ -15,15 +15,20 @@ use self::keeper::Keeper;
 use self::keyboard::Trail;
 use self::worker::Worker;
 use crate::address::{self, Address};
-use crate::state::{Action, Effect, State, Target};
+use crate::state::{Action, Chore, Effect, SETTLING, State, Target};
 use crate::ui::{self, Dispatch};
 use crate::{browser, lessons};
 
 const TICK_MS: u32 = 80;
+/// What can wait is put off by this much, so that an edit is painted first.
+const PAINT_MS: u32 = 40;
+/// Storing a longer draft takes a good part of a frame.
+const QUICK_TO_STORE: usize = 100_000;
 
 pub enum Input {
     Action(Action),
     Tick,
+    StoreDraft,
     /// Another tab has written or removed this draft.
     DraftChanged(String),
 }
@@ -34,6 +39,9 @@ pub struct App {
     dispatch: Dispatch,
     worker: Worker,
     keeper: Keeper,
+    /// A long draft that waits until its edit is painted, and what stores it then.
+    unstored: Option<(Chore, Timeout)>,
+    store: Callback<()>,
     last_tick: f64,
     /// What gets the keyboard after the next render.
     focus_next: Option<Target>,
@@ -59,6 +67,8 @@ impl Component for App {
             worker: Worker::start(&dispatch),
             dispatch,
             keeper: Keeper::default(),
+            unstored: None,
+            store: link.callback(|()| Input::StoreDraft),
             last_tick: 0.0,
             focus_next: None,
             trail: Trail::default(),
@@ -84,6 +94,7 @@ impl Component for App {
         match input {
             Input::Action(action) => self.act(action),
             Input::DraftChanged(id) => self.keeper.changed_elsewhere(&id, &mut self.state),
+            Input::StoreDraft => self.store_draft(),
             Input::Tick => {
                 self.tick();
                 return false;
@@ -91,7 +102,7 @@ impl Component for App {
         }
         self.trail.note();
         self.keeper.keep_place(&self.state);
-        if self.state.would_lose_work() {
+        if self.state.would_lose_work() || self.unstored.is_some() {
             self.leave_warning.get_or_insert_with(listeners::warn_before_leaving);
         } else {
             self.leave_warning = None;
@@ -125,7 +136,12 @@ impl App {
             self.perform(effect);
         }
         if let Some(request) = self.state.requests.start_next() {
-            self.worker.send(&Message { request, focus: self.state.focus.clone() });
+            let message = Message { request, focus: self.state.focus.clone() };
+            if message.request == Request::Advance(SETTLING) {
+                self.worker.send_after_paint(message);
+            } else {
+                self.worker.send(&message);
+            }
         }
     }
 
@@ -139,6 +155,22 @@ impl App {
         self.last_tick = now;
         if browser::is_in_sight() {
             self.act(Action::Tick(elapsed as Millis));
+        }
+    }
+
+    fn keep(&mut self, chore: Chore) {
+        self.store_draft();
+        if matches!(&chore, Chore::Save { saved, .. } if saved.text.len() > QUICK_TO_STORE) {
+            let store = self.store.clone();
+            self.unstored = Some((chore, Timeout::new(PAINT_MS, move || store.emit(()))));
+        } else {
+            self.keeper.perform(chore, &mut self.state);
+        }
+    }
+
+    fn store_draft(&mut self) {
+        if let Some((chore, _)) = self.unstored.take() {
+            self.keeper.perform(chore, &mut self.state);
         }
     }
 
@@ -161,7 +193,7 @@ impl App {
             Effect::RememberPublicBase(base) => address::remember_public_base(&base),
             Effect::RecordPass(lesson) => lessons::record_pass(&lesson),
             Effect::RestartEngine => self.worker = Worker::start(&dispatch),
-            Effect::Keep(chore) => self.keeper.perform(chore, &mut self.state),
+            Effect::Keep(chore) => self.keep(chore),
         }
     }
 }

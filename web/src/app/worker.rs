@@ -2,16 +2,19 @@
 //! JavaScript objects do.
 
 use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
 use js_sys::Uint8Array;
 use podyard_view::Message;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::MessageEvent;
 
+use super::PAINT_MS;
 use crate::state::Action;
 use crate::ui::Dispatch;
 
 pub struct Worker {
     worker: web_sys::Worker,
+    delayed: Option<Timeout>,
     _listeners: [EventListener; 2],
 }
 
@@ -26,13 +29,23 @@ impl Worker {
             }),
             EventListener::new(&worker, "error", move |_| on_error.emit(())),
         ];
-        Worker { worker, _listeners: listeners }
+        Worker { worker, delayed: None, _listeners: listeners }
     }
 
     pub fn send(&self, message: &Message) {
-        let bytes = postcard::to_allocvec(message).expect("messages are plain data");
-        self.worker.post_message(&Uint8Array::from(bytes.as_slice())).expect("bytes can be posted");
+        post(&self.worker, message);
     }
+
+    /// Lets the browser paint the last reply before the next one can come.
+    pub fn send_after_paint(&mut self, message: Message) {
+        let worker = self.worker.clone();
+        self.delayed = Some(Timeout::new(PAINT_MS, move || post(&worker, &message)));
+    }
+}
+
+fn post(worker: &web_sys::Worker, message: &Message) {
+    let bytes = postcard::to_allocvec(message).expect("messages are plain data");
+    worker.post_message(&Uint8Array::from(bytes.as_slice())).expect("bytes can be posted");
 }
 
 /// A string in place of a reply says why the engine has crashed.

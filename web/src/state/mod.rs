@@ -31,7 +31,7 @@ pub const SPEEDS: [u32; 7] = [1, 2, 5, 10, 30, 60, 300];
 
 /// An edit takes no simulated time. This much lets its pods start or stop while the clock is
 /// paused.
-const SETTLING: Millis = 2000;
+pub const SETTLING: Millis = 2000;
 
 const TOAST_MS: u32 = 6000;
 /// For news of a loss, which the user did not look for.

@@ -25,7 +25,7 @@ pub fn ViewMenu(Props { focus, namespaces, group_keys, resources, dispatch }: &P
     let before = focus.arrangement.clone();
     let sort = arrange.reform(move |fullest_first| Arrangement { fullest_first, ..before.clone() });
     // A filter that is on must show while the menu is shut.
-    let title = focus.namespace.as_deref().unwrap_or("View");
+    let title = focus.namespace.as_ref().map_or("View".into(), |name| format!("View: {name}"));
     html! {
         <Menu class="view right" title={html! { <><span>{ title }</span>{ Icon::Down.html() }</> }}>
             <div data-keeps-menu="">

@@ -1,9 +1,11 @@
 //! A node, its pods, and the tray's.
 
-use podyard_view::layout::{Lettering, Plan, Size, fraction};
+use podyard_view::layout::{Lettering, Plan, Size};
 use podyard_view::{Cluster, Distance, Ghost, LidState, NodeCard, Note, PodChip, PodState, Tone};
 
-use super::pen::{Area, Font, INK, PAPER, Paint, Pen, QUIET, WALL, colour_of, colour_of_workload};
+use super::pen::{
+    Area, Font, INK, PAPER, Paint, Pen, QUIET, SHADE, WALL, colour_of, colour_of_workload,
+};
 
 const PADDING: f32 = 3.0;
 
@@ -34,11 +36,11 @@ impl Painter<'_> {
 
     /// Returns its bottom.
     pub fn node(&mut self, node: &NodeCard, x: f32, top: f32, shelf_height: f32) -> f32 {
-        let size = self.plan.vessel_of(node.size);
+        let size = Size { height: self.plan.height_of(node.size), ..self.plan.vessel };
         let floor = top + self.plan.headroom + self.plan.vessel.height;
         let vessel = Area { x, y: floor - size.height, width: size.width, height: size.height };
         self.walls(node, vessel, shelf_height);
-        for placed in self.plan.stack(&node.pods, size) {
+        for placed in self.plan.stack(&node.pods) {
             let Size { width, height } = placed.size;
             let y = floor - placed.bottom - height;
             if y + height > top {
@@ -53,7 +55,7 @@ impl Painter<'_> {
         self.lids(node, vessel);
         self.thresholds(node, vessel);
         if let Some(ghost) = &node.ghost {
-            self.ghost(ghost, vessel, size);
+            self.ghost(ghost, vessel);
         }
         self.foot(node, x, floor + shelf_height + 2.0 * PADDING)
     }
@@ -62,6 +64,12 @@ impl Painter<'_> {
         let wall = Paint::solid(if node.troubles.is_empty() { WALL } else { colour_of(Tone::Bad) });
         let inside = Area { height: vessel.height + shelf_height + PADDING / 2.0, ..vessel };
         self.pen.rect(inside, Paint::solid(PAPER));
+        if shelf_height > 0.0 {
+            self.pen.rect(
+                Area { y: vessel.bottom(), height: shelf_height, ..vessel },
+                Paint::solid(SHADE),
+            );
+        }
         let (left, right) = (inside.x - 1.0, inside.right() + 1.0);
         let (rim, base) = (inside.y, inside.bottom());
         self.pen.lines(&[(left, rim), (left, base), (right, base), (right, rim)], wall);
@@ -126,7 +134,7 @@ impl Painter<'_> {
     fn thresholds(&mut self, node: &NodeCard, vessel: Area) {
         let colour = colour_of(Tone::Info);
         for threshold in &node.thresholds {
-            let y = vessel.bottom() - vessel.height * fraction(threshold.level);
+            let y = vessel.bottom() - self.plan.height_of(threshold.level);
             let paint = Paint { is_dashed: true, ..Paint::solid(colour) };
             self.pen.lines(&[(vessel.x, y), (vessel.right(), y)], paint);
             if self.is_close() {
@@ -138,13 +146,16 @@ impl Painter<'_> {
         }
     }
 
-    fn ghost(&mut self, ghost: &Ghost, vessel: Area, size: Size) {
-        let (bottom, height) = self.plan.ghost(ghost, size);
+    fn ghost(&mut self, ghost: &Ghost, vessel: Area) {
+        let (bottom, height) = self.plan.ghost(ghost);
         let area = Area { y: vessel.bottom() - bottom - height, height, ..vessel };
-        let tone = if ghost.fits { Tone::Good } else { Tone::Bad };
+        let tone = Tone::of(ghost.fits);
         let font = self.font(colour_of(tone)).bold();
         self.pen.rect(area, Paint { colour: font.colour, tint: 0.1, is_dashed: true });
         let indent = (area.width - font.width_of(&ghost.text) - font.size * 1.5).max(0.0) / 2.0;
+        let y = area.y + (height - font.size) / 2.0;
+        let label = Area { y, height: font.size, width: area.width - indent, ..area };
+        self.pen.rect(label.after(indent), Paint::solid(PAPER));
         let room = self.pen.symbol(area.after(indent), font, tone.symbol());
         self.pen.text(room, font, &ghost.text);
     }
@@ -159,7 +170,8 @@ impl Painter<'_> {
         if self.is_close() {
             facts.extend(node.meters.iter().map(|meter| meter.text.clone()));
             facts.push(node.roles.clone());
-            facts.extend(node.labels.iter().map(|tag| tag.text.clone()));
+            let plain = node.labels.iter().filter(|tag| tag.suits.is_none());
+            facts.extend(plain.map(|tag| tag.text.clone()));
         } else {
             facts.extend(node.meters.first().map(|meter| format!("{}%", meter.percent)));
         }
@@ -169,6 +181,9 @@ impl Painter<'_> {
         }
         let of_tone = |tone: Tone, text: &String| Note::new(tone.symbol(), tone, text);
         let mut notes: Vec<Note> = node.troubles.iter().map(|it| of_tone(Tone::Bad, it)).collect();
+        for tag in &node.labels {
+            notes.extend(tag.suits.map(|suits| of_tone(Tone::of(suits), &tag.text)));
+        }
         notes.extend(node.notes.iter().cloned());
         notes.extend(node.verdict.iter().map(|verdict| of_tone(verdict.tone, &verdict.headline)));
         self.notes(&notes, x, y)

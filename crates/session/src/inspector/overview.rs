@@ -1,6 +1,6 @@
 //! The inspector with nothing selected: what is wrong, what runs, and how the components are set.
 
-use podyard_explain::words::counted;
+use podyard_explain::words::{counted, listed};
 use podyard_model::{Kind, Ref};
 use podyard_picture::Scene;
 use podyard_view::{Block, Document, Section, Span};
@@ -56,6 +56,14 @@ fn standing_findings(scene: &Scene) -> Document {
     let shown = scene.findings.iter().filter(|finding| scene.in_namespace(&finding.subject.key));
     let mut summary = findings::summary(shown);
     summary.extend(findings::remarks(scene));
+    let lost = scene
+        .cluster
+        .nodes()
+        .filter(|node| !scene.world.kubelet_is_up(node.id) || !node.spec.is_ready());
+    let lost: Vec<&str> = lost.map(|node| node.spec.name.as_str()).collect();
+    if summary.is_empty() && !lost.is_empty() {
+        return vec![hint(format!("No pod is stuck right now. Out of service: {}.", listed(lost)))];
+    }
     if summary.is_empty() {
         return vec![hint(
             "Nothing is wrong right now. Select a pod to see why it is where it is, or a node to \

@@ -152,7 +152,7 @@ fn search_and_namespace_narrow_the_picture() {
             .flat_map(|node| &node.pods)
             .map(|chip| &*chip.label)
             .collect::<Vec<_>>(),
-        ["till", "elsewhere"]
+        ["till", "other namespaces"]
     );
 }
 

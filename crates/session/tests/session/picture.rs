@@ -222,7 +222,7 @@ fn pods_fill_their_share_of_a_vessel_with_no_gap_and_no_overlap() {
         let plan = Plan::new(&user.frame().cluster, ROOM);
         let Size { width, height } = plan.vessel;
         let pods = &user.node("n1").pods;
-        let placed = plan.stack(pods, plan.vessel);
+        let placed = plan.stack(pods);
         assert_eq!(placed.len(), pods.len());
         let level = height * fraction(pods.iter().map(|pod| pod.portion).sum());
         for (at, one) in placed.iter().enumerate() {
@@ -272,4 +272,39 @@ fn a_daemon_set_is_listed_with_the_counts_of_its_status() {
         &at_the_end("daemon-counts-do-not-add-up", None).overview(),
         &["proxyDaemonSet | 2/2 ready"],
     );
+}
+
+#[test]
+fn nodes_of_any_size_have_one_scale_and_a_shortage_of_gpus_is_drawn_as_one() {
+    let sized = |name: &str, room: &str| {
+        format!(
+            "---\n{{apiVersion: v1, kind: Node, metadata: {{name: {name}}}, \
+             status: {{allocatable: {{{room}}}}}}}\n"
+        )
+    };
+    let nodes = sized("large", "cpu: 80, a.io/gpu: 2") + &sized("small", "cpu: 2");
+    let mut user = User::with(&(nodes.clone() + &deployment("web", 1, "1", "nodeName: small,")));
+    user.look(|focus| focus.arrangement.resource = Some("cpu".into()));
+    assert_eq!((user.node("small").size, portions(user.node("small"))), (250, vec![125]));
+
+    let gpus = deployment("train", 1, "8, a.io/gpu: 3}, limits: {a.io/gpu: 3", "");
+    let user = User::with(&(nodes + &gpus + &deployment("huge", 1, "99", "")));
+    assert_eq!(user.node("large").ghost.as_ref().unwrap().text, "1 gpu too much");
+    assert_eq!(user.node("small").size, 0);
+    assert_eq!(user.frame().cluster.demands[0].text, "Trying train on each node");
+}
+
+#[test]
+fn a_rollout_tells_old_pods_from_new_ones() {
+    let user = at_the_end("rollout-anti-affinity-deadlock", None);
+    let labels = [&user.frame().cluster.pending[0].label, &user.node("node-1").pods[0].label];
+    assert_eq!(labels, ["new web", "old web"]);
+}
+
+#[test]
+fn a_node_whose_kubelet_has_stopped_says_so_at_once() {
+    let mut user = User::with(&nodes(2));
+    user.run("kubelet stop n1");
+    assert_eq!(user.node("n1").troubles, ["Kubelet down"]);
+    says(&user.overview(), &["Out of service: n1."]);
 }

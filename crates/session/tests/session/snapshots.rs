@@ -105,7 +105,7 @@ fn subjects(user: &User) -> BTreeSet<Subject> {
     subjects.extend(nodes.iter().map(|node| Subject::node(&node.name)));
     let chips = nodes.iter().flat_map(|node| &node.pods).chain(&user.frame().cluster.pending);
     let mut seen = BTreeSet::new();
-    for chip in chips.filter(|chip| seen.insert((chip.label.split(' ').next(), chip.state))) {
+    for chip in chips.filter(|chip| seen.insert((chip.colour, chip.state))) {
         subjects.insert(chip.pod.clone());
     }
     subjects

@@ -102,12 +102,16 @@ fn brief(node: &NodeCard) -> Html {
 }
 
 fn meter(meter: &Meter, text: String) -> Html {
-    let class = classes!("meter", (meter.percent >= FULL_PERCENT).then_some("full"));
+    let class = match meter.percent {
+        ..FULL_PERCENT => "meter",
+        FULL_PERCENT..=100 => "meter full",
+        101.. => "meter over",
+    };
     html! { <span {class}>{ text }</span> }
 }
 
 fn tag(Tag { text, in_full, suits }: &Tag) -> Html {
-    let tone = suits.map(|suits| if suits { Tone::Good } else { Tone::Bad });
+    let tone = suits.map(Tone::of);
     html! {
         <span class={classes!("tag", tone.map(tone_class))} title={in_full.clone()}>
             { tone.map(|tone| symbol(tone.symbol())) }{ text }

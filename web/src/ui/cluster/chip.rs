@@ -17,7 +17,7 @@ pub enum Shape {
     /// In a vessel, from its lower left corner.
     Block { left: f32, bottom: f32, size: Size },
     /// In the tray.
-    Waiting(Size),
+    Waiting { size: Size, is_cut: bool },
     /// It takes no room.
     Pill,
 }
@@ -44,7 +44,7 @@ fn style(shape: Shape) -> Option<String> {
             length(size.width),
             length(size.height),
         )),
-        Shape::Waiting(size) => Some(format!("height:{}", length(size.height))),
+        Shape::Waiting { size, .. } => Some(format!("min-height:{}", length(size.height))),
         Shape::Pill => None,
     }
 }
@@ -65,10 +65,12 @@ pub fn chip(pod: &PodChip, shape: Shape, distance: Distance, to: &Callback<Gestu
         pod.is_pile().then_some("pile"),
         is_refused.then_some("refused"),
         matches!(shape, Shape::Pill).then_some("pill"),
+        matches!(shape, Shape::Waiting { is_cut: true, .. }).then_some("cut"),
         pod.colour.map(|colour| format!("colour-{colour}")),
     );
     let lettering = match shape {
-        Shape::Block { size, .. } | Shape::Waiting(size) => Lettering::of(pod, size, distance),
+        Shape::Block { size, .. } => Lettering::of(pod, size, distance),
+        Shape::Waiting { size, .. } => Lettering::in_tray(pod, size, distance),
         Shape::Pill => Lettering::of_pill(distance),
     };
     // From afar there are hundreds, which the arrow keys reach from their nodes.

@@ -14,7 +14,8 @@ pub fn tray(cluster: &Cluster, plan: &Plan, on_gesture: &Callback<Gesture>) -> H
     }
     let to_scale = |pod: &PodChip| {
         let size = Size { height: plan.pending_height(pod.portion), ..plan.vessel };
-        chip(pod, Shape::Waiting(size), cluster.distance, on_gesture)
+        let shape = Shape::Waiting { size, is_cut: plan.cuts(pod.portion) };
+        chip(pod, shape, cluster.distance, on_gesture)
     };
     html! {
         <div class="tray">

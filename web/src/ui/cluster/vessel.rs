@@ -1,6 +1,6 @@
 //! A node's capacity, with the pods in it and what keeps others out.
 
-use podyard_view::layout::{Plan, Size, fraction};
+use podyard_view::layout::Plan;
 use podyard_view::{Ghost, Lid, LidState, Threshold, Tone};
 use yew::prelude::*;
 
@@ -11,18 +11,17 @@ use crate::ui::icons::symbol;
 use crate::ui::text::tone_class;
 
 pub fn vessel(Props { node, plan, distance, on_gesture, .. }: &Props) -> Html {
-    let size = plan.vessel_of(node.size);
-    let stack = plan.stack(&node.pods, size);
+    let stack = plan.stack(&node.pods);
     let pods = stack.iter().map(|placed| {
         let shape = Shape::Block { left: placed.left, bottom: placed.bottom, size: placed.size };
         chip(&node.pods[placed.index], shape, *distance, on_gesture)
     });
     html! {
         <div class="stand">
-            <div class="vessel" style={format!("height:{}", length(size.height))}>
+            <div class="vessel" style={format!("height:{}", length(plan.height_of(node.size)))}>
                 // Yew matches children from the last, so those that come and go are first.
-                { node.ghost.as_ref().map(|it| ghost(it, plan, size)) }
-                { for node.thresholds.iter().map(|line| threshold(line, size)) }
+                { node.ghost.as_ref().map(|it| ghost(it, plan)) }
+                { for node.thresholds.iter().map(|line| threshold(line, plan)) }
                 <div class="lids">{ for node.lids.iter().map(lid) }</div>
                 <div class="load">{ for pods }</div>
             </div>
@@ -30,8 +29,8 @@ pub fn vessel(Props { node, plan, distance, on_gesture, .. }: &Props) -> Html {
     }
 }
 
-fn threshold(Threshold { level, text }: &Threshold, vessel: Size) -> Html {
-    let style = format!("bottom:{}", length(vessel.height * fraction(*level)));
+fn threshold(Threshold { level, text }: &Threshold, plan: &Plan) -> Html {
+    let style = format!("bottom:{}", length(plan.height_of(*level)));
     html! { <div class="threshold" {style}><span>{ text }</span></div> }
 }
 
@@ -50,9 +49,9 @@ fn lid(Lid { text, in_full, state }: &Lid) -> Html {
     }
 }
 
-fn ghost(ghost: &Ghost, plan: &Plan, vessel: Size) -> Html {
-    let (bottom, height) = plan.ghost(ghost, vessel);
-    let tone = if ghost.fits { Tone::Good } else { Tone::Bad };
+fn ghost(ghost: &Ghost, plan: &Plan) -> Html {
+    let (bottom, height) = plan.ghost(ghost);
+    let tone = Tone::of(ghost.fits);
     let class = classes!("ghost", tone_class(tone), ghost.overflows().then_some("overflows"));
     let style = format!("bottom:{};height:{}", length(bottom), length(height));
     html! {
