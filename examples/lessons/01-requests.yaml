@@ -14,6 +14,9 @@ spec:
   - pods: {workload: deployment/web, ready: true}
     count: '>=4'
     note: Four web pods are ready
+  - pods: {workload: deployment/web, ready: true, requests: {cpu: 1}}
+    count: '>=4'
+    note: Each requests the one CPU that it uses, or more
   hints:
   - Each node has 4 CPUs. How many does each pod request?
   - Ask for less, or add nodes. `kubectl set resources deployment web --requests=cpu=...` changes the request.

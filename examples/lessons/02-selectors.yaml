@@ -11,9 +11,9 @@ spec:
     on a node, and the second is Pending. Get both running on the fast nodes.
   view: {panel: decisions}
   goal:
-  - pods: {workload: deployment/db, ready: true}
+  - pods: {workload: deployment/db, ready: true, requests: {memory: 1Gi}}
     count: '>=2'
-    note: Two db pods are ready
+    note: Two db pods are ready, with memory to run on
   - pods: {workload: deployment/db, node: node-1}
     count: 0
     note: None is on node-1, whose disk is slow

@@ -15,14 +15,15 @@ spec:
     count: '>=1'
     note: The trainer is ready on the GPU node
   - object: node/gpu-1
-    field: spec.taints
-    note: The GPU node is still tainted
+    field: spec.taints[0].effect
+    equals: NoSchedule
+    note: The GPU node's taint still keeps other pods out
   - pods: {workload: deployment/web, ready: true, nodeSelector: '!accelerator'}
     count: '>=4'
     note: Four web pods are ready on other nodes
   hints:
   - Select gpu-1 to see its taint's key, value and effect.
-  - Edit the trainer workload, and add a toleration with the same key and effect.
+  - Edit the trainer workload, and add a toleration with the same key, value and effect.
   solution:
   - run: |
       kubectl patch deployment trainer -p '

@@ -18,6 +18,8 @@ spec:
   - pods: {node: node-2, selector: app!=logs}
     count: 0
     note: Only the log agent is left on it
+  - pods: {workload: daemonset/logs, node: node-2, ready: true}
+    note: The log agent still runs there
   - pods: {workload: deployment/web, ready: true}
     count: '>=6'
     note: Six web pods are ready

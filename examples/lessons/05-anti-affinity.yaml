@@ -15,6 +15,11 @@ spec:
     distinct: kubernetes.io/hostname
     count: '>=3'
     note: Three different nodes have a ready api pod
+  - object: deployment/api
+    field: spec.replicas
+    equals: 3
+    throughout: true
+    note: It has three replicas all the while
   hints:
   - Select an api pod and compare the nodes' scores. Which plugin decided?
   - Add a required pod anti-affinity against `app=api`, with the topology key `kubernetes.io/hostname`.

@@ -25,6 +25,10 @@ spec:
   - object: pdb/payments
     field: status.disruptionsAllowed
     note: The budget allows a disruption
+  - pods: {workload: deployment/payments, ready: true}
+    count: '>=2'
+    throughout: true
+    note: Two payments pods are ready at all times
   hints:
   - "`kubectl get pdb` shows how many disruptions are allowed."
   - Two pods must stay and there are two. Give the budget one to spare, then drain again.

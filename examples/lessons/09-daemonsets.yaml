@@ -17,7 +17,8 @@ spec:
     count: 1
     note: Every node has a ready agent
   - object: node/control-plane
-    field: spec.taints
+    field: spec.taints[0].effect
+    equals: NoSchedule
     note: The control plane is still tainted
   - pods: {workload: daemonset/agent, ready: true}
     count: '>=4'

@@ -13,8 +13,13 @@ spec:
   view: {panel: storms}
   goal:
   - pods: {workload: deployment/ingress, ready: true}
+    distinct: kubernetes.io/hostname
     count: '>=3'
-    note: Three ingress pods are ready
+    note: Ingress pods are ready on three nodes
+  - object: deployment/ingress
+    field: spec.template.spec.containers[0].ports[0].hostPort
+    equals: 443
+    note: They still listen on port 443 of their nodes
   - finding: retry-storm
     count: 0
     note: The storm is over

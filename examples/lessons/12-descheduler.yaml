@@ -28,7 +28,7 @@ spec:
   hints:
   - Only the taints strategy is on, and no node is tainted. Which strategy is about replicas that share a node?
   - With `RemoveDuplicates` on, select a web pod to see what protects it.
-  - The pods' `emptyDir` is only a cache. Set `evictLocalStoragePods` in the DefaultEvictor's args.
+  - The pods' `emptyDir` is only a cache. Under **Arguments and protections**, switch on **Evict pods with local storage** (`evictLocalStoragePods`).
   solution:
   - run: kubectl apply -f -
     wait: 25

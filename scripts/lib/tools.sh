@@ -128,17 +128,22 @@ need_firefox() {
 need_node() { find_node || fail "this needs Node.js 20 or later: https://nodejs.org"; }
 
 # Python's linters and what the recorder imports, in one virtual environment; and ShellCheck.
-need_linters() {
-  local venv=$CACHE/linters wanted
-  wanted=$(cat tests/recorder/requirements*.txt)
+# Puts the packages of a requirements file on the path, in a virtual environment of this name.
+need_python_tools() {
+  local venv=$CACHE/$1 requirements=$2 wanted
+  wanted=$(cat "$(dirname "$requirements")"/requirements*.txt)
   if [ "$wanted" != "$(cat "$venv/installed" 2>/dev/null)" ]; then
-    say "Installing the linters"
+    say "Installing $requirements"
     python3 -m venv --clear "$venv" ||
-      fail "the linters need Python 3.11 or later with its venv module (python3-venv on Debian)."
-    "$venv/bin/pip" install --quiet -r tests/recorder/requirements-lint.txt
+      fail "the tests need Python 3.11 or later with its venv module (python3-venv on Debian)."
+    "$venv/bin/pip" install --quiet -r "$requirements"
     printf '%s\n' "$wanted" >"$venv/installed"
   fi
   PATH=$venv/bin:$PATH
+}
+
+need_linters() {
+  need_python_tools linters tests/recorder/requirements-lint.txt
   have shellcheck || apt_install shellcheck && return
   [ -x "$CACHE/shellcheck/bin/shellcheck" ] || conda_install shellcheck shellcheck ||
     fail "ShellCheck is missing. Run 'brew install shellcheck' or 'sudo apt install shellcheck'."

@@ -1,30 +1,9 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { Podyard, expect, fixture, fragment, test as base } from "./podyard.js";
-import { ROOT, serve } from "./site.js";
+import { PENDING, embedded, test } from "./host.js";
+import { expect, fragment } from "./podyard.js";
+import { ROOT } from "./site.js";
 
-const PENDING = fixture("pending.yaml");
-
-/** `host(html)` opens a page of another site, under the policy that the manual asks for. */
-const test = base.extend({
-  host: async ({ page, site, browserName }, use) => {
-    // Firefox's driver cannot click in a frame of another process, so there only the ports differ.
-    const host = await serve({ host: browserName === "firefox" ? "127.0.0.1" : "localhost" });
-    const { origin } = new URL(site.url);
-    await use(async (body) => {
-      host.files["host.css"] = ".dark { background: #111; color: oklch(90% 0 0) } .gap { height: 4000px }";
-      host.files["pending.yaml"] = PENDING;
-      host.files["index.html"] = `<!doctype html><title>Host</title>
-        <meta http-equiv="Content-Security-Policy"
-          content="default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; script-src ${origin}; frame-src ${origin}">
-        <link rel="stylesheet" href="host.css"><script src="${site.url}embed.js"></script>${body}`;
-      await page.goto(host.url);
-    });
-    await host.close();
-  },
-});
-
-const embedded = (page, index = 0) => new Podyard(page.frameLocator(`iframe >> nth=${index}`));
 const engineDownloads = (site) => site.requests.filter(({ path }) => path.endsWith("podyard-wasm.lzma")).length;
 
 test("five playgrounds of every source download the engine once", async ({ page, site, host }) => {

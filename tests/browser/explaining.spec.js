@@ -94,15 +94,15 @@ test("a lesson is failed, hinted, passed and remembered @main", async ({ page, p
   await podyard.open();
   await podyard.menu("Lessons", "Requests");
   await expect(podyard.story).toContainText("Not yet");
-  await podyard.story.getByText("Hint 1").click();
+  await podyard.click("Show hint 1 of 2");
   await expect(podyard.story.getByText("How many does each pod request?")).toBeVisible();
   await podyard.type("kubectl set resources deployment web --requests=cpu=500m");
   await expect(podyard.story).toContainText("Goal reached");
   await podyard.click("Next lesson");
-  await expect(podyard.story).toContainText("Lesson 2 of 12");
+  await expect(podyard.course).toContainText("Lesson 2 of 12");
 
   await page.reload();
-  await expect(podyard.story).toContainText("Lesson 2 of 12");
+  await expect(podyard.course).toContainText("Lesson 2 of 12");
   await page.locator(".menu.lessons summary").click();
   await expect(page.locator(".menu.lessons")).toContainText("1 of 12 passed");
   await expect(podyard.button("Passed: Requests")).toBeVisible();
@@ -111,12 +111,12 @@ test("a lesson is failed, hinted, passed and remembered @main", async ({ page, p
 test("a trainer's link opens a course in order, and survives a reload", async ({ page, podyard }) => {
   const course = { course: ["own", "03-taints"], files: { own: `${PENDING}  goal: [{pods: {ready: true}, count: 3}]\n` } };
   await podyard.openText(JSON.stringify({ apiVersion: "podyard/v1", kind: "Scenario", metadata: { name: "day" }, spec: course }));
-  await expect(podyard.story).toContainText("Lesson 1 of 2");
+  await expect(podyard.course).toContainText("Lesson 1 of 2");
   await podyard.type("kubectl taint node node-3 dedicated-");
   await expect(podyard.story).toContainText("Goal reached");
   await page.reload();
   await podyard.click("Next lesson");
-  await expect(podyard.story).toContainText("Lesson 2 of 2");
+  await expect(podyard.course).toContainText("Lesson 2 of 2");
 });
 
 test("a guided story waits before each step", async ({ podyard }) => {

@@ -20,6 +20,7 @@ export class Podyard {
     this.page = page;
     this.site = site;
     this.story = page.locator(".story");
+    this.course = page.locator(".course");
     this.inspector = page.locator(".inspector");
     this.dock = page.locator(".dock");
     this.dialog = page.locator("dialog");

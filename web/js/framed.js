@@ -1,5 +1,5 @@
 // The frame's side of <podyard-playground> (embed.js): it tells the host how tall it is and when the
-// engine has arrived, and takes the host's theme. Nothing about the scenario leaves the frame.
+// engine has arrived, and takes the host's theme and calls.
 
 /** @param {unknown} theme */
 function setTheme(theme) {
@@ -18,6 +18,9 @@ export function serveHost() {
   }).observe(document.body);
   addEventListener("podyard-ready", () => tell({ podyardReady: true }));
   addEventListener("message", (event) => {
-    if (event.source === parent) setTheme(event.data?.podyardTheme);
+    if (event.source !== parent) return;
+    setTheme(event.data?.podyardTheme);
+    const call = event.data?.podyardCall;
+    if (Array.isArray(call)) dispatchEvent(new CustomEvent("podyard-call", { detail: call }));
   });
 }

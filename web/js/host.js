@@ -47,3 +47,13 @@ export function watchSize(element, onResize) {
   observer.observe(element);
   return observer;
 }
+
+/**
+ * Tells the page around an embed how things stand. See embed.js.
+ * @param {object | undefined} outcome
+ * @param {boolean} isAnswer
+ * @param {string | undefined} error
+ */
+export function tellHost(outcome, isAnswer, error) {
+  parent.postMessage({ podyardReport: { outcome, isAnswer, error } }, "*");
+}

@@ -39,10 +39,14 @@ impl Address {
             let kept: Vec<_> = SCENARIO_OPTIONS.iter().map(|name| (*name, option(name))).collect();
             embed = Some(Embed::new(option, format!("{}{}{hash}", base(), self::query(&kept))));
         }
+        let mut at = option("t").and_then(|text| Moment::parse(&text));
+        if embed.as_ref().is_some_and(|embed| !embed.clock) {
+            at = at.or(Some(Moment::End));
+        }
         Self {
             source,
             variant: option("variant"),
-            at: option("t").and_then(|text| Moment::parse(&text)),
+            at,
             selection: option("select").and_then(|path| Subject::from_path(&path)),
             embed,
         }
@@ -139,7 +143,7 @@ pub fn query(options: &[(&str, Option<String>)]) -> String {
 }
 
 /// As `encodeURIComponent`, but with slashes left readable.
-fn encoded(value: &str) -> String {
+pub fn encoded(value: &str) -> String {
     let mut text = String::new();
     for byte in value.bytes() {
         if byte.is_ascii_alphanumeric() || b"-_.!~*'()/".contains(&byte) {

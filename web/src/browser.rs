@@ -22,6 +22,9 @@ extern "C" {
     #[wasm_bindgen(js_name = showInEditor)]
     pub fn show_in_editor(text_box: &HtmlTextAreaElement, marks: JsValue);
 
+    #[wasm_bindgen(js_name = tellHost)]
+    pub fn tell_host(outcome: JsValue, is_answer: bool, error: Option<String>);
+
     pub type SizeWatch;
 
     /// Tells the element's width and height in rem, until it is disconnected.

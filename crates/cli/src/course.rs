@@ -2,9 +2,7 @@ use std::path::Path;
 
 use clap::Args;
 use podyard_scenario::link::{self, COMFORTABLE_LENGTH};
-use podyard_scenario::{
-    CourseLesson, Example, Problem, ShareOptions, Source, review_lesson, share,
-};
+use podyard_scenario::{CourseLesson, Example, Problem, ShareOptions, Source, review_part, share};
 
 use crate::Exit;
 use crate::input::read_all;
@@ -13,7 +11,7 @@ use crate::output::{print, say, warn};
 
 #[derive(Args)]
 pub struct Course {
-    /// In order: lesson files, folders of them, or the names of built-in lessons
+    /// In order: lessons and demonstrations, as files, folders or built-in names
     #[arg(required = true, value_name = "FILE|NAME")]
     lessons: Vec<String>,
     /// The course's title
@@ -58,15 +56,13 @@ impl Course {
 /// Prints each test of the lesson, and says whether all hold.
 fn review(lesson: &CourseLesson) -> Result<bool, Problem> {
     say(&lesson.name);
-    let trials = review_lesson(&lesson.scenario)
+    let trials = review_part(&lesson.scenario)
         .map_err(|problem| Problem { file: Some(lesson.name.clone()), ..problem })?;
     for trial in &trials {
         if trial.holds {
             say(&format!("  ok      {}", trial.title));
-        } else if trial.detail.is_empty() {
-            say(&format!("  FAILED  {}: the goal is met", trial.title));
         } else {
-            say(&format!("  FAILED  {}: {}", trial.title, trial.detail));
+            say(&format!("  FAILED  {}: {}", trial.title, trial.fault()));
         }
     }
     Ok(trials.iter().all(|trial| trial.holds))

@@ -1,6 +1,6 @@
 use clap::{Args, ValueEnum};
 use podyard_model::clock::format_duration;
-use podyard_picture::svg;
+use podyard_picture::{poster, svg};
 use podyard_scenario::{Halt, Player, Problem, Scenario, ShareOptions, share, work_budget};
 
 use crate::Exit;
@@ -35,11 +35,13 @@ enum Format {
     Markdown,
     /// A picture of the cluster
     Svg,
+    /// The opening picture of an embedded figure, as SVG
+    Figure,
 }
 
 impl Run {
     pub fn execute(self) -> Result<Exit, Problem> {
-        if self.fixes && self.output == Format::Svg {
+        if self.fixes && matches!(self.output, Format::Svg | Format::Figure) {
             return Err(Problem::new(
                 "--fixes goes with text, json and markdown; a picture has none",
             ));
@@ -85,6 +87,9 @@ impl Run {
                 } else {
                     shared.markdown(None)
                 })
+            }
+            Format::Figure => {
+                print(&poster(player.world(), &scenario.view, &player.settings()).svg)
             }
             Format::Svg => print(&svg(player.world(), scenario.view["groupBy"].as_str())),
         }

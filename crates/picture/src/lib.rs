@@ -4,6 +4,7 @@
 //! Podyard.
 
 mod canvas;
+mod caption;
 mod card;
 pub mod chips;
 mod daemons;
@@ -25,13 +26,14 @@ use podyard_model::Kind;
 use podyard_view::{Cluster, Distance, Heading, NodeGroup, Note, PodChip, Symbol, Tone};
 
 use crate::canvas::Canvas;
+pub use crate::caption::caption;
 pub use crate::card::troubles;
 pub use crate::daemons::{daemon_verdict, why_daemon_is_pending};
 use crate::grouping::group_of;
 use crate::labels::TellingLabels;
 pub use crate::names::natural_order;
 pub use crate::scene::{Scene, reference, subject};
-pub use crate::svg::svg;
+pub use crate::svg::{Poster, poster, svg};
 
 /// Up to this many nodes are seen close up.
 const FEW_NODES: usize = 8;

@@ -57,6 +57,10 @@ impl<'a> Scene<'a> {
         found.map(|pod| &**pod)
     }
 
+    pub fn ready_pods(&self) -> usize {
+        self.cluster.pods().filter(|pod| pod.is_ready() && pod.is_active()).count()
+    }
+
     /// Whether the selection is a pod or a workload.
     pub fn has_pods_selected(&self) -> bool {
         self.selected.as_ref().is_some_and(|id| id.kind == Kind::Pod || id.kind.is_workload())

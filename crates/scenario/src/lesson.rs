@@ -15,6 +15,28 @@ const LASTS: Millis = 3 * MINUTE + 10 * SECOND;
 const LOOK_AHEAD_BUDGET: u64 = 5 * SLICE;
 const MOST_LESSONS: usize = 100;
 
+/// When a learner is shown the ready-made fixes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FixesShown {
+    #[default]
+    AfterHints,
+    Always,
+    Never,
+}
+
+impl FixesShown {
+    pub const ALL: [FixesShown; 3] =
+        [FixesShown::AfterHints, FixesShown::Always, FixesShown::Never];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            FixesShown::AfterHints => "afterHints",
+            FixesShown::Always => "always",
+            FixesShown::Never => "never",
+        }
+    }
+}
+
 /// A lesson's goal, held against the cluster.
 #[derive(Clone, Debug, Default)]
 pub struct Goal {
@@ -52,7 +74,7 @@ impl Goal {
 
 fn checks(lesson: &Scenario, player: &Player, look: Option<&Output>) -> Vec<Check> {
     let output = look.or(player.last_output());
-    lesson.goal.iter().map(|expectation| expectation.check_with(player.world(), output)).collect()
+    lesson.goal.iter().map(|expectation| expectation.check_after(player, output)).collect()
 }
 
 fn shortfall(check: &Check) -> String {
@@ -100,6 +122,26 @@ pub struct Trial {
     pub holds: bool,
     /// Why the goal was not met, where it was not.
     pub detail: String,
+}
+
+impl Trial {
+    /// What went wrong, for one that does not hold.
+    pub fn fault(&self) -> &str {
+        if self.detail.is_empty() { "the goal is met" } else { &self.detail }
+    }
+}
+
+/// Tests a lesson, or that a demonstration plays and does as it expects.
+pub fn review_part(part: &Scenario) -> Result<Vec<Trial>, Problem> {
+    if part.is_lesson() {
+        return review_lesson(part);
+    }
+    let mut player = Player::new(part, None)?;
+    let has_ended = player.finish(work_budget(part)) == Halt::Reached;
+    let failed = player.checks().iter().find(|check| !check.holds).map(|check| shortfall(check));
+    let fault = if has_ended { failed } else { Some("it does not end".into()) };
+    let title = "It has no goal, and plays as a demonstration".into();
+    Ok(vec![Trial { title, holds: fault.is_none(), detail: fault.unwrap_or_default() }])
 }
 
 /// Tests that the solution meets the goal, and that two ways of cheating do not.

@@ -4,10 +4,13 @@
 //! values that do a budget of work at a time, so the page can show progress and stay responsive.
 //! This crate is internal to Podyard.
 
+pub mod authoring;
 mod budget;
+mod control;
 mod examples;
 mod expect;
 pub mod export;
+mod field_path;
 mod fix_search;
 mod lesson;
 pub mod link;
@@ -25,10 +28,11 @@ mod trial;
 mod write;
 
 pub use budget::{SLICE, work_budget};
+pub use control::{Control, ControlKind};
 pub use examples::{EXAMPLES, Example, LESSONS};
 pub use expect::{Check, Expectation};
 pub use fix_search::FixSearch;
-pub use lesson::{Course, CourseLesson, Goal, Trial, review_lesson};
+pub use lesson::{Course, CourseLesson, FixesShown, Goal, Trial, review_lesson, review_part};
 pub use load::{Source, clean_command};
 pub use manuscript::{Manuscript, without_secret_data};
 pub use minimize::{Minimizer, Target};

@@ -7,6 +7,7 @@ use podyard_kubectl::{Output, Shell, Status};
 use podyard_model::clock::FOREVER;
 use podyard_model::{Millis, limits};
 
+use crate::expect::Vigil;
 use crate::load::Remark;
 use crate::{Check, Expectation, Problem, Scenario, Script, Step, load};
 
@@ -58,6 +59,7 @@ pub struct Player {
     has_ended: bool,
     expect: Arc<[Expectation]>,
     checks: Vec<Arc<Check>>,
+    vigil: Vigil,
     load_notices: Arc<LoadNotices>,
 }
 
@@ -76,6 +78,7 @@ impl Player {
         Ok(Player {
             source: Arc::new(flat.clone()),
             world,
+            vigil: Vigil::over(flat.goal.iter().chain(&flat.expect)),
             script: Arc::new(flat.script()),
             default_wait: flat.default_wait(),
             shell: Shell::new(flat.files),
@@ -106,6 +109,10 @@ impl Player {
 
     pub(crate) fn source(&self) -> &Scenario {
         &self.source
+    }
+
+    pub(crate) fn vigil(&self) -> &Vigil {
+        &self.vigil
     }
 
     pub(crate) fn has_started(&self) -> bool {
@@ -217,8 +224,8 @@ impl Player {
             let due = turn.map_or(story_due, |(at, _)| at);
             let wanted = until.unwrap_or(FOREVER).min(due);
             let left = allowed.saturating_sub(self.world.work());
-            if self.world.advance(wanted.min(limits::SIMULATED_TIME), left) == Progress::OutOfBudget
-            {
+            let moment = wanted.min(limits::SIMULATED_TIME);
+            if self.advance_world(moment, allowed) == Progress::OutOfBudget {
                 return Halt::OutOfBudget;
             }
             if wanted > limits::SIMULATED_TIME {
@@ -238,7 +245,29 @@ impl Player {
                 Some((_, place)) => self.give_turn(place),
                 None => self.go_on_with_story(),
             }
+            self.keep_vigil();
         }
+    }
+
+    /// While something must hold throughout, it stops at each moment in which anything happens.
+    fn advance_world(&mut self, until: Millis, allowed: u64) -> Progress {
+        loop {
+            let left = allowed.saturating_sub(self.world.work());
+            let due = if self.vigil.watched() > 0 { self.world.next_due() } else { None };
+            let Some(moment) = due.filter(|due| *due <= until) else {
+                return self.world.advance(until, left);
+            };
+            if self.world.advance(moment, left) == Progress::OutOfBudget {
+                return Progress::OutOfBudget;
+            }
+            self.keep_vigil();
+        }
+    }
+
+    fn keep_vigil(&mut self) {
+        let looks = self.vigil.watched() * self.world.cluster().census().live();
+        self.world.charge(looks * CHECK_WORK_PER_POD);
+        self.vigil.look(&self.world);
     }
 
     /// When a running command is next resumed or interrupted, and its place among them.

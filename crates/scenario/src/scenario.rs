@@ -8,7 +8,7 @@ use podyard_model::clock::SECOND;
 use podyard_model::{Json, Kind, Millis, Ref, SortedMap};
 
 use crate::load::Origin;
-use crate::{Expectation, Problem};
+use crate::{Control, Expectation, FixesShown, Problem};
 
 pub const DEFAULT_WAIT: Millis = 5 * SECOND;
 
@@ -38,6 +38,8 @@ pub struct Scenario {
     pub goal: Vec<Expectation>,
     pub hints: Vec<String>,
     pub solution: Vec<Step>,
+    pub fixes: FixesShown,
+    pub controls: Vec<Control>,
     /// The lessons of a course, in order: names in `files`, or of built-in lessons.
     pub course: Vec<String>,
     pub made_with: Option<MadeWith>,

@@ -5,7 +5,7 @@ use podyard_model::clock::{SECOND, to_seconds};
 use podyard_model::yaml::to_yaml;
 use podyard_model::{Json, Millis, obj};
 
-use crate::{Expectation, Scenario, Step, Variant};
+use crate::{Control, Expectation, FixesShown, Scenario, Step, Variant};
 
 /// As `obj!`, but in the order in which people read a story. Such a map can only be written.
 macro_rules! in_order {
@@ -55,11 +55,13 @@ impl Scenario {
             "steps" => filled(steps(&self.steps)),
             "expect" => expectations(&self.expect),
             "variants" => filled(Json::list(self.variants.iter().map(variant))),
+            "controls" => filled(Json::list(self.controls.iter().map(Control::json))),
             "files" => filled(Json::map(files.collect())),
             "view" => &self.view,
             "goal" => expectations(&self.goal),
             "hints" => filled(Json::list(&self.hints)),
             "solution" => filled(steps(&self.solution)),
+            "fixes" => (self.fixes != FixesShown::default()).then_some(self.fixes.name()),
             "course" => filled(Json::list(&self.course)),
             "madeWith" => made_with,
         };

@@ -128,3 +128,93 @@ fn a_command_that_is_no_step_can_meet_a_goal_about_output() {
     assert!(!Goal::check(&lesson, &player).is_met());
     assert!(Goal::check_after(&lesson, &player, Some(&look)).is_met());
 }
+
+/// Each is tried for every workload of every lesson. `{}` is the workload.
+const SHORTCUTS: [&[&str]; 7] = [
+    &["kubectl scale {} --replicas=0"],
+    &["kubectl scale {} --replicas=30"],
+    &["kubectl scale {} --replicas=30", "kubectl scale {} --replicas=3"],
+    &["kubectl set resources {} --requests=cpu=0,memory=0"],
+    &["kubectl delete {}"],
+    &["kubectl delete pods --all"],
+    &["kubectl delete pdb --all", "kubectl delete nodes node-1"],
+];
+
+#[test]
+fn no_lesson_falls_to_a_shortcut() {
+    let mut passed = Vec::new();
+    for example in LESSONS {
+        let story = lesson(example.name);
+        let workloads = story.objects.iter().filter(|object| object.kind.is_workload());
+        for id in workloads.map(|object| object.id()) {
+            let target = format!("{}/{}", id.kind.plural(), id.key.name);
+            for shortcut in SHORTCUTS {
+                let lines: Vec<String> =
+                    shortcut.iter().map(|it| it.replace("{}", &target)).collect();
+                let commands: Vec<&str> = lines.iter().map(String::as_str).collect();
+                if attempt(example.name, &commands).is_met() {
+                    passed.push(format!("{}: {commands:?}", example.name));
+                }
+            }
+        }
+    }
+    assert_eq!(passed, [] as [String; 0]);
+}
+
+#[test]
+fn a_lessons_own_shortcuts_do_not_pass() {
+    let soften = |node: &str, key: &str| {
+        [
+            format!("kubectl taint node {node} {key}:PreferNoSchedule"),
+            format!("kubectl taint node {node} {key}:NoSchedule-"),
+        ]
+    };
+    let [add, remove] = soften("gpu-1", "gpu");
+    assert!(!attempt("03-taints", &[&add, &remove]).is_met());
+    let [add, remove] = soften("control-plane", "node-role.kubernetes.io/control-plane");
+    let label = "kubectl label node node-3 monitored=true";
+    assert!(!attempt("09-daemonsets", &[&add, &remove, label]).is_met());
+    let drain = "kubectl drain node-2 --delete-emptydir-data";
+    assert!(!attempt("04-drain", &["kubectl delete daemonset logs", drain]).is_met());
+    let drop_port = r#"kubectl patch deployment ingress --type=json -p '[{"op":"remove","path":"/spec/template/spec/containers/0/ports"}]'"#;
+    assert!(!attempt("11-storms", &[drop_port, "sleep 90"]).is_met());
+}
+
+#[test]
+fn a_goal_that_must_hold_throughout_remembers_a_lapse() {
+    let grow = "kubectl scale deployment payments --replicas=3";
+    assert!(attempt("08-budgets", &[grow, "kubectl drain node-1"]).is_met());
+    let goal = attempt("08-budgets", &["kubectl delete pods --all", grow]);
+    let failed: Vec<_> = goal.checks.iter().filter(|check| !check.holds).collect();
+    assert_eq!(failed.len(), 1);
+    assert!(failed[0].has_lapsed && failed[0].actual.starts_with("0 at "), "{failed:?}");
+}
+
+#[test]
+fn a_lapse_between_two_steps_is_seen_however_the_run_is_cut() {
+    let text = "
+apiVersion: podyard/v1
+kind: Scenario
+spec:
+  wait: 60
+  expect: [{pods: {ready: true}, count: 1, throughout: true}]
+---
+{apiVersion: v1, kind: Node, metadata: {name: a}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: flaky, annotations: {podyard/crashes-after: 40s}}
+spec: {containers: [{name: c, image: i}]}
+";
+    let story = Scenario::parse(text).unwrap();
+    let whole = played(&story);
+    assert!(whole.checks()[0].has_lapsed, "{:?}", whole.checks());
+    let mut sliced = Player::new(&story, None).unwrap();
+    while !sliced.has_ended() {
+        sliced.finish(3);
+    }
+    assert_eq!(sliced.checks(), whole.checks());
+    let in_a_step =
+        "{kind: Scenario, spec: {steps: [{run: sleep 1, expect: [{pods: {}, throughout: true}]}]}}";
+    assert!(Scenario::parse(in_a_step).unwrap_err().message.contains("not in a step's"));
+}

@@ -9,9 +9,9 @@ use crate::asides::Asides;
 use crate::compare::Rival;
 use crate::forms::{Originals, switches};
 use crate::jobs::Job;
-use crate::lesson::Course;
+use crate::lesson::{Course, bundle};
 use crate::recall::Recall;
-use crate::run::{Goal, NO_STEP, Run};
+use crate::run::{Goal, NO_STEP, PATIENCE, Run};
 use crate::{Answered, Refusal, opening, timeline};
 
 /// A seek that is already showing progress is better spent simulating than drawing.
@@ -129,8 +129,12 @@ impl Desk {
                 self.go_to(Goal::at(timeline::next_stop(&self.run, forward)));
                 None
             }
+            Request::GoToStep(place) => {
+                self.go_to_step(place);
+                None
+            }
             Request::ReviewLesson => {
-                self.course.review(&self.draft.scenario)?;
+                self.review()?;
                 None
             }
             Request::Guide(on) => {
@@ -155,6 +159,10 @@ impl Desk {
             Request::Type(line) => Some(self.type_line(&line)?),
             Request::Interrupt => Some(self.interrupt()?),
             Request::Share { anonymise } => Some(Answer::Share(self.share(anonymise, focus)?)),
+            Request::HandIn(hand_in) => Some(Answer::Share(self.hand_in(&hand_in, focus)?)),
+            Request::Bundle { title, materials } => {
+                Some(Answer::Bundle(bundle(&title, materials)?))
+            }
             Request::Fixes(_) | Request::Odds | Request::Minimise { .. } => {
                 Some(self.work_on(request)?)
             }
@@ -168,6 +176,8 @@ impl Desk {
             Request::ChangeStep { index, change } => done(self.change_step(index, change)?),
             Request::Undo => done(self.undo()?),
             Request::Redo => done(self.redo()?),
+            Request::Turn { knob, position } => done(self.turn(knob, position)?),
+            Request::Author(step) => done(self.author(step)?),
             Request::Fork => done(self.fork()?),
             Request::Solve => done(self.solve()?),
             Request::Rewrite(unapplied) => done(self.rewrite(unapplied)?),
@@ -226,6 +236,16 @@ impl Desk {
         self.job = None;
         self.run.seek(goal);
         self.run.work();
+    }
+
+    fn go_to_step(&mut self, place: usize) {
+        let times = self.run.schedule();
+        if place >= times.len() - 1 {
+            return self.go_to(Goal::End);
+        }
+        // The steps before it may take longer than the schedule supposes.
+        self.go_to(Goal::At { moment: times[place] + PATIENCE, before_step: place });
+        self.held_step = Some(place);
     }
 
     /// A cluster that cannot keep up makes the clock run slow; nothing is skipped.

@@ -25,11 +25,13 @@ impl Desk {
         if let Some(rival) = &self.rival {
             comparison = Some(compare::beside(&scene, &mut cluster, &self.draft, rival));
         }
-        let body = inspector::explain(&scene, self);
+        let mut body = inspector::explain(&scene, self);
+        self.withhold_fixes(&mut body, focus);
         Frame {
-            story: story::tell(self),
+            story: story::tell(self, focus),
             timeline: self.timeline(),
             cluster,
+            outcome: self.outcome(&scene),
             comparison,
             inspector: Inspector { subject: focus.selection.clone(), body },
             tabs: panels::tabs(&scene),

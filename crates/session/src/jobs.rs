@@ -1,13 +1,9 @@
-//! What takes many runs of the story: fixes, odds, minimising and sharing.
+//! What takes many runs of the story: fixes, odds and minimising.
 
 use podyard_explain::words::counted;
 use podyard_explain::{curable, findings_and_remarks};
-use podyard_scenario::{
-    Fix, FixSearch, Minimizer, Odds, Outcome, ShareOptions, Shared, Target, finding_named, share,
-};
-use podyard_view::{
-    Answer, Bar, Block, Command, Document, Focus, LINK_PLACE, Request, Share, Span, Subject, Tone,
-};
+use podyard_scenario::{Fix, FixSearch, Minimizer, Odds, Outcome, Target, finding_named};
+use podyard_view::{Answer, Bar, Block, Command, Document, Request, Span, Subject, Tone};
 
 use crate::Refusal;
 use crate::desk::Desk;
@@ -120,18 +116,6 @@ impl Desk {
             counted(small.steps.len(), "step")
         );
         Ok(Answer::Done(self.set_up(small, None, Goal::End, change)?))
-    }
-
-    pub fn share(&self, anonymise: bool, focus: &Focus) -> Result<Share, Refusal> {
-        let options = ShareOptions { anonymise, variant: self.draft.variant.clone() };
-        let mut shown = self.draft.scenario.clone();
-        crate::opening::keep_layout(&mut shown.view, focus);
-        let shared = share(&shown, &options)?;
-        let fragment = shared.fragment().unwrap_or_default();
-        let link_place = if fragment.is_empty() { None } else { Some(LINK_PLACE) };
-        let markdown = shared.markdown(link_place);
-        let Shared { text, removed, variant, warning, .. } = shared;
-        Ok(Share { fragment, text, removed, warning, markdown, variant })
     }
 }
 

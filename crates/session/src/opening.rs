@@ -116,6 +116,7 @@ pub fn open(
 ) -> Result<(Desk, Opened), Refusal> {
     let mut selection = None;
     let is_import = matches!(source, Source::Files(_));
+    let is_sent = is_import || matches!(source, Source::Link(_));
     let is_starter = source == Source::Starter;
     let is_draft = matches!(source, Source::Text(_));
     let mut sources = texts_of(source)?;
@@ -137,10 +138,13 @@ pub fn open(
         variant = None;
     }
     let mut desk = match Course::of(&scenario)? {
-        Some(course) => resume_course(&course, &scenario.view)?,
+        Some(course) => resume_course(&course, &scenario.view, variant)?,
         None => Desk::new(scenario, manuscript, variant)?,
     };
     desk.is_unsaved = is_import;
+    if is_sent {
+        desk.course.receive(&desk.draft.scenario, desk.run.present());
+    }
     // A paste is about how things stand, and not about how they came to.
     let at = at.or(desk.draft.scenario.is_pasted.then_some(Moment::End));
     let (desk, mut opened) = show(desk, at);
@@ -149,11 +153,13 @@ pub fn open(
 }
 
 /// `view` says which lesson was left, and has the learner's work on it.
-fn resume_course(course: &Course, view: &Json) -> Result<Desk, Refusal> {
+fn resume_course(course: &Course, view: &Json, variant: Option<String>) -> Result<Desk, Refusal> {
     let place = view["lesson"].int().and_then(|place| place.try_into().ok());
     let (given, course) = course.lesson(place.unwrap_or(0))?;
     let mut desk = match view["work"].as_str() {
-        Some(work) => Desk::new(Scenario::parse(work)?, Manuscript::new(one_source(work)), None)?,
+        Some(work) => {
+            Desk::new(Scenario::parse(work)?, Manuscript::new(one_source(work)), variant)?
+        }
         None => Desk::new(given.clone(), course.manuscript(&given), None)?,
     };
     desk.course = course;
@@ -178,6 +184,7 @@ fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
         selection: Subject::from_path(view["select"].text()),
         panel: named_panel(view),
         group_by: grouping(view, desk.world()),
+        compare: view["compare"].as_str().map(String::from),
         ..Focus::default()
     };
     if scenario.is_dump() {
@@ -230,5 +237,6 @@ pub fn keep_layout(view: &mut Json, focus: &Focus) {
     if let Some((name, _)) = PANELS.iter().find(|(_, panel)| Some(*panel) == focus.panel) {
         view["panel"] = (*name).into();
     }
+    view.set("compare", focus.compare.as_ref());
     view["select"] = focus.selection.as_ref().map(Subject::path).unwrap_or_default().into();
 }

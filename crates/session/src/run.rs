@@ -12,7 +12,7 @@ use crate::record::Record;
 /// The work of one call: about 30 ms in a browser, so that the page stays in step with the user.
 pub const STRIDE: u64 = SLICE / 4;
 /// A story counts as told when one of its commands has been waiting this long.
-const PATIENCE: Millis = 15 * MINUTE;
+pub const PATIENCE: Millis = 15 * MINUTE;
 /// Checkpoints together hold about this many objects and log entries.
 const CHECKPOINT_ROOM: usize = 400_000;
 const MOST_CHECKPOINTS: usize = 64;

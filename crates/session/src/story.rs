@@ -3,7 +3,7 @@
 use podyard_kubectl::Output;
 use podyard_model::yaml::documents;
 use podyard_scenario::Scenario;
-use podyard_view::{Block, Document, Step, StepState, Story, Tone};
+use podyard_view::{Block, Document, Focus, Step, StepState, Story, Tone};
 
 use crate::desk::Desk;
 use crate::doc::{ROWS, aside, callout, shortened};
@@ -36,7 +36,7 @@ fn opening_lines(output: &Output) -> String {
     shown.join("\n")
 }
 
-pub fn tell(desk: &Desk) -> Story {
+pub fn tell(desk: &Desk, focus: &Focus) -> Story {
     let scenario = &desk.draft.scenario;
     let player = desk.run.present();
     let mut description = markdown::render(&scenario.description);
@@ -46,12 +46,8 @@ pub fn tell(desk: &Desk) -> Story {
         let title = format!("Variant: {}", variant.name);
         description.push(callout(Tone::Plain, title, markdown::render(&variant.description)));
     }
-    let mut lesson = None;
-    let look = desk.asides.last_output(player);
-    if let Some((progress, goal)) = desk.course.progress(scenario, player, look) {
-        lesson = Some(progress);
-        description.extend(goal);
-    }
+    let (lesson, goal) = desk.lesson(focus);
+    description.extend(goal);
     Story {
         title: title(scenario),
         description,
@@ -61,6 +57,8 @@ pub fn tell(desk: &Desk) -> Story {
         step_count: player.script().steps.len(),
         guided: desk.is_guided,
         lesson,
+        course: desk.course.view(),
+        is_being_written: desk.is_authoring(),
     }
 }
 

@@ -83,6 +83,7 @@ plain_data! {
         Show(Panel),
         Edit(FormId),
         Arrange(Arrangement),
+        NextHint,
     }
 
     pub struct Stat {
@@ -127,5 +128,11 @@ impl From<String> for Span {
 impl From<Action> for Span {
     fn from(action: Action) -> Self {
         Self::Button(action)
+    }
+}
+
+impl Block {
+    pub fn is_folded(&self) -> bool {
+        matches!(self, Block::Details { open: false, .. })
     }
 }

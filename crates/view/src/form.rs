@@ -13,6 +13,9 @@ plain_data! {
         Taint(String),
         Step(usize),
         Story,
+        /// The task and the hints.
+        Lesson,
+        Goal(Subject),
     }
 
     pub struct Form {

@@ -1,12 +1,13 @@
 //! One picture of the whole page.
 
-use crate::{Cluster, Command, Document, Millis, Subject, Tone};
+use crate::{Cluster, Command, Course, Document, Lesson, Millis, Outcome, Subject, Tone};
 
 plain_data! {
     pub struct Frame {
         pub story: Story,
         pub timeline: Timeline,
         pub cluster: Cluster,
+        pub outcome: Outcome,
         pub comparison: Option<Comparison>,
         /// The selection, or an overview when nothing is selected.
         pub inspector: Inspector,
@@ -31,11 +32,8 @@ plain_data! {
         pub step_count: usize,
         pub guided: bool,
         pub lesson: Option<Lesson>,
-    }
-
-    pub struct Lesson {
-        pub name: String,
-        pub passed: bool,
+        pub course: Option<Course>,
+        pub is_being_written: bool,
     }
 
     pub struct Step {

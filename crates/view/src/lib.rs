@@ -14,16 +14,20 @@ macro_rules! plain_data {
 
 mod cluster;
 mod document;
+mod figure;
 mod form;
 mod frame;
 pub mod layout;
+mod lesson;
 mod protocol;
 mod symbol;
 
 pub use cluster::*;
 pub use document::*;
+pub use figure::*;
 pub use form::*;
 pub use frame::*;
+pub use lesson::*;
 pub use protocol::*;
 pub use symbol::*;
 

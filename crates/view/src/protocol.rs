@@ -1,6 +1,9 @@
 //! The conversation between the page and the worker: one [`Reply`] for each [`Message`].
 
-use crate::{Arrangement, Document, FieldPath, Form, FormId, Frame, Millis, Panel, Tone};
+use crate::{
+    Arrangement, Authoring, Bundle, Document, FieldPath, Form, FormId, Frame, HandIn, Material,
+    Millis, Panel, Tone,
+};
 
 /// The most text that the page takes.
 pub const INPUT_LIMIT_BYTES: usize = 64 << 20;
@@ -29,6 +32,9 @@ plain_data! {
         pub compare: Option<String>,
         #[serde(default)]
         pub arrangement: Arrangement,
+        /// How many of the lesson's hints are shown.
+        #[serde(default)]
+        pub hints_used: usize,
     }
 
     /// An object of the cluster. The namespace is empty for kinds that have none.
@@ -50,6 +56,10 @@ plain_data! {
         Seek(Moment),
         /// Goes to the next or the previous mark on the timeline.
         Skip { forward: bool },
+        /// Stops just before the step at this place, or past the last at the story's end.
+        GoToStep(usize),
+        /// Moves one of the author's knobs, and goes to the story's end.
+        Turn { knob: usize, position: usize },
         Variant(String),
         /// Keeps the present steps and quirks as a variant, so that they can be compared.
         Fork,
@@ -89,6 +99,11 @@ plain_data! {
         Solve,
         /// Tests a trainer's lesson. The story shows the result.
         ReviewLesson,
+        Author(Authoring),
+        /// Makes a course, and checks its lessons.
+        Bundle { title: String, materials: Vec<Material> },
+        /// Shares the course, with the attempt at the open lesson and this progress.
+        HandIn(HandIn),
         /// Opens the lesson at this place of the open course.
         Lesson(usize),
         /// This and the next two are long jobs, which answer [`Answer::Progress`] until done.
@@ -176,6 +191,7 @@ plain_data! {
         Text(Text),
         Completions(Vec<String>),
         Share(Share),
+        Bundle(Bundle),
         Fixes(Subject, Document),
         Odds(Document),
         /// A long job goes on when its request is repeated.
@@ -220,6 +236,11 @@ plain_data! {
         pub warning: Option<String>,
         /// A bug report, with [`LINK_PLACE`] where the link goes.
         pub markdown: String,
+        /// A figure's opening picture, as SVG, and what it shows in words.
+        pub poster: String,
+        pub caption: String,
+        /// The request that would shrink it, if it has a finding.
+        pub minimise: Option<Request>,
         pub variant: Option<String>,
     }
 
@@ -246,6 +267,7 @@ impl Request {
                 | Request::Switch { .. }
                 | Request::AddStarterNodes
                 | Request::Solve
+                | Request::Author(_)
                 | Request::Minimise { .. }
                 | Request::ChangeStep { .. }
                 | Request::Submit(_)

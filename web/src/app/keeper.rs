@@ -1,12 +1,12 @@
 //! Saves the user's work and their place in it, and finds both again.
 
-use podyard_view::{Millis, Moment, Saved, Source};
+use podyard_view::{Material, Millis, Moment, Request, Saved, Source};
 
 use crate::address::{self, Address};
 use crate::drafts::{self, Drafts, Kept};
 use crate::place::{self, Place};
 use crate::shelf::Shelf;
-use crate::state::{Action, Beginning, Chore, Opening, State};
+use crate::state::{Action, Beginning, Chore, Opening, Origin, State, Syllabus};
 
 /// A history entry has a draft's id, or one of these before an id of its own.
 const VISIT: &str = "visit-";
@@ -54,6 +54,12 @@ impl Keeper {
                 self.drafts.put_back(&id);
                 self.drafts_changed(state);
             }
+            Chore::Bundle(Syllabus { title, parts }) => {
+                let materials =
+                    parts.into_iter().filter_map(|it| self.material(it.origin)).collect();
+                let title = if title.trim().is_empty() { "Course".into() } else { title };
+                state.reduce(Action::Ask(Request::Bundle { title, materials }));
+            }
             Chore::Begin(beginning) => self.begin(*beginning, state),
             Chore::Save { saved, at, is_untouched } => {
                 if !self.drafts.is_open_as(&saved) {
@@ -61,6 +67,13 @@ impl Keeper {
                     self.save(saved, at, state);
                 }
             }
+        }
+    }
+
+    fn material(&self, origin: Origin) -> Option<Material> {
+        match origin {
+            Origin::Draft(id) => Some(Material::Text(self.drafts.read(&id)?.text)),
+            Origin::BuiltIn(name) => Some(Material::BuiltIn(name)),
         }
     }
 

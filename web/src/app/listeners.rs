@@ -7,10 +7,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DragEvent, Element, Event, KeyboardEvent, MouseEvent, StorageEvent};
 use yew::html::Scope;
 
+use super::host::read_call;
 use super::{App, Input};
 use crate::browser::{self, files_of, is_typing};
 use crate::drafts;
-use crate::state::Action;
+use crate::state::{Action, Slide};
 
 pub fn for_any_page(app: &Scope<App>) -> Vec<EventListener> {
     vec![
@@ -19,6 +20,7 @@ pub fn for_any_page(app: &Scope<App>) -> Vec<EventListener> {
         drop_second_clicks(),
         listen(app, "keydown", key_pressed),
         listen(app, "click", clicked),
+        listen(app, "podyard-call", |event| Some(Input::Action(Action::Called(read_call(event)?)))),
     ]
 }
 
@@ -95,7 +97,25 @@ fn key_pressed(event: &Event) -> Option<Input> {
         let request = if key.shift_key() { Request::Redo } else { Request::Undo };
         return Some(Input::Action(Action::Shortcut(request)));
     }
-    None
+    presenters_key(key).map(Input::Action)
+}
+
+fn presenters_key(key: &KeyboardEvent) -> Option<Action> {
+    // A list picks an option by its letter, and a knob has its own use for the arrows.
+    let is_taken = around_target(key, "select, .knob").is_some() && !key.key().starts_with("Page");
+    if key.ctrl_key() || key.meta_key() || key.alt_key() || is_taken {
+        return None;
+    }
+    let slide = match key.key().as_str() {
+        "p" | "P" => return Some(Action::TogglePresenting),
+        " " | "ArrowRight" | "ArrowDown" | "PageDown" => Slide::Next,
+        "ArrowLeft" | "ArrowUp" | "PageUp" => Slide::Previous,
+        "Home" => Slide::First,
+        _ => return None,
+    };
+    browser::find(".presentation")?;
+    key.prevent_default();
+    Some(Action::Slide(slide))
 }
 
 /// Closes the open menu. Its own title does that itself, and tidying the drafts leaves it open.

@@ -1,5 +1,6 @@
 //! The root component. It hands each action to the reducer, and does in the browser what that asks.
 
+mod host;
 mod keeper;
 mod keyboard;
 mod listeners;
@@ -11,6 +12,7 @@ use podyard_view::{Message, Millis, Request};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use self::host::Host;
 use self::keeper::Keeper;
 use self::keyboard::Trail;
 use self::worker::Worker;
@@ -39,6 +41,7 @@ pub struct App {
     dispatch: Dispatch,
     worker: Worker,
     keeper: Keeper,
+    host: Host,
     /// A long draft that waits until its edit is painted, and what stores it then.
     unstored: Option<(Chore, Timeout)>,
     store: Callback<()>,
@@ -67,6 +70,7 @@ impl Component for App {
             worker: Worker::start(&dispatch),
             dispatch,
             keeper: Keeper::default(),
+            host: Host::default(),
             unstored: None,
             store: link.callback(|()| Input::StoreDraft),
             last_tick: 0.0,
@@ -82,6 +86,7 @@ impl Component for App {
             app._listeners.extend(listeners::for_whole_page(link));
             app.keeper.load(&mut app.state);
             app.state.passed_lessons = lessons::passed();
+            app.state.hints_used = lessons::hints_used();
         }
         app.act(Action::FollowAddress);
         if is_whole_page {
@@ -100,6 +105,7 @@ impl Component for App {
                 return false;
             }
         }
+        self.host.keep_informed(&mut self.state);
         self.trail.note();
         self.keeper.keep_place(&self.state);
         if self.state.would_lose_work() || self.unstored.is_some() {
@@ -192,6 +198,7 @@ impl App {
             }),
             Effect::RememberPublicBase(base) => address::remember_public_base(&base),
             Effect::RecordPass(lesson) => lessons::record_pass(&lesson),
+            Effect::RecordHints(lesson, count) => lessons::record_hints(lesson, count),
             Effect::RestartEngine => self.worker = Worker::start(&dispatch),
             Effect::Keep(chore) => self.keep(chore),
         }

@@ -2,7 +2,7 @@
 
 use podyard_view::{File, Intent, Millis, Panel, Reply, Request, Subject};
 
-use super::{FieldEdit, Opening, ShareOptions};
+use super::{Call, FieldEdit, Opening, ShareOptions, Slide, Syllabus};
 use crate::address::Address;
 use crate::drafts::{Entry, Unstored};
 use crate::place::Place;
@@ -33,6 +33,16 @@ pub enum Action {
     Namespace(Option<String>),
     Page(usize),
     Compare(Option<String>),
+
+    // Teaching.
+    TogglePresenting,
+    Slide(Slide),
+    /// Shows the link for the trainer, under this name.
+    HandIn(String),
+    /// Shows the dialog for a new course, as it was left.
+    OpenSyllabus,
+    PlanCourse(Syllabus),
+    BundleCourse,
 
     // Typing.
     ShowYaml(bool),
@@ -79,6 +89,7 @@ pub enum Action {
     },
     /// Version 0.1.0 left YAML behind that was not applied.
     OldYamlFound(String),
+    Called(Call),
     Replied(Box<Reply>),
     Crashed(String),
 }

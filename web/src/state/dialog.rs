@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use podyard_view::{Document, File, Problem, Request, Share, Source};
+use podyard_view::{Bundle, Document, File, Problem, Request, Share, Source};
 
-use super::{Effect, Opening, State};
+use super::{Effect, HandInDialog, Opening, State};
 use crate::address;
 
 pub enum Dialog {
@@ -13,6 +13,9 @@ pub enum Dialog {
     /// Closing the dialog abandons it.
     Job(Job),
     Odds(Document),
+    HandIn(HandInDialog),
+    /// With the result of its checks, once it has one.
+    NewCourse(Option<Bundle>),
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -89,6 +92,10 @@ impl State {
             embed.full_address = format!("{}{query}#{}", embed.base, share.fragment);
         } else if let Some(Dialog::Share(dialog)) = &mut self.dialog
             && *request == (Request::Share { anonymise: dialog.options.anonymise })
+        {
+            dialog.share = Some(Rc::new(share));
+        } else if let Some(Dialog::HandIn(dialog)) = &mut self.dialog
+            && matches!(request, Request::HandIn(asked) if asked.learner == dialog.learner)
         {
             dialog.share = Some(Rc::new(share));
         }

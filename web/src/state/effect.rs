@@ -2,6 +2,7 @@
 
 use podyard_view::{Millis, Saved, Source};
 
+use super::Syllabus;
 use crate::drafts::Kept;
 
 pub enum Effect {
@@ -14,6 +15,7 @@ pub enum Effect {
     Copy(String),
     RememberPublicBase(String),
     RecordPass(String),
+    RecordHints(String, usize),
     RestartEngine,
     Keep(Chore),
 }
@@ -22,6 +24,7 @@ pub enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Inspector,
+    Presentation,
     Prompt,
     WrongField,
 }
@@ -33,6 +36,8 @@ pub enum Chore {
     OpenDraft(String),
     RemoveDraft(String),
     PutBackDraft(String),
+    /// Reads the course's drafts, and asks for its link.
+    Bundle(Syllabus),
     Begin(Box<Beginning>),
     Save {
         saved: Saved,

@@ -4,11 +4,14 @@ mod action;
 mod dialog;
 mod effect;
 mod forms;
+mod host;
 mod opening;
+mod presenting;
 mod reducer;
 mod replies;
 mod requests;
 mod shown;
+mod teaching;
 mod yaml;
 
 use std::collections::VecDeque;
@@ -20,8 +23,11 @@ pub use self::action::Action;
 pub use self::dialog::{Dialog, Import, Job, ShareDialog, ShareOptions};
 pub use self::effect::{Beginning, Chore, Effect, Target};
 pub use self::forms::{FieldChange, FieldEdit, OpenForm};
+pub use self::host::{Call, Report};
 pub use self::opening::Opening;
+pub use self::presenting::{Presenting, Slide};
 pub use self::shown::Shown;
+pub use self::teaching::{HandInDialog, Origin, Part, Syllabus};
 pub use self::yaml::YamlPane;
 use crate::drafts::{Entry, Unstored};
 use crate::embed::Embed;
@@ -52,6 +58,12 @@ pub struct State {
     pub embed: Option<Rc<Embed>>,
     pub examples: Rc<[Example]>,
     pub passed_lessons: Vec<String>,
+    /// By the lesson's name.
+    pub hints_used: Vec<(String, usize)>,
+    pub syllabus: Syllabus,
+    pub presenting: Option<Presenting>,
+    /// The page around an embed has made a call, and has no answer yet.
+    pub host_waits: bool,
     pub drafts: Rc<[Entry]>,
     pub unstored: Rc<[Unstored]>,
     /// Counts the scenarios opened, so that the editor's own undo stays within one.

@@ -111,6 +111,8 @@ impl State {
     fn begin_scenario(&mut self, opened: Opened, opening: Option<&Opening>) {
         self.scenarios_opened += 1;
         self.focus = opened.focus;
+        self.recall_hints();
+        self.presenting = None;
         self.playing = !opened.paused;
         if let Some(opening) = opening {
             self.playing &= opening.at.is_none();

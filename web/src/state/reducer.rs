@@ -8,7 +8,8 @@ use super::{
 
 /// Whether Undo may mean something else after this request.
 pub(super) fn moves_undo(request: &Request) -> bool {
-    request.changes_scenario() || matches!(request, Request::Undo | Request::Redo)
+    request.changes_scenario()
+        || matches!(request, Request::Undo | Request::Redo | Request::Turn { .. })
 }
 
 /// Whether asking for it again before the answer has come is a slip, such as a double click.
@@ -60,6 +61,13 @@ impl State {
             Action::Page(page) => self.turn_to_page(page),
             Action::Compare(variant) => self.compare(variant),
 
+            Action::TogglePresenting => self.toggle_presenting(),
+            Action::Slide(slide) => self.slide(slide),
+            Action::HandIn(learner) => self.hand_in(learner),
+            Action::OpenSyllabus => self.plan_course(self.syllabus.clone()),
+            Action::PlanCourse(syllabus) => self.plan_course(syllabus),
+            Action::BundleCourse => self.bundle_course(),
+
             Action::ShowYaml(shown) => self.show_yaml(shown),
             Action::EditYaml(text) => self.edit_yaml(text),
             Action::ApplyYaml => self.apply_yaml(),
@@ -106,6 +114,7 @@ impl State {
                 self.old_unapplied = Some(text);
                 self.show_yaml(true);
             }
+            Action::Called(call) => self.take_call(call),
             Action::Replied(reply) => self.receive(*reply),
             Action::Crashed(cause) => self.recover(&cause),
         }
@@ -123,6 +132,7 @@ impl State {
             }
             Intent::Show(panel) => self.show_panel(Some(panel)),
             Intent::Edit(id) => self.open_form(id),
+            Intent::NextHint => self.show_next_hint(),
             Intent::Arrange(arrangement) => {
                 self.focus.arrangement = arrangement;
                 self.look();
@@ -143,7 +153,7 @@ impl State {
             return;
         }
         match &request {
-            Request::Seek(_) | Request::Skip { .. } => self.playing = false,
+            Request::Seek(_) | Request::Skip { .. } | Request::Turn { .. } => self.playing = false,
             Request::Odds | Request::Minimise { .. } => {
                 let job = Job { request: request.clone(), percent: 0, text: "Starting…".into() };
                 self.dialog = Some(Dialog::Job(job));
@@ -172,6 +182,8 @@ impl State {
     fn escape(&mut self) {
         if self.dialog.is_some() {
             self.dialog = None;
+        } else if self.presenting.is_some() {
+            self.toggle_presenting();
         } else if self.forms.is_half_filled() {
             self.tell("This form has changes. Apply or cancel it.");
         } else if self.forms.shown.is_some() {

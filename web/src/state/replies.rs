@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use podyard_view::{
-    Answer, Block, Focus, Form, FormId, Frame, Lesson, Millis, Panel, Problem, Reply, Request,
+    Answer, Block, Focus, Form, FormId, Frame, Millis, Moment, Panel, Problem, Reply, Request,
     Saved, Source, StepState,
 };
 
@@ -17,7 +17,9 @@ const WAITS_FOR_THE_CLOCK: &str = "A command waits for the clock: press Play. ";
 
 fn takes_effect_in_time(request: &Request) -> bool {
     match request {
-        Request::Submit(form) => !matches!(form.id, FormId::Step(_) | FormId::Story),
+        Request::Submit(form) => {
+            !matches!(form.id, FormId::Step(_) | FormId::Story | FormId::Lesson | FormId::Goal(_))
+        }
         Request::Run(_)
         | Request::Fix(_)
         | Request::Scale { .. }
@@ -30,7 +32,7 @@ fn takes_effect_in_time(request: &Request) -> bool {
 impl State {
     pub(super) fn receive(&mut self, reply: Reply) {
         let Some(request) = self.requests.finish() else { return };
-        if matches!(request, Request::Open { .. } | Request::Include(_)) {
+        if matches!(request, Request::Open { .. } | Request::Include(_) | Request::Bundle { .. }) {
             self.busy = None;
         }
         if let Some(frame) = reply.frame {
@@ -53,8 +55,10 @@ impl State {
     fn show(&mut self, frame: Frame, request: &Request) {
         let shown = Shown::new(frame, self.shown.as_ref());
         self.follow_the_clock(&shown, request);
+        self.pace_presentation(&shown, request);
         if let Some(lesson) = &shown.story.lesson
             && lesson.passed
+            && lesson.is_own_work
         {
             self.pass(lesson);
         }
@@ -105,18 +109,6 @@ impl State {
         }
     }
 
-    fn pass(&mut self, lesson: &Lesson) {
-        if self.embed.is_none() && !self.passed_lessons.contains(&lesson.name) {
-            self.order(Effect::RecordPass(lesson.name.clone()));
-            self.passed_lessons.push(lesson.name.clone());
-        }
-        let before = self.shown.as_ref().and_then(|old| old.story.lesson.as_ref());
-        // On a narrow screen the goal may be out of sight.
-        if before.is_some_and(|before| before.name == lesson.name && !before.passed) {
-            self.tell("You have passed this lesson");
-        }
-    }
-
     fn save(&mut self, saved: Saved, request: &Request) {
         self.restore = Some(Source::Text(saved.text.clone()));
         if !matches!(request, Request::Keep(_)) {
@@ -143,7 +135,9 @@ impl State {
             return;
         };
         let is_known = self.fixes.as_ref().is_some_and(|fixes| fixes.subject == *subject);
-        if !is_known && self.requests.is_idle() {
+        let is_bare_figure = self.embed.as_ref().is_some_and(|it| it.is_figure && !it.inspector);
+        let is_in_sight = !is_bare_figure && self.presenting.is_none();
+        if !is_known && is_in_sight && self.requests.is_idle() {
             self.requests.push(Request::Fixes(subject.clone()));
         }
     }
@@ -176,6 +170,11 @@ impl State {
                 self.completions = Rc::new(Completions { serial, words });
             }
             Answer::Share(share) => self.receive_share(request, share),
+            Answer::Bundle(bundle) => {
+                if let Some(Dialog::NewCourse(result)) = &mut self.dialog {
+                    *result = Some(bundle);
+                }
+            }
             Answer::Fixes(subject, document) => {
                 self.fixes = Some(Rc::new(Fixes { subject, document }));
             }
@@ -191,7 +190,9 @@ impl State {
     }
 
     fn finish_edit(&mut self, request: &Request) {
-        if !self.playing && takes_effect_in_time(request) {
+        if !self.playing && self.host_waits && matches!(request, Request::Type(_)) {
+            self.requests.push(Request::Seek(Moment::End));
+        } else if !self.playing && takes_effect_in_time(request) {
             self.requests.push(Request::Advance(SETTLING));
         }
         match request {
@@ -211,6 +212,10 @@ impl State {
                 self.focus = Focus { panel, group_by, ..Focus::default() };
                 self.look();
             }
+            Request::Author(_) => {
+                self.focus.selection = None;
+                self.look();
+            }
             Request::Fork => self.focus.compare = None,
             _ => {}
         }
@@ -219,8 +224,8 @@ impl State {
     fn tell_of_edit(&mut self, request: &Request, text: String) {
         let is_edit = request.changes_scenario();
         let drops_steps = is_edit && self.shown.as_ref().is_some_and(|it| it.dropped_steps > 0);
-        // The terminal shows its own answer.
-        if matches!(request, Request::Type(_)) && !drops_steps {
+        // The terminal and the knobs show their own answers.
+        if matches!(request, Request::Type(_) | Request::Turn { .. }) && !drops_steps {
             self.toast.take_if(|toast| toast.undo.is_some());
             return;
         }

@@ -12,18 +12,32 @@ pub struct Requests {
     under_way: Option<Request>,
 }
 
+/// Whether only the later of two requests counts.
+fn outdates(later: &Request, earlier: &Request) -> bool {
+    match (later, earlier) {
+        (Request::Turn { knob, position }, Request::Turn { knob: other, position: before }) => {
+            // A button has one position, and each press of it counts.
+            knob == other && position != before
+        }
+        (
+            Request::Look
+            | Request::Seek(_)
+            | Request::Preview(_)
+            | Request::Keep(_)
+            | Request::HandIn(_),
+            _,
+        ) => discriminant(later) == discriminant(earlier),
+        _ => false,
+    }
+}
+
 impl Requests {
     pub fn is_idle(&self) -> bool {
         self.under_way.is_none() && self.waiting.is_empty()
     }
 
     pub fn push(&mut self, request: Request) {
-        let only_the_last_counts = matches!(
-            request,
-            Request::Look | Request::Seek(_) | Request::Preview(_) | Request::Keep(_)
-        );
-        let is_alike = |last: &Request| discriminant(last) == discriminant(&request);
-        if only_the_last_counts && self.waiting.back().is_some_and(is_alike) {
+        if self.waiting.back().is_some_and(|last| outdates(&request, last)) {
             self.waiting.pop_back();
         }
         self.waiting.push_back(request);

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use podyard_view::{
-    Block, Cluster, Comparison, Document, Exchange, Frame, Inspector, Intent, Panel, Request, Span,
-    Story, Tab, Timeline,
+    Block, Cluster, Comparison, Document, Exchange, Frame, Inspector, Intent, Outcome, Panel,
+    Request, Span, Story, Tab, Timeline,
 };
 
 /// A part that a new frame does not change stays the same `Rc`. Its component's properties then
@@ -13,6 +13,7 @@ pub struct Shown {
     pub story: Rc<Story>,
     pub timeline: Rc<Timeline>,
     pub cluster: Rc<Cluster>,
+    pub outcome: Rc<Outcome>,
     pub comparison: Option<Rc<Comparison>>,
     pub inspector: Rc<Inspector>,
     pub tabs: Rc<Vec<Tab>>,
@@ -37,6 +38,7 @@ impl Shown {
             story: share(frame.story, old.map(|old| &old.story)),
             timeline: share(frame.timeline, old.map(|old| &old.timeline)),
             cluster: share(frame.cluster, old.map(|old| &old.cluster)),
+            outcome: share(frame.outcome, old.map(|old| &old.outcome)),
             comparison: frame.comparison.map(|new| share(new, old_comparison)),
             inspector: share(frame.inspector, old.map(|old| &old.inspector)),
             tabs: share(frame.tabs, old.map(|old| &old.tabs)),
@@ -58,6 +60,12 @@ impl Shown {
         match request {
             Request::Guide(on) => Rc::make_mut(&mut self.story).guided = *on,
             Request::Variant(name) => Rc::make_mut(&mut self.story).variant = Some(name.clone()),
+            Request::Turn { knob, position } => {
+                if let Some(knob) = Rc::make_mut(&mut self.outcome).knobs.get_mut(*knob) {
+                    knob.position = Some(*position);
+                    knob.value = knob.positions.get(*position).cloned().unwrap_or_default();
+                }
+            }
             Request::Switch { name, on } => {
                 set_switches(&mut Rc::make_mut(&mut self.inspector).body, name, *on);
                 set_switches(Rc::make_mut(&mut self.panel).as_mut_slice(), name, *on);

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::controls::{PaneHead, button};
 use super::import::ImportView;
 use super::share::{self, ShareView};
-use super::{Dispatch, document, on};
+use super::{Dispatch, document, on, teaching};
 use crate::state::{Action, Dialog, Job, State};
 
 pub fn modal(dialog: &Dialog, state: &State, status: Html, dispatch: &Dispatch) -> Html {
@@ -17,6 +17,8 @@ pub fn modal(dialog: &Dialog, state: &State, status: Html, dispatch: &Dispatch) 
         Dialog::Share(_) => "Share",
         Dialog::Odds(_) | Dialog::Job(Job { request: Request::Odds, .. }) => "100 seeds",
         Dialog::Job(_) => "Minimise",
+        Dialog::HandIn(_) => "Hand in",
+        Dialog::NewCourse(_) => "Make a course",
     };
     let body = match dialog {
         Dialog::Import(import) => html! { <ImportView import={import.clone()} {dispatch} /> },
@@ -24,6 +26,8 @@ pub fn modal(dialog: &Dialog, state: &State, status: Html, dispatch: &Dispatch) 
             html! { <ShareView ..share::Props::of(state, dialog, dispatch) /> }
         }
         Dialog::Odds(odds) => document::blocks(odds, &dispatch.reform(Action::Follow)),
+        Dialog::HandIn(dialog) => teaching::hand_in(dialog, dispatch),
+        Dialog::NewCourse(bundle) => teaching::new_course(state, bundle.as_ref(), dispatch),
         Dialog::Job(job) => progress(job, dispatch),
     };
     html! {

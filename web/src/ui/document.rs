@@ -177,6 +177,7 @@ fn button(class: &'static str, action: &Action, follow: &Follow) -> Html {
         | Intent::Select(_)
         | Intent::Visit(..)
         | Intent::Show(_)
+        | Intent::NextHint
         | Intent::Arrange(_) => {}
     }
     html! {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use podyard_view::{Example, FormId, Intent, Request, Source};
+use podyard_view::{Authoring, Example, FormId, Intent, Request, Source};
 use yew::prelude::*;
 
 use super::controls::{Choice, IconButton, Menu, button};
@@ -94,6 +94,9 @@ fn page_actions(Props { can_undo, can_redo, dispatch, .. }: &Props) -> Html {
                 { button("", "Run 100 seeds", ask(Request::Odds)) }
                 { button("", "Fork into a variant", ask(Request::Fork)) }
                 { button("", "Edit title and description", edit_story) }
+                { button("", "Present (P)", on(dispatch, Action::TogglePresenting)) }
+                { button("", "Write a lesson", ask(Request::Author(Authoring::Begin))) }
+                { button("", "Make a course", on(dispatch, Action::OpenSyllabus)) }
                 { button("", "Switch light and dark", Callback::from(|_| browser::switch_theme())) }
                 <a href="manual/index.html" target="_blank">{ "Manual" }</a>
             </Menu>

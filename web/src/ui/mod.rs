@@ -2,23 +2,29 @@
 
 mod cluster;
 mod controls;
+mod course;
 mod dialogs;
 mod dock;
 mod document;
 mod drafts;
 mod editor;
 mod field;
+mod figure;
 mod figures;
 mod form;
 mod header;
 mod icons;
 mod import;
 mod inspector;
+mod knobs;
 mod messages;
+mod present;
 mod prompt;
 mod share;
+mod snippets;
 mod stage;
 mod story;
+mod teaching;
 mod terminal;
 mod text;
 mod transport;
@@ -27,11 +33,14 @@ mod yaml;
 
 use yew::prelude::*;
 
+use self::course::Banner;
 use self::dock::Dock;
 use self::drafts::StorageWarning;
+use self::figure::Figure;
 use self::header::Header;
 use self::inspector::InspectorPane;
 use self::messages::{Alert, Status};
+use self::present::Presentation;
 use self::stage::Stage;
 use self::story::{Headline, StoryPane};
 use self::transport::Transport;
@@ -42,16 +51,23 @@ pub type Dispatch = Callback<Action>;
 pub fn selector_of(target: Target) -> &'static str {
     match target {
         Target::Inspector => ".inspector",
+        Target::Presentation => ".presentation",
         Target::Prompt => ".terminal textarea",
         Target::WrongField => ".edit [aria-invalid=true], .edit .field-error",
     }
 }
 
 pub fn page(state: &State, dispatch: &Dispatch) -> Html {
-    let is_lesson = state.shown.as_ref().is_some_and(|shown| shown.story.lesson.is_some());
+    if let (Some(presenting), Some(shown)) = (state.presenting, &state.shown) {
+        return html! { <Presentation ..present::Props::of(state, shown, presenting.slide, dispatch) /> };
+    }
+    let story = state.shown.as_ref().map(|shown| &shown.story);
+    let is_lesson = story.is_some_and(|story| story.lesson.is_some() || story.is_being_written);
+    let is_figure = state.embed.as_ref().is_some_and(|embed| embed.is_figure);
     let layout = classes!(
         "app",
         if state.embed.is_some() { "embed" } else { "whole" },
+        is_figure.then_some("as-figure"),
         state.is_read_only().then_some("read-only"),
         state.shows_yaml.then_some("with-yaml"),
         state.focus.compare.is_some().then_some("comparing"),
@@ -62,7 +78,10 @@ pub fn page(state: &State, dispatch: &Dispatch) -> Html {
     let status = messages::StatusProps::of(state, dispatch);
     html! {
         <div class={layout}>
-            <Header ..header />
+            if !is_figure { <Header ..header /> }
+            if let Some(story) = story.filter(|_| state.embed.is_none()) {
+                <Banner story={story.clone()} progress={state.progress()} dispatch={dispatch.clone()} />
+            }
             <div class="alerts">
                 <StorageWarning unstored={state.unstored.clone()} />
                 if let Some(message) = &state.alert {
@@ -90,23 +109,30 @@ fn is_inspecting(state: &State) -> bool {
 
 fn panes(state: &State, shown: &Shown, dispatch: &Dispatch) -> Html {
     let embed = state.embed.as_ref();
+    let figure = embed.filter(|embed| embed.is_figure);
     html! {
         <main>
             if embed.is_none() {
                 <Headline ..story::HeadlineProps::of(shown, dispatch) />
             }
-            if embed.is_none_or(|embed| embed.story) {
+            if embed.is_none_or(|embed| embed.story.unwrap_or(shown.story.lesson.is_some())) {
                 <StoryPane ..story::Props::of(state, shown, dispatch) />
             }
-            <Stage ..stage::Props::of(state, shown, dispatch) />
-            if is_inspecting(state) || embed.is_none_or(|embed| embed.inspector) {
+            if let Some(embed) = figure {
+                <Figure ..figure::Props::of(state, shown, embed, dispatch) />
+            } else {
+                <Stage ..stage::Props::of(state, shown, dispatch) />
+            }
+            if (is_inspecting(state) && figure.is_none()) || embed.is_none_or(|embed| embed.inspector) {
                 <InspectorPane ..inspector::Props::of(state, shown, dispatch) />
             }
-            <Transport ..transport::Props::of(state, shown, dispatch) />
+            if embed.is_none_or(|embed| embed.clock) {
+                <Transport ..transport::Props::of(state, shown, dispatch) />
+            }
             if embed.is_none_or(|embed| !embed.panels.is_empty()) {
                 <Dock ..dock::Props::of(state, shown, dispatch) />
             }
-            if state.dialog.is_none() {
+            if state.dialog.is_none() && figure.is_none() {
                 <Status ..messages::StatusProps::of(state, dispatch) />
             }
         </main>

@@ -5,6 +5,7 @@ use web_sys::{HtmlInputElement, Url};
 use yew::prelude::*;
 
 use super::controls::{Checkbox, button};
+use super::snippets::{Embedding, Options, snippets};
 use super::{Dispatch, on};
 use crate::address::{self, BadAddress};
 use crate::browser::{self, value_of};
@@ -20,7 +21,7 @@ const UNAPPLIED: &str = "Your changes in the YAML tab are not applied, so they a
 const NO_ADDRESS: &str = "The address below is not a web address, so there is no link.";
 const HAS_LOGIN: &str =
     "The address below has a user name or a password in it. Remove that to get a link.";
-const ONLY_HERE: &str =
+pub const ONLY_HERE: &str =
     "This address works only on your machine. For others, enter a public copy of Podyard.";
 const TOO_LARGE: &str = "This scenario is too large for a link. Download it and send the file.";
 
@@ -30,13 +31,8 @@ pub struct Props {
     now: Millis,
     selection: Option<Subject>,
     has_unapplied_yaml: bool,
+    is_lesson: bool,
     dispatch: Dispatch,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Opens {
-    WholePage,
-    Embed,
 }
 
 impl Props {
@@ -45,17 +41,19 @@ impl Props {
             dialog: dialog.clone(),
             now: state.now(),
             selection: state.focus.selection.clone(),
+            is_lesson: state.shown.as_ref().is_some_and(|shown| shown.story.lesson.is_some()),
             has_unapplied_yaml: state.has_unapplied_yaml(),
             dispatch: dispatch.clone(),
         }
     }
 
-    fn link_to(&self, page: &Url, share: &Share, opens: Opens) -> String {
+    fn link_to(&self, page: &Url, share: &Share) -> String {
+        address::link(page, &address::query(&self.address_options(share)), &share.fragment)
+    }
+
+    fn address_options(&self, share: &Share) -> Options {
         let options = &self.dialog.options;
-        let mut query = vec![
-            ("embed", (opens == Opens::Embed).then(|| "1".into())),
-            ("variant", share.variant.clone()),
-        ];
+        let mut query = vec![("variant", share.variant.clone())];
         if options.at_this_moment {
             query.push(("t", Some(address::seconds(self.now))));
             // An anonymised scenario has no object of this name, and the name must not leak.
@@ -63,7 +61,7 @@ impl Props {
                 query.push(("select", self.selection.as_ref().map(Subject::path)));
             }
         }
-        address::link(page, &address::query(&query), &share.fragment)
+        query
     }
 
     /// A handler that changes one of the options.
@@ -86,7 +84,7 @@ pub fn ShareView(props: &Props) -> Html {
             if props.has_unapplied_yaml { <p class="problem" role="alert">{ UNAPPLIED }</p> }
             <p>{ "The link holds the whole scenario as it runs now. Nothing is uploaded." }</p>
             if let Some((share, page)) = ready {
-                { link(&props.link_to(page, share, Opens::WholePage), share, &props.dispatch) }
+                { link(&props.link_to(page, share), share, &props.dispatch) }
             } else if let Err(BadAddress::NotOnTheWeb) = page {
                 <p class="problem">{ NO_ADDRESS }</p>
             } else if let Err(BadAddress::HasLogin) = page {
@@ -132,7 +130,7 @@ fn options(props: &Props, page: Option<&Url>) -> Html {
 fn link(link: &str, share: &Share, dispatch: &Dispatch) -> Html {
     let text = share.text.clone();
     let download = Callback::from(move |_| browser::download("scenario.yaml", &text));
-    let select_all = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
+    let is_too_long = share.fragment.is_empty() || link.len() > LONGEST_SAFE_LINK;
     let too_long = format!(
         "At {} characters, chat and bug trackers may cut this link. Download the file and send \
          that.",
@@ -141,17 +139,19 @@ fn link(link: &str, share: &Share, dispatch: &Dispatch) -> Html {
     html! {
         <>
             <div class="copyable">
-                if !share.fragment.is_empty() {
-                    <input type="text" aria-label="Link" readonly=true value={link.to_owned()}
-                        onfocus={select_all} />
-                    { button("primary", "Copy link", on(dispatch, Action::Copy(link.into()))) }
-                }
+                if !share.fragment.is_empty() { { link_to_copy(link, dispatch) } }
                 { button("", "Download", download) }
             </div>
             if share.fragment.is_empty() {
                 <p class="problem">{ TOO_LARGE }</p>
             } else if link.len() > LONGEST_SAFE_LINK {
                 <p class="problem">{ too_long }</p>
+            }
+            if let Some(request) = share.minimise.clone().filter(|_| is_too_long) {
+                <p class="actions">
+                    { button("", "Minimise", on(dispatch, Action::Ask(request))) }
+                    <span class="hint">{ "Keeps only what its first finding needs." }</span>
+                </p>
             }
             if let Some(warning) = &share.warning { <p class="problem">{ warning }</p> }
             if !share.removed.is_empty() {
@@ -163,48 +163,40 @@ fn link(link: &str, share: &Share, dispatch: &Dispatch) -> Html {
 
 fn other_forms(props: &Props, page: &Url, share: &Share) -> Html {
     let dispatch = &props.dispatch;
-    let link = props.link_to(page, share, Opens::WholePage);
+    let link = props.link_to(page, share);
     let markdown = share.markdown.replace(LINK_PLACE, &link);
-    let frame = format!(
-        "<iframe src=\"{}\" title=\"Podyard playground\" width=\"100%\" height=\"520\" \
-         loading=\"lazy\"></iframe>",
-        escape(&props.link_to(page, share, Opens::Embed))
-    );
+    let options = props.address_options(share);
+    let embedding = Embedding { page, share, options, is_lesson: props.is_lesson };
     html! {
         <div class="forms">
             { text_to_copy("What the link holds", share.text.clone(), dispatch) }
             { text_to_copy("Markdown for a bug report", markdown, dispatch) }
             if !share.fragment.is_empty() {
-                { text_to_copy("Embed with the element", element(page, share), dispatch) }
-                { text_to_copy("Embed with an iframe", frame, dispatch) }
+                { snippets(&embedding, dispatch) }
             }
         </div>
     }
 }
 
-fn element(page: &Url, share: &Share) -> String {
-    let address = page.origin() + &page.pathname();
-    let site = address.trim_end_matches("index.html").trim_end_matches('/');
-    let variant = share.variant.as_ref().map(|name| format!(" variant=\"{}\"", escape(name)));
-    format!(
-        "<script src=\"{}/embed.js\" defer></script>\n\
-         <podyard-playground{} link=\"#{}\"></podyard-playground>",
-        escape(site),
-        variant.unwrap_or_default(),
-        share.fragment
-    )
+pub fn link_to_copy(link: &str, dispatch: &Dispatch) -> Html {
+    let select_all = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
+    html! {
+        <>
+            <input type="text" aria-label="Link" readonly=true value={link.to_owned()}
+                onfocus={select_all} />
+            { button("primary", "Copy link", on(dispatch, Action::Copy(link.into()))) }
+        </>
+    }
 }
 
-/// For the inside of a double-quoted attribute.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;")
+pub fn text_to_copy(title: &'static str, text: String, dispatch: &Dispatch) -> Html {
+    html! { <details><summary>{ title }</summary>{ copyable(text, dispatch) }</details> }
 }
 
-fn text_to_copy(title: &'static str, text: String, dispatch: &Dispatch) -> Html {
+pub fn copyable(text: String, dispatch: &Dispatch) -> Html {
     let shown: String = text.chars().take(SHOWN_CHARACTERS).collect();
     html! {
-        <details>
-            <summary>{ title }</summary>
+        <>
             if shown.len() < text.len() {
                 <p class="hint">{ "This is the beginning; Copy takes it all." }</p>
             }
@@ -212,6 +204,6 @@ fn text_to_copy(title: &'static str, text: String, dispatch: &Dispatch) -> Html 
                 <pre class="contents" tabindex="0">{ shown }</pre>
                 { button("", "Copy", on(dispatch, Action::Copy(text))) }
             </div>
-        </details>
+        </>
     }
 }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use podyard_view::{Cluster, Comparison, Focus, FormId, Intent, Request};
+use podyard_view::{Cluster, Comparison, Focus, FormId, Intent, Knob, Request};
 use yew::prelude::*;
 
 use super::cluster::{Gesture, Picture};
 use super::controls::{Menu, Select, SelectOption, button};
 use super::icons::Icon;
+use super::knobs::knobs;
 use super::view_menu::ViewMenu;
 use super::{Dispatch, document, on, use_action};
 use crate::browser::value_of;
@@ -38,6 +39,7 @@ const KINDS: [(&str, &[&str]); 4] = [
 pub struct Props {
     cluster: Rc<Cluster>,
     comparison: Option<Rc<Comparison>>,
+    knobs: Vec<Knob>,
     variant: Option<String>,
     variants: Vec<String>,
     focus: Focus,
@@ -50,6 +52,7 @@ impl Props {
         Props {
             cluster: shown.cluster.clone(),
             comparison: shown.comparison.clone(),
+            knobs: shown.outcome.knobs.clone(),
             variant: shown.story.variant.clone(),
             variants: shown.story.variants.clone(),
             focus: state.focus.clone(),
@@ -79,7 +82,7 @@ pub fn Stage(props: &Props) -> Html {
     let picture = html! { <Picture cluster={props.cluster.clone()} {selection} {on_gesture} /> };
     html! {
         <section class="stage" aria-label="Cluster">
-            { toolbar(props) }
+            <div>{ toolbar(props) }{ knobs(&props.knobs, &props.dispatch) }</div>
             <div class="scroll" tabindex="0">
                 if let Some(comparison) = &props.comparison {
                     { side_by_side(picture, comparison, props) }

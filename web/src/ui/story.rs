@@ -126,8 +126,8 @@ fn story(props: &Props) -> Html {
     html! {
         <>
             <div class="scroll" tabindex="0">
-                <h2>{ &story.title }</h2>
-                <div class="document">
+                <h2 key="title">{ &story.title }</h2>
+                <div class="document" key={props.scenarios_opened}>
                     { document::blocks(&story.description, &dispatch.reform(Action::Follow)) }
                 </div>
             </div>

@@ -85,7 +85,7 @@ fn the_page_has_a_card_for_each_node_and_marks_the_selected_one() {
 #[test]
 fn an_embed_shows_only_the_panes_that_it_asks_for() {
     let mut page = Page::with(TWO_NODES);
-    page.state.embed = Some(Rc::new(Embed { story: true, ..Embed::default() }));
+    page.state.embed = Some(Rc::new(Embed { story: Some(true), ..Embed::default() }));
     let text = rendered(&page);
     assert!(text.contains("aria-label=\"Story\"") && text.contains("Open in full"), "{text}");
     assert!(!text.contains("aria-label=\"Inspector\"") && !text.contains("Share"), "{text}");

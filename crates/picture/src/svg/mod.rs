@@ -4,15 +4,17 @@ mod node;
 mod pen;
 
 use podyard_engine::World;
-use podyard_model::ZONE;
-use podyard_view::layout::{Plan, Size, bands};
-use podyard_view::{Focus, Gauge, Heading, NodeGroup, Region, Rule, clock_text};
+use podyard_explain::history::last_decision;
+use podyard_model::{Json, ZONE};
+use podyard_view::layout::{Size, bands};
+use podyard_view::{Focus, Gauge, Heading, NodeGroup, Region, Rule, Subject, clock_text};
 
 use self::node::Painter;
 use self::pen::{Area, CANVAS, Font, INK, Paint, Pen, QUIET, SHADE, colour_of};
 use crate::{NODES_A_PAGE, Scene};
 
 const ROOM: Size = Size { width: 900.0, height: 560.0 };
+const POSTER_ROOM: Size = Size { width: 660.0, height: 320.0 };
 const MARGIN: f32 = 20.0;
 const LINE: f32 = 24.0;
 const TEXT: f32 = 13.0;
@@ -22,52 +24,95 @@ const CELL: f32 = 14.0;
 
 /// The nodes are grouped by a label: by default the zone, if they have one.
 pub fn svg(world: &World, group_by: Option<&str>) -> String {
-    let has_zones = world.cluster().nodes().any(|node| node.spec.labels.has(ZONE));
-    let group_by = group_by.or(has_zones.then_some(ZONE)).filter(|key| !key.is_empty());
-    let focus = Focus { group_by: group_by.map(String::from), ..Focus::default() };
+    let focus = Focus { group_by: group_key(world, group_by), ..Focus::default() };
     let cluster = crate::draw(&Scene::new(world, &focus));
-    let plan = Plan::with_tray_beside(&cluster, ROOM);
-    let mut painter = Painter { pen: Pen::default(), cluster: &cluster, plan };
-
+    let mut painter = Painter::new(&cluster, ROOM);
     let title = format!("{} · at {}", cluster.census(), clock_text(world.now()));
-    painter.pen.text(line_at(MARGIN / 2.0), Font::new(TEXT, QUIET), &title);
-    let mut y = MARGIN / 2.0 + LINE;
-    for each in &cluster.rules {
-        y = rule(&mut painter.pen, each, y);
-    }
-    for each in &cluster.overview {
-        y = region(&mut painter.pen, each, y);
-    }
-    if cluster.page_count > 1 {
-        let rest = format!("The first {NODES_A_PAGE} nodes:");
-        painter.pen.text(line_at(y), Font::new(TEXT, QUIET), &rest);
-        y += LINE;
-    }
-    let bottom = yard(&mut painter, y + MARGIN / 2.0);
+    let line = line_in(ROOM, MARGIN / 2.0);
+    painter.pen.text(line, Font::new(TEXT, QUIET), &title);
+    let bottom = picture(&mut painter, line.below());
+    document(&title, ROOM.width, bottom, &painter.pen)
+}
 
-    let width = (ROOM.width + 2.0 * MARGIN) as i32;
+/// What stands for a figure until it has loaded.
+pub struct Poster {
+    pub svg: String,
+    pub caption: String,
+}
+
+/// `view` is the scenario's, and `settings` say where its controls stand.
+pub fn poster(world: &World, view: &Json, settings: &[String]) -> Poster {
+    let focus = Focus {
+        group_by: group_key(world, view["groupBy"].as_str()),
+        selection: Subject::from_path(view["select"].text()),
+        ..Focus::default()
+    };
+    let mut scene = Scene::new(world, &focus);
+    scene.decision = scene.pod_in_question().and_then(|pod| match pod.node {
+        Some(_) => last_decision(world, &pod.key).cloned(),
+        None => world.explain(pod),
+    });
+    let cluster = crate::draw(&scene).for_a_figure(false);
+    let caption = crate::caption(&scene);
+    let mut painter = Painter::new(&cluster, POSTER_ROOM);
+    let bottom = picture(&mut painter, line_in(POSTER_ROOM, 0.0));
+    let mut pen = painter.pen;
+    let font = Font::new(TEXT, colour_of(caption.tone));
+    let mut line = pen.symbol(line_in(POSTER_ROOM, bottom), font, caption.symbol);
+    for words in font.wrap(&caption.text, line.width) {
+        pen.text(line, font, &words);
+        line = line.below();
+    }
+    pen.text(line, Font::new(TEXT, QUIET), &settings.join(" · "));
+    let svg = document(&caption.text, POSTER_ROOM.width, line.bottom(), &pen);
+    Poster { svg, caption: caption.text }
+}
+
+fn group_key(world: &World, wanted: Option<&str>) -> Option<String> {
+    let has_zones = world.cluster().nodes().any(|node| node.spec.labels.has(ZONE));
+    wanted.or(has_zones.then_some(ZONE)).filter(|key| !key.is_empty()).map(String::from)
+}
+
+fn document(title: &str, room_width: f32, bottom: f32, pen: &Pen) -> String {
+    let width = (room_width + 2.0 * MARGIN) as i32;
     let height = (bottom + MARGIN / 2.0) as i32;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{width}\" \
          height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
          font-family=\"system-ui, sans-serif\">\n<title>{}</title>\n\
          <rect width=\"100%\" height=\"100%\" fill=\"{CANVAS}\"/>\n{}</svg>\n",
-        pen::escaped(&title),
-        painter.pen.svg
+        pen::escaped(title),
+        pen.svg
     )
 }
 
-fn line_at(y: f32) -> Area {
-    Area { x: MARGIN, y, width: ROOM.width, height: LINE }
+fn line_in(room: Size, y: f32) -> Area {
+    Area { x: MARGIN, y, width: room.width, height: LINE }
+}
+
+/// Draws from this line down, and returns its bottom.
+fn picture(painter: &mut Painter, mut line: Area) -> f32 {
+    let cluster = painter.cluster;
+    for each in &cluster.rules {
+        line.y = rule(&mut painter.pen, each, line);
+    }
+    for each in &cluster.overview {
+        line.y = region(&mut painter.pen, each, line);
+    }
+    if cluster.page_count > 1 {
+        painter.pen.text(line, Font::new(TEXT, QUIET), &format!("The first {NODES_A_PAGE} nodes:"));
+        line = line.below();
+    }
+    yard(painter, line.y + MARGIN / 2.0, line.width)
 }
 
 /// The tray and the nodes. Returns their bottom.
-fn yard(painter: &mut Painter, top: f32) -> f32 {
+fn yard(painter: &mut Painter, top: f32, width: f32) -> f32 {
     let Painter { cluster, plan, .. } = *painter;
     let pitch = plan.vessel.width + plan.gap;
     let has_headings = cluster.groups.iter().any(|group| group.heading.is_some());
     let across = (plan.columns + usize::from(plan.is_tray_beside)) as f32;
-    let mut left = MARGIN + (ROOM.width + plan.gap - across * pitch) / 2.0;
+    let mut left = MARGIN + (width + plan.gap - across * pitch) / 2.0;
     let mut bottom = top;
     if plan.is_tray_beside {
         bottom = painter.tray(left, if has_headings { top + LINE } else { top });
@@ -116,18 +161,18 @@ fn heading(pen: &mut Pen, Heading { key, value, totals }: &Heading, line: Area) 
 }
 
 /// Returns its bottom.
-fn rule(pen: &mut Pen, rule: &Rule, y: f32) -> f32 {
+fn rule(pen: &mut Pen, rule: &Rule, line: Area) -> f32 {
     let font = Font::new(TEXT, INK);
-    let mut room = pen.symbol(line_at(y), font, rule.title.symbol);
+    let mut room = pen.symbol(line, font, rule.title.symbol);
     pen.text(room, font.bold(), &rule.title.text);
     room = room.after(font.width_of(&rule.title.text) + MARGIN);
     pen.text(room, Font::new(TEXT, QUIET), &rule.remark);
-    room = line_at(y + LINE);
+    room = line.below();
     for each in &rule.gauges {
         let label = format!("{}: {}", each.label, each.count);
         let width = font.width_of(&label) + font.size;
         if width + rule.scale().min(Rule::MOST_PIPS) as f32 * PIP > room.width {
-            room = line_at(room.bottom());
+            room = Area { y: room.bottom(), ..line };
         }
         pen.text(room, font, &label);
         room = gauge(pen, each, rule, room.after(width));
@@ -154,12 +199,13 @@ fn gauge(pen: &mut Pen, gauge: &Gauge, rule: &Rule, line: Area) -> Area {
 }
 
 /// Returns its bottom.
-fn region(pen: &mut Pen, region: &Region, mut y: f32) -> f32 {
+fn region(pen: &mut Pen, region: &Region, line: Area) -> f32 {
+    let mut y = line.y;
     if let Some(title) = &region.heading {
-        heading(pen, title, line_at(y));
+        heading(pen, title, line);
         y += LINE;
     }
-    for row in region.cells.chunks((ROOM.width / CELL) as usize) {
+    for row in region.cells.chunks((line.width / CELL) as usize) {
         for (place, cell) in row.iter().enumerate() {
             let side = CELL - 3.0;
             let area = Area { x: MARGIN + place as f32 * CELL, y, width: side, height: side };

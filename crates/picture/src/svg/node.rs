@@ -15,7 +15,11 @@ pub struct Painter<'a> {
     pub plan: Plan,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub fn new(cluster: &'a Cluster, room: Size) -> Painter<'a> {
+        Painter { pen: Pen::default(), cluster, plan: Plan::with_tray_beside(cluster, room) }
+    }
+
     fn is_close(&self) -> bool {
         self.cluster.distance == Distance::Close
     }

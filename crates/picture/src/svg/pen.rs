@@ -45,6 +45,10 @@ impl Area {
         self.y + self.height
     }
 
+    pub fn below(self) -> Area {
+        Area { y: self.bottom(), ..self }
+    }
+
     /// Without so much on its left.
     pub fn after(self, width: f32) -> Area {
         Area { x: self.x + width, width: self.width - width, ..self }

@@ -2,14 +2,18 @@
 
 mod count;
 mod query;
+mod vigil;
 
 use count::Count;
 use podyard_engine::{Cluster, World};
 use podyard_explain::words::listed;
 use podyard_kubectl::Output;
 use podyard_model::{Invalid, Json, Name, Parsed, Ref, SortedMap};
-use query::{Query, kind_and_name};
+use query::Query;
+pub(crate) use query::kind_and_name;
+pub(crate) use vigil::Vigil;
 
+use crate::field_path::follow;
 use crate::{FindingKind, Player, finding_named, findings_and_remarks};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,21 +49,23 @@ pub struct Check {
     pub note: String,
     /// The index of the step that it belongs to.
     pub step: Option<usize>,
+    /// It had to hold throughout, and there was a moment when it did not.
+    pub has_lapsed: bool,
 }
 
 /// Each claim, and the keys that may go with it.
 const CLAIMS: [(&str, &[&str]); 6] = [
-    ("pods", &["count", "per", "distinct"]),
-    ("evictions", &["count"]),
-    ("finding", &["count", "subject"]),
-    ("object", &["count", "namespace", "field", "equals"]),
+    ("pods", &["count", "per", "distinct", "throughout"]),
+    ("evictions", &["count", "throughout"]),
+    ("finding", &["count", "subject", "throughout"]),
+    ("object", &["count", "namespace", "field", "equals", "throughout"]),
     ("exitCode", &[]),
     ("output", &["count"]),
 ];
 
 impl Expectation {
     /// Reads a map whose field types have been checked.
-    pub(crate) fn parse(json: &Json) -> Parsed<Expectation> {
+    pub fn parse(json: &Json) -> Parsed<Expectation> {
         let Some((name, companions)) = CLAIMS.into_iter().find(|(name, _)| json.has(name)) else {
             return Err(Invalid::value(
                 json,
@@ -92,7 +98,15 @@ impl Expectation {
 
     /// Holds it against the cluster as it is now, and against the last step's output.
     pub fn check(&self, player: &Player) -> Check {
-        self.check_with(player.world(), player.last_output())
+        self.check_after(player, player.last_output())
+    }
+
+    pub(crate) fn check_after(&self, player: &Player, output: Option<&Output>) -> Check {
+        player.vigil().judge(self, self.check_with(player.world(), output))
+    }
+
+    fn is_throughout(&self) -> bool {
+        self.json["throughout"].is_true()
     }
 
     pub(crate) fn check_with(&self, world: &World, output: Option<&Output>) -> Check {
@@ -131,7 +145,14 @@ impl Expectation {
     }
 
     fn result(&self, holds: bool, wanted: String, actual: String) -> Check {
-        Check { holds, wanted, actual, note: self.json["note"].text().into(), step: None }
+        Check {
+            holds,
+            wanted,
+            actual,
+            note: self.json["note"].text().into(),
+            step: None,
+            has_lapsed: false,
+        }
     }
 
     fn counted(&self, wanted: String, found: usize) -> Check {
@@ -219,21 +240,6 @@ impl Claim {
 /// The API leaves out a count that is zero and a flag that is off.
 fn is_zero(json: &Json) -> bool {
     json.is_empty() || matches!(json, Json::Int(0) | Json::Bool(false))
-}
-
-/// Follows `spec.containers[0].image` or `metadata.labels[example.com/team]`.
-fn follow<'a>(object: &'a Json, path: &str) -> &'a Json {
-    let mut keys = Vec::new();
-    for (position, part) in path.split(['[', ']']).enumerate() {
-        if position % 2 == 1 {
-            keys.push(part)
-        } else {
-            keys.extend(part.split('.').filter(|key| !key.is_empty()))
-        }
-    }
-    keys.into_iter().fold(object, |json, key| {
-        key.parse().ok().and_then(|index: usize| json.items().get(index)).unwrap_or(&json[key])
-    })
 }
 
 /// How many matching pods each value of a node label has.

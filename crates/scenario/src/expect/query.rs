@@ -1,7 +1,7 @@
 //! Which pods or evictions an expectation counts.
 
 use podyard_engine::{Cluster, Eviction, Evictor, Node, Phase, Pod};
-use podyard_model::{Invalid, Json, Kind, Name, Parsed, Ref, Selector};
+use podyard_model::{Invalid, Json, Kind, Name, Parsed, Ref, Resources, Selector, show_amount};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Query {
@@ -9,10 +9,12 @@ pub(super) struct Query {
     selector: Option<Selector>,
     node_selector: Option<Selector>,
     workload: Option<(Kind, Name)>,
+    /// A pod must request at least these.
+    requests: Resources,
 }
 
 /// Reads `deployment/web`.
-pub(super) fn kind_and_name(json: &Json) -> Parsed<(Kind, Name)> {
+pub(crate) fn kind_and_name(json: &Json) -> Parsed<(Kind, Name)> {
     let parts = json.text().split_once('/');
     let known = parts.and_then(|(kind, name)| Some((Kind::from_resource(kind)?, name.into())));
     known.ok_or_else(|| Invalid::value(json, "must be a kind and a name, such as deployment/web"))
@@ -27,6 +29,7 @@ impl Query {
             json: json.clone(),
             selector: json.optional("selector", selector)?,
             node_selector: json.optional("nodeSelector", selector)?,
+            requests: json.field("requests", Resources::parse)?,
             workload: json.optional("workload", kind_and_name)?,
         })
     }
@@ -57,6 +60,7 @@ impl Query {
         };
         let owners =
             pod.owner.iter().flat_map(|owner| [owner.clone(), cluster.top_owner(owner).clone()]);
+        let requests = &pod.spec().demand.requests;
         !pod.is_terminating()
             && (!pod.has_ended() || self.json.has("phase") || self.json.has("reason"))
             && self.allows("namespace", &pod.key.namespace)
@@ -65,6 +69,7 @@ impl Query {
             && message.contains(self.json["message"].text())
             && (!self.json.has("ready") || self.json["ready"].is_true() == pod.is_ready())
             && self.selector.as_ref().is_none_or(|selector| selector.matches(pod.labels()))
+            && self.requests.iter().all(|(name, least)| requests.get(name) >= least)
             && self.allows_node(pod.node.map(|node| cluster.node(node)))
             && self.allows_workload(owners.chain([pod.reference()]))
     }
@@ -108,6 +113,12 @@ impl Query {
             ("message", "whose message has"),
         ];
         let given = LEAD_INS.iter().filter(|(field, _)| self.json.has(field));
-        given.map(|(field, lead_in)| format!(" {lead_in} {}", self.json[field].text())).collect()
+        let mut text: String = given
+            .map(|(field, lead_in)| format!(" {lead_in} {}", self.json[field].text()))
+            .collect();
+        for (name, least) in self.requests.iter() {
+            text += &format!(" requesting {name} {} or more", show_amount(name, least));
+        }
+        text
     }
 }

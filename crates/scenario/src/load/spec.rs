@@ -8,7 +8,8 @@ use podyard_model::{Invalid, Json, Millis, Parsed, Segment, SortedSet, limits, y
 
 use super::collect::Found;
 use super::{Origin, Remark, clean_command};
-use crate::{Expectation, MadeWith, Problem, Scenario, Step, Variant};
+use crate::control::MOST_CONTROLS;
+use crate::{Control, Expectation, FixesShown, MadeWith, Problem, Scenario, Step, Variant};
 
 const SUBJECT: &str = "Scenario";
 
@@ -110,6 +111,11 @@ fn conform(json: &mut Json) -> Parsed<Vec<Invalid>> {
     for variant in json["spec"].each_mut("variants") {
         spell_out_steps(variant, "steps");
     }
+    for control in json["spec"].each_mut("controls") {
+        for option in control.each_mut("options").iter_mut().filter(|option| !option.is_map()) {
+            *option = podyard_model::obj! {"value" => &*option};
+        }
+    }
     let ignored = Type::named("Scenario").conform(json)?.notices;
     // Without the field, an expectation would hold for the wrong reason.
     let weakens_a_check = |remark: &&Invalid| {
@@ -160,6 +166,8 @@ fn read_spec(spec: &Json) -> Parsed<Scenario> {
         goal: spec.each("goal", Expectation::parse)?,
         hints: texts(&spec["hints"]),
         solution: spec.field("solution", read_steps)?,
+        fixes: FixesShown::ALL[spec.choice("fixes", &FixesShown::ALL.map(FixesShown::name))?],
+        controls: spec.field("controls", read_controls)?,
         course: texts(&spec["course"]),
         made_with: made_with.is_map().then(|| MadeWith {
             release: made_with["release"].text().into(),
@@ -185,6 +193,21 @@ fn read_variant(json: &Json) -> Parsed<Variant> {
         objects: Vec::new(),
         expect: json.each("expect", Expectation::parse)?,
     })
+}
+
+fn read_controls(list: &Json) -> Parsed<Vec<Control>> {
+    if list.items().len() > MOST_CONTROLS {
+        return Err(Invalid::new(format!("passes the limit of {MOST_CONTROLS} controls")));
+    }
+    list.read_items(Control::parse)
+}
+
+fn read_step_expectation(json: &Json) -> Parsed<Expectation> {
+    if json.has("throughout") {
+        return json
+            .invalid("throughout", "goes in the scenario's goal or expect, not in a step's");
+    }
+    Expectation::parse(json)
 }
 
 fn read_quirks(list: &Json) -> Parsed<Quirks> {
@@ -213,7 +236,7 @@ fn read_steps(list: &Json) -> Parsed<Vec<Step>> {
             interrupt_after: json.optional("interruptAfter", duration)?,
             background: json["background"].is_true(),
             note: json["note"].text().into(),
-            expect: json.each("expect", Expectation::parse)?,
+            expect: json.each("expect", read_step_expectation)?,
             ..clean_command(json["run"].text())
         })
     })

@@ -7,6 +7,7 @@ mod blame;
 mod commands;
 mod editor;
 mod layout;
+mod lesson;
 pub mod openshift;
 pub mod packing;
 mod path;
@@ -104,6 +105,8 @@ impl Desk {
             }
             FormId::Step(index) => self.step_form(index),
             FormId::Story => Ok(self.story_form()),
+            FormId::Lesson => Ok(self.lesson_form()),
+            FormId::Goal(subject) => self.goal_form(subject),
         }
     }
 
@@ -126,17 +129,19 @@ impl Desk {
                 Ok(vec![tags::label_command(form, &resolve(subject)?, world)?])
             }
             FormId::Taint(node) => Ok(vec![tags::taint_command(form, node)?]),
-            FormId::Step(_) | FormId::Story => Ok(Vec::new()),
+            FormId::Step(_) | FormId::Story | FormId::Lesson | FormId::Goal(_) => Ok(Vec::new()),
         }
     }
 
     pub fn submit(&mut self, form: &Form, focus: &Focus) -> Result<String, Refusal> {
-        match form.id {
+        match &form.id {
             FormId::Create(_) | FormId::Edit(_) => self.submit_object(form),
             FormId::Yaml(_) | FormId::Label(_) | FormId::Taint(_) => {
                 self.run_commands(self.preview(form)?, None)
             }
-            FormId::Step(index) => self.edit_step(index, form),
+            FormId::Step(index) => self.edit_step(*index, form),
+            FormId::Lesson => self.edit_lesson(form),
+            FormId::Goal(subject) => self.submit_goal(subject, form),
             FormId::Story => self.edit_story(form, focus),
         }
     }

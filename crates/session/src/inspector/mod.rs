@@ -15,10 +15,10 @@ mod workloads;
 
 use podyard_model::{Kind, Ref};
 use podyard_picture::Scene;
-use podyard_view::Document;
+use podyard_view::{Block, Document, FormId, Tone};
 
 use crate::desk::Desk;
-use crate::doc::hint;
+use crate::doc::{callout, edit, hint, subject};
 
 pub fn explain(scene: &Scene, desk: &Desk) -> Document {
     if scene.focus.selection.is_none() {
@@ -31,6 +31,11 @@ pub fn explain(scene: &Scene, desk: &Desk) -> Document {
 fn draw(scene: &Scene, desk: &Desk, id: &Ref) -> Option<Document> {
     let cluster = scene.cluster;
     let mut document = Document::from_iter(deletion::waits(scene, id));
+    if desk.has_start() {
+        let add_goal = edit("Add a goal", FormId::Goal(subject(id)));
+        document
+            .insert(0, callout(Tone::Info, "For the lesson", vec![Block::Actions(vec![add_goal])]));
+    }
     document.extend(if id.kind == Kind::Pod {
         match cluster.pod_named(&id.key) {
             Some(pod) => pod::draw(scene, desk, pod),

@@ -75,6 +75,7 @@ fn the_course_is_walked_from_lesson_to_lesson() {
         );
         user.run("kubectl create namespace beside-the-point");
         assert!(!is_passed(&user), "{}", lesson.name);
+        user.look(|focus| focus.hints_used = usize::MAX);
         user.click("Run the solution");
         assert!(is_passed(&user), "{}", text(&user.frame().story.description));
         if number < lessons.len() {
@@ -95,7 +96,8 @@ fn a_trainers_course_opens_at_its_first_lesson() {
         "course: [own.yaml, {}], files: {{own.yaml: {own:?}}}",
         last.name
     )));
-    says(&text(&user.frame().story.description), &["Not yet", "Lesson 1 of 2"]);
+    says(&text(&user.frame().story.description), &["Not yet"]);
+    assert_eq!(user.frame().story.course.as_ref().unwrap().parts.len(), 2);
     user.select(Subject::node("n1"));
     user.click("Cordon");
     user.wait(5);
@@ -111,6 +113,6 @@ fn a_trainer_learns_that_a_lesson_passes_by_doing_nothing() {
     user.click("Check this lesson");
     says(
         &text(&user.frame().story.description),
-        &["The solution passes | Yes", "Doing nothing does not pass  | No"],
+        &["The solution passes | Yes", "Doing nothing does not pass the goal is met | No"],
     );
 }

@@ -2,6 +2,7 @@
 
 mod examples;
 mod explaining;
+mod figures;
 mod forms;
 mod importing;
 mod keeping;
@@ -12,6 +13,7 @@ mod secrets;
 mod settings;
 mod shown;
 mod snapshots;
+mod teaching;
 mod terminal;
 mod time;
 mod user;

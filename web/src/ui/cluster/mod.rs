@@ -5,6 +5,7 @@
 
 mod card;
 mod chip;
+mod fitted;
 mod overview;
 mod room;
 mod rules;
@@ -18,6 +19,7 @@ use podyard_view::{Cluster, Distance, Heading, NodeGroup, Note, Subject};
 use yew::prelude::*;
 
 use self::card::Card;
+pub use self::fitted::Fitted;
 use self::overview::overview;
 use self::room::{length, use_room};
 use super::controls::button;
@@ -126,7 +128,7 @@ fn heading(Heading { key, value, totals }: &Heading) -> Html {
     }
 }
 
-fn note(note: &Note) -> Html {
+pub fn note(note: &Note) -> Html {
     html! {
         <p class={classes!("note", tone_class(note.tone))}>
             { symbol(note.symbol) }<span>{ &note.text }</span>

@@ -4,6 +4,7 @@
 //! place is private. The rewriter decides what becomes of each sort.
 
 mod arguments;
+mod controls;
 mod documents;
 mod story;
 mod values;

@@ -13,8 +13,8 @@ use crate::{Expectation, Object, Scenario, Step};
 const WITH_VARIABLE: &str = "$A_LINE_WITH_A_VARIABLE_WAS_LEFT_OUT";
 const UNPARSED: &str = "'a line that did not parse was left out";
 /// The fields of `view` that the page reads, but for `work`, which holds a scenario.
-const VIEW_FIELDS: [&str; 7] =
-    ["groupBy", "guided", "lesson", "panel", "panels", "paused", "select"];
+const VIEW_FIELDS: [&str; 9] =
+    ["compare", "groupBy", "guided", "handIn", "lesson", "panel", "panels", "paused", "select"];
 
 impl Walk<'_> {
     pub fn scenario(&mut self, scenario: &mut Scenario) {
@@ -48,6 +48,7 @@ impl Walk<'_> {
 
     /// All but the files.
     fn own_parts(&mut self, scenario: &mut Scenario) {
+        scenario.controls = self.controls(scenario);
         self.objects(Arc::make_mut(&mut scenario.objects).as_mut_slice());
         for other in std::mem::take(&mut scenario.others).iter() {
             self.rewriter.left_out(LeftOut::object(other));

@@ -23,3 +23,25 @@ pub fn story() -> Vec<Slot> {
         toggle("saveView", "Open with the present grouping, panel and selection"),
     ]
 }
+
+/// In the order of `FixesShown::ALL`.
+pub const FIXES_SHOWN: &[&str] = &["after the last hint", "from the start", "never"];
+
+pub fn lesson() -> Vec<Slot> {
+    vec![
+        text("title", "Title"),
+        prose("description", "The task").help("Markdown."),
+        list("hints", "Hints", List::of("hint", vec![prose("text", "Hint")])),
+        choice("fixes", "Show ready-made fixes", FIXES_SHOWN),
+    ]
+}
+
+pub fn goal(claims: &'static [&'static str]) -> Vec<Slot> {
+    vec![
+        choice("claim", "The goal is met when it", claims),
+        integer("count", "How many").help("For the goals that count."),
+        toggle("throughout", "It must hold all the time")
+            .help("Once it holds, a moment in which it does not fails the lesson."),
+        text("note", "Its line in the checklist").example("made from the above"),
+    ]
+}

@@ -1,0 +1,161 @@
+//! One line on what is happening in the picture, and why.
+
+use podyard_engine::scheduler::Decision;
+use podyard_engine::{Eviction, Evictor, Pod};
+use podyard_explain::decision::{Scores, deciding_factor};
+use podyard_explain::obstacles::{Obstacle, obstacles};
+use podyard_explain::pods::Stage;
+use podyard_explain::words::{counted, joined, listed};
+use podyard_explain::{Finding, FindingKind};
+use podyard_model::SortedMap;
+use podyard_view::{Note, Tone};
+
+use crate::chips::family_name;
+use crate::scene::Scene;
+
+/// With more nodes, the caption names none and asks the scheduler nothing.
+const FEW_NODES: usize = 12;
+const MOST_OBSTACLES: usize = 2;
+/// More nodes than this are counted, not named.
+const MOST_NAMED: usize = 2;
+
+pub fn caption(scene: &Scene) -> Note {
+    let (tone, text) = choice(scene)
+        .or_else(|| preemption(scene))
+        .or_else(|| pending(scene))
+        .or_else(|| Some(trouble(scene, scene.findings.first()?)))
+        .unwrap_or_else(|| at_rest(scene));
+    Note::new(tone.symbol(), tone, text)
+}
+
+type Told = (Tone, String);
+
+/// Why the selected pod is where it is.
+fn choice(scene: &Scene) -> Option<Told> {
+    let decision = scene.decision.as_ref()?;
+    let pod = scene.pod_in_question().filter(|pod| pod.node.is_some())?;
+    let node = decision.node.as_ref()?;
+    let name = family_name(scene, pod);
+    let scores = Scores::of(decision).filter(|_| decision.tied <= 1);
+    let Some(Scores { ranking, telling, .. }) = scores else {
+        return Some((Tone::Good, format!("For {name}: {}", deciding_factor(decision))));
+    };
+    let [winner, rival, ..] = &ranking[..] else { return None };
+    let scorer = telling.iter().max_by_key(|it| winner.score(it) - rival.score(it))?.plugin;
+    let lead = counted(winner.total - rival.total, "point");
+    let text = format!(
+        "{name} went to {node}, {lead} ahead of {}, mainly for {}. {}",
+        rival.node,
+        scorer.name(),
+        scorer.summary()
+    );
+    Some((Tone::Good, text))
+}
+
+/// The victims' replacements are Pending too, but that is the lesser news.
+fn preemption(scene: &Scene) -> Option<Told> {
+    let evictions = &scene.world.logs().evictions;
+    let last = evictions.last().filter(|eviction| eviction.by == Evictor::Preemption)?;
+    let is_victims = |pod: &Pod| scene.workload_of(pod) == last.workload.as_ref();
+    let is_other_trouble = |finding: &Finding| finding.workload != last.workload;
+    if !scene.cluster.unscheduled_pods().all(|pod| is_victims(pod))
+        || scene.findings.iter().any(is_other_trouble)
+    {
+        return None;
+    }
+    let is_alike = |it: &&Eviction| it.by == last.by && it.workload == last.workload;
+    let name = last.workload.as_ref().map_or(&last.pod.name, |workload| &workload.key.name);
+    let victims = counted(evictions.iter().filter(is_alike).count(), &format!("{name} pod"));
+    let mut text = format!("The scheduler evicted {victims} to make room for a higher priority.");
+    match scene.cluster.census().unscheduled {
+        0 => {}
+        waiting => text += &format!(" That leaves {waiting} Pending."),
+    }
+    Some((Tone::Warning, text))
+}
+
+fn pending(scene: &Scene) -> Option<Told> {
+    let cluster = scene.cluster;
+    let selected = scene.pod_in_question().filter(|pod| pod.node.is_none());
+    let first = cluster.unscheduled_pods().find(|pod| pod.unplaced.is_some()).map(|pod| &**pod);
+    let pod = selected.or(first).filter(|_| cluster.node_count() <= FEW_NODES)?;
+    let name = family_name(scene, pod);
+    let count = cluster.unscheduled_pods().filter(|it| family_name(scene, it) == name).count();
+    let why = obstacles_in_words(&scene.world.explain(pod)?, cluster.node_count())?;
+    let verb = if count == 1 { "is" } else { "are" };
+    Some((Tone::Bad, format!("{} {verb} Pending. {why}", counted(count, &format!("{name} pod")))))
+}
+
+/// As in "Not enough CPU on node-1. Taint not tolerated on 3 nodes."
+fn obstacles_in_words(decision: &Decision, node_count: usize) -> Option<String> {
+    let in_words = |Obstacle { headline, misses }: &Obstacle| {
+        let place = match misses.len() {
+            count if count == node_count && count > 1 => "every node".into(),
+            ..=MOST_NAMED => listed(misses.iter().map(|miss| miss.node)),
+            count => counted(count, "node"),
+        };
+        format!("{headline} on {place}.")
+    };
+    let all = obstacles(decision);
+    (!all.is_empty()).then(|| joined(all.iter().take(MOST_OBSTACLES).map(in_words), " "))
+}
+
+fn trouble(scene: &Scene, finding: &Finding) -> Told {
+    let text = refused_by_budget(scene, finding).unwrap_or_else(|| finding.summary.clone());
+    (Tone::Bad, text)
+}
+
+fn refused_by_budget(scene: &Scene, finding: &Finding) -> Option<String> {
+    if finding.kind != FindingKind::BlockedDrain {
+        return None;
+    }
+    let pod = scene.cluster.pod_named(&finding.subject.key)?;
+    let (budget, _) = scene.cluster.budgets_of(pod).next()?;
+    let status = scene.cluster.budget_status(budget);
+    if status.allowed > 0 || status.failure.is_some() {
+        return None;
+    }
+    Some(format!(
+        "The drain of {} is stuck: the budget needs {} and has {}, so none may go.",
+        scene.cluster.node_name_of(pod)?,
+        counted(status.desired, "healthy pod"),
+        status.healthy
+    ))
+}
+
+fn at_rest(scene: &Scene) -> Told {
+    let cluster = scene.cluster;
+    let live = cluster.census().live();
+    let ready = scene.ready_pods();
+    if live == 0 {
+        return (Tone::Plain, "There are no pods.".into());
+    }
+    if ready < live {
+        return (Tone::Info, format!("{ready} of {} are ready.", counted(live, "pod")));
+    }
+    let newest = cluster.pods().filter(|pod| Stage::of(pod) == Stage::Running).last();
+    match newest.filter(|_| cluster.node_count() <= FEW_NODES) {
+        Some(pod) => (Tone::Good, placement(scene, pod)),
+        None => (Tone::Good, format!("All {live} pods are ready.")),
+    }
+}
+
+/// Where the pods of one workload run, and what keeps them off the other nodes.
+fn placement(scene: &Scene, pod: &Pod) -> String {
+    let cluster = scene.cluster;
+    let name = family_name(scene, pod);
+    let mut by_node: SortedMap<&str, usize> = SortedMap::new();
+    for other in cluster.pods().filter(|it| it.is_active() && family_name(scene, it) == name) {
+        *by_node.entry(cluster.node_name_of(other).map_or("", |it| it.as_str())).or_default() += 1;
+    }
+    let places = listed(by_node.iter().map(|(node, count)| format!("{count} on {node}")));
+    let text = format!("{name} runs: {places}.");
+    let mut one_more = pod.clone();
+    one_more.node = None;
+    let Some(mut decision) = scene.world.explain(&one_more) else { return text };
+    decision.nodes.retain(|entry| by_node.get(&entry.node.as_str()).is_none());
+    match obstacles_in_words(&decision, cluster.node_count()) {
+        Some(why) => format!("{text} {why}"),
+        None => text,
+    }
+}
