@@ -11,7 +11,7 @@ spec:
     object: deployment/web
     field: spec.template.spec.priorityClassName
     options: [{label: none}, important]
-  - label: Its request
+  - label: Its CPUs
     object: deployment/web
     field: spec.template.spec.containers[0].resources.requests.cpu
     min: 1

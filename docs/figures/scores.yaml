@@ -5,13 +5,7 @@ spec:
   title: Scores
   view: {select: Pod/default/web}
   controls:
-  - label: Load on node-1
-    object: pod/batch-1
-    field: spec.containers[0].resources.requests.cpu
-    min: 500
-    max: 4000
-    step: 500
-    unit: m
+  - {label: Pods on node-1, object: deployment/batch, field: spec.replicas, min: 1, max: 8}
   - label: Prefers ssd
     type: switch
     object: pod/web
@@ -30,33 +24,38 @@ spec:
 ---
 {apiVersion: v1, kind: Node, metadata: {name: node-3, labels: {disk: ssd}}}
 ---
-apiVersion: v1
-kind: Pod
-metadata: {name: batch-1}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: batch}
 spec:
-  nodeName: node-1
-  containers:
-  - {name: batch-1, image: "batch-1:1", resources: {requests: {cpu: 500m}}}
+  replicas: 2
+  selector: {matchLabels: {app: batch}}
+  template:
+    metadata: {labels: {app: batch}}
+    spec:
+      nodeName: node-1
+      containers:
+      - {name: batch, image: "batch:1", resources: {requests: {cpu: 500m, memory: 1Gi}}}
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: batch-2}
+metadata: {name: cache}
 spec:
   nodeName: node-2
   containers:
-  - {name: batch-2, image: "batch-2:1", resources: {requests: {cpu: 1750m}}}
+  - {name: cache, image: "cache:1", resources: {requests: {cpu: 1750m, memory: 3584Mi}}}
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: batch-3}
+metadata: {name: db}
 spec:
   nodeName: node-3
   containers:
-  - {name: batch-3, image: "batch-3:1", resources: {requests: {cpu: 2750m}}}
+  - {name: db, image: "db:1", resources: {requests: {cpu: 2750m, memory: 5632Mi}}}
 ---
 apiVersion: v1
 kind: Pod
 metadata: {name: web}
 spec:
   containers:
-  - {name: web, image: "web:1", resources: {requests: {cpu: 1}}}
+  - {name: web, image: "web:1", resources: {requests: {cpu: 1, memory: 2Gi}}}

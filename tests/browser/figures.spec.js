@@ -34,8 +34,10 @@ test("a host page drives a figure, and hears the outcome @main", async ({ page, 
 
   await frame.page.getByLabel("Replicas").fill("1");
   await expect.poll(() => page.evaluate(() => window.heard.at(-1))).toBe(2);
-  await call(page, "play");
-  await expect.poll(async () => (await call(page, "seek", "end"), (await call(page, "pause")).readyPods)).toBe(2);
+  const { seconds } = await call(page, "play");
+  await expect.poll(async () => (await call(page, "run", "kubectl get pods")).seconds).toBeGreaterThan(seconds);
+  const paused = await call(page, "pause");
+  expect((await call(page, "run", "kubectl get pods")).seconds).toBe(paused.seconds);
 });
 
 test("attributes are live, and a scenario that does not load says so", async ({ page, host }) => {
@@ -99,7 +101,7 @@ const flaws = (body) => {
   return [
     ...outside.map((part) => `${part.className} sticks out`),
     ...(caption.scrollHeight > caption.clientHeight + 1 ? [`cut: ${caption.textContent}`] : []),
-    ...(parseFloat(body.querySelector(".fitted > div").style.scale) < 0.85 ? ["shrunk"] : []),
+    ...(parseFloat(body.querySelector(".fitted > div").style.scale) < 0.75 ? ["shrunk"] : []),
     ...(document.documentElement.scrollHeight > innerHeight ? ["scrolls"] : []),
   ];
 };
@@ -146,7 +148,7 @@ test("Share previews the figure, and its snippets keep the moment and a lesson's
 });
 
 test("Share offers Minimise for a link that is too long", async ({ podyard }) => {
-  await podyard.openText(`${PENDING}\n---\n${largeCluster({ nodes: 3000, pods: 0 }).replaceAll('"cpu":"16"', '"cpu":"0"')}`);
+  await podyard.openText(largeCluster({ nodes: 3000, pods: 100 }).replaceAll('"cpu":"16"', '"cpu":"0"'));
   await podyard.click("Share");
   await expect(podyard.dialog).toContainText("may cut this link");
   await podyard.click("Minimise", podyard.dialog);

@@ -12,13 +12,16 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{ending}")
 }
 
+const SHOWN: usize = 3;
+
 /// "a, b and c", or "a, b, c and 4 more".
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    const SHOWN: usize = 3;
     let mut items = items.into_iter();
-    let mut names: Vec<String> =
-        items.by_ref().take(SHOWN + 1).map(|item| item.to_string()).collect();
-    let rest = items.count();
+    let names = items.by_ref().take(SHOWN + 1).map(|item| item.to_string()).collect();
+    with_the_rest(names, items.count())
+}
+
+fn with_the_rest(mut names: Vec<String>, rest: usize) -> String {
     if rest > 0 {
         names[SHOWN] = format!("{} more", rest + 1);
     }

@@ -44,10 +44,9 @@ fn choice(scene: &Scene) -> Option<Told> {
     let scorer = telling.iter().max_by_key(|it| winner.score(it) - rival.score(it))?.plugin;
     let lead = counted(winner.total - rival.total, "point");
     let text = format!(
-        "{name} went to {node}, {lead} ahead of {}, mainly for {}. {}",
+        "{name} went to {node}, {lead} ahead of {}. {} made the difference.",
         rival.node,
-        scorer.name(),
-        scorer.summary()
+        scorer.name()
     );
     Some((Tone::Good, text))
 }

@@ -13,7 +13,7 @@ use crate::scene::{Scene, subject};
 
 /// Up to this many live pods on a node each get a chip.
 const LOOSE_ON_A_NODE: usize = 16;
-const LOOSE_IN_THE_TRAY: usize = 4;
+const LOOSE_IN_THE_TRAY: usize = 3;
 const MOST_CHIPS: usize = 24;
 /// Close up, fewer daemon pods than this on a node are not folded.
 const MANY_DAEMONS: usize = 3;

@@ -119,8 +119,14 @@ impl<K, V> SortedMap<K, V> {
 }
 
 impl<K: Ord + Clone, V: Clone> SortedMap<K, V> {
+    /// Copying a shared chunk takes much code, which each type of map should have only once.
+    #[inline(never)]
+    fn chunk_mut(&mut self, chunk: usize) -> &mut Vec<(K, V)> {
+        Arc::make_mut(&mut self.chunks[chunk])
+    }
+
     fn value_mut(&mut self, (chunk, index): Place) -> &mut V {
-        &mut Arc::make_mut(&mut self.chunks[chunk])[index].1
+        &mut self.chunk_mut(chunk)[index].1
     }
 
     /// Returns where the entry has ended up.
@@ -134,18 +140,18 @@ impl<K: Ord + Clone, V: Clone> SortedMap<K, V> {
                 None => self.chunks.push(Arc::default()),
             }
         } else if self.chunks[chunk].len() == CHUNK {
-            let upper = Arc::make_mut(&mut self.chunks[chunk]).split_off(CHUNK / 2);
+            let upper = self.chunk_mut(chunk).split_off(CHUNK / 2);
             self.chunks.insert(chunk + 1, Arc::new(upper));
             chunk += index / (CHUNK / 2);
             index %= CHUNK / 2;
         }
-        Arc::make_mut(&mut self.chunks[chunk]).insert(index, (key, value));
+        self.chunk_mut(chunk).insert(index, (key, value));
         self.len += 1;
         (chunk, index)
     }
 
     fn remove_at(&mut self, (chunk, index): Place) -> (K, V) {
-        let entry = Arc::make_mut(&mut self.chunks[chunk]).remove(index);
+        let entry = self.chunk_mut(chunk).remove(index);
         if self.chunks[chunk].is_empty() {
             self.chunks.remove(chunk);
         }

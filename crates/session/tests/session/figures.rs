@@ -56,8 +56,8 @@ fn the_guide_is_right_about_requests_selectors_and_taints() {
 #[test]
 fn the_guide_is_right_about_scores_spread_and_anti_affinity() {
     let mut user = figure("scores");
-    says(caption(&user), &["web went to node-1"]);
-    says(turn(&mut user, "Load on node-1", "2000m"), &["web went to node-2"]);
+    says(caption(&user), &["web went to node-1", "NodeResourcesFit"]);
+    says(turn(&mut user, "Pods on node-1", "4"), &["web went to node-2"]);
     says(turn(&mut user, "Prefers ssd", "true"), &["web went to node-3", "NodeAffinity"]);
 
     let mut user = figure("spread");
@@ -74,7 +74,7 @@ fn the_guide_is_right_about_preemption_and_budgets() {
     let mut user = figure("preemption");
     says(caption(&user), &["1 web pod is Pending"]);
     says(turn(&mut user, "web has priority", "true"), &["evicted 2 batch pods", "2 Pending"]);
-    says(turn(&mut user, "Its request", "5"), &["1 web pod is Pending"]);
+    says(turn(&mut user, "Its CPUs", "5"), &["1 web pod is Pending"]);
     assert_eq!(user.frame().outcome.ready_pods, 8);
 
     let mut user = figure("budgets");
