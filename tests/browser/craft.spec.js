@@ -19,6 +19,7 @@ async function tour(podyard, look) {
   await look("the descheduler and a menu");
 
   await podyard.open("?example=01-requests&t=end");
+  for (const number of [1, 2]) await podyard.click(`Show hint ${number} of 2`);
   await podyard.panel("Charts");
   await podyard.pending.first().click();
   await expect(podyard.button(/^Apply: /).first()).toBeVisible();

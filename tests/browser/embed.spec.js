@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { PENDING, embedded, test } from "./host.js";
-import { expect, fragment } from "./podyard.js";
+import { Podyard, expect, fragment } from "./podyard.js";
 import { ROOT } from "./site.js";
 
 const engineDownloads = (site) => site.requests.filter(({ path }) => path.endsWith("podyard-wasm.lzma")).length;

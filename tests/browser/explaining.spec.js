@@ -96,7 +96,7 @@ test("a lesson is failed, hinted, passed and remembered @main", async ({ page, p
   await expect(podyard.story).toContainText("Not yet");
   await podyard.click("Show hint 1 of 2");
   await expect(podyard.story.getByText("How many does each pod request?")).toBeVisible();
-  await podyard.type("kubectl set resources deployment web --requests=cpu=500m");
+  await podyard.type("kubectl set resources deployment web --requests=cpu=1");
   await expect(podyard.story).toContainText("Goal reached");
   await podyard.click("Next lesson");
   await expect(podyard.course).toContainText("Lesson 2 of 12");

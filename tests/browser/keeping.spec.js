@@ -297,7 +297,7 @@ test("a reload and a new tab return to the moment, variant and view", async ({ c
 
 test("a passed lesson is still passed after a reload, and the next one leaves its work alone", async ({ page, podyard }) => {
   await podyard.open("?example=01-requests&t=end");
-  await podyard.type("kubectl set resources deployment web --requests=cpu=500m");
+  await podyard.type("kubectl set resources deployment web --requests=cpu=1");
   await podyard.click("Play");
   await expect(podyard.story).toContainText("Goal reached");
   await podyard.click("Pause");

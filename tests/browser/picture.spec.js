@@ -86,7 +86,7 @@ test("each state but running has a sign", async ({ page, podyard }) => {
   for (const state of ["starting", "failed"]) await expect(page.locator(`.pod.${state} svg:visible`).first()).toBeVisible();
   await expect(page.locator(".census")).toContainText("151 failed");
   await podyard.open("?example=01-requests&t=end");
-  await expect(podyard.pending.first().locator("svg")).toBeVisible();
+  await expect(podyard.pending.first().locator("> svg")).toBeVisible();
 });
 
 /** Notes what is moved by script, as the class of each element. */

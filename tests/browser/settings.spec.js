@@ -82,7 +82,7 @@ test("the keyboard stays in its pane when its control goes", async ({ page, pody
   await podyard.button("Cordon").focus();
   await page.keyboard.press("Escape");
   await expect(podyard.button("Cordon")).toHaveCount(0);
-  await expect(inInspector).toBeVisible();
+  await expect(podyard.node("node-1").locator(".node-name")).toBeFocused();
 
   const last = await podyard.steps.count();
   await press(podyard.button(`Remove step ${last}`));
@@ -91,11 +91,12 @@ test("the keyboard stays in its pane when its control goes", async ({ page, pody
 
   await podyard.menu("More", "Run 100 seeds");
   await page.keyboard.press("Escape");
-  await expect(page.locator(".menu.right > summary")).toBeFocused();
+  await expect(page.locator(".top .menu.right > summary")).toBeFocused();
 });
 
 test("after a fix to a Deployment, the inspector shows the Deployment", async ({ podyard }) => {
   await podyard.open("?example=01-requests&t=end");
+  for (const number of [1, 2]) await podyard.click(`Show hint ${number} of 2`);
   await podyard.pending.first().click();
   const patch = podyard.inspector.locator(".callout", { hasText: /kubectl (patch|set resources) deployment/ });
   await patch.first().evaluate((card) => card.querySelector("button").click());

@@ -3,7 +3,26 @@
 /** @param {HTMLElement} root */
 export function easeHandling(root) {
   root.addEventListener("keydown", moveByArrow);
+  root.addEventListener("click", rememberPlace, { capture: true });
+  root.addEventListener("keydown", returnToPicture);
   root.addEventListener("click", holdListStill, { capture: true });
+}
+
+/** @type {HTMLElement | null} */
+let placeInPicture = null;
+
+/** @param {MouseEvent} event */
+function rememberPlace({ target }) {
+  if (target instanceof Element && !target.closest(".inspector")) placeInPicture = target.closest(".cluster button");
+}
+
+/**
+ * Selecting takes the keyboard to the inspector, and Escape brings it back to what was selected.
+ * @param {KeyboardEvent} event
+ */
+function returnToPicture({ target, key }) {
+  const isInExplanation = target instanceof Element && target.closest(".inspector:not(:has(form))");
+  if (key === "Escape" && isInExplanation) placeInPicture?.focus({ preventScroll: true });
 }
 
 /**

@@ -1,10 +1,10 @@
 //! One line on what is happening in the picture, and why.
 
 use podyard_engine::scheduler::Decision;
-use podyard_engine::{Eviction, Evictor, Pod};
+use podyard_engine::{Eviction, Evictor, Node, Pod};
 use podyard_explain::decision::{Scores, deciding_factor};
 use podyard_explain::obstacles::{Obstacle, obstacles};
-use podyard_explain::pods::Stage;
+use podyard_explain::pods::{Stage, is_daemon};
 use podyard_explain::words::{counted, joined, listed};
 use podyard_explain::{Finding, FindingKind};
 use podyard_model::SortedMap;
@@ -82,18 +82,22 @@ fn pending(scene: &Scene) -> Option<Told> {
     let count = cluster.unscheduled_pods().filter(|it| family_name(scene, it) == name).count();
     let why = obstacles_in_words(&scene.world.explain(pod)?, cluster.node_count())?;
     let verb = if count == 1 { "is" } else { "are" };
-    Some((Tone::Bad, format!("{} {verb} Pending. {why}", counted(count, &format!("{name} pod")))))
+    let is_stuck = scene.findings.iter().any(|it| it.kind == FindingKind::StuckRollout);
+    let lead_in = if is_stuck { "The rollout is stuck: " } else { "" };
+    let pods = counted(count, &format!("{name} pod"));
+    Some((Tone::Bad, format!("{lead_in}{pods} {verb} Pending. {why}")))
 }
 
-/// As in "Not enough CPU on node-1. Taint not tolerated on 3 nodes."
+/// As in "node-1: not enough CPU. 3 nodes: taint not tolerated."
 fn obstacles_in_words(decision: &Decision, node_count: usize) -> Option<String> {
     let in_words = |Obstacle { headline, misses }: &Obstacle| {
         let place = match misses.len() {
-            count if count == node_count && count > 1 => "every node".into(),
+            count if count == node_count && count > 1 => "Every node".into(),
             ..=MOST_NAMED => listed(misses.iter().map(|miss| miss.node)),
             count => counted(count, "node"),
         };
-        format!("{headline} on {place}.")
+        let (first, rest) = headline.split_at(1);
+        format!("{place}: {}{rest}.", first.to_ascii_lowercase())
     };
     let all = obstacles(decision);
     (!all.is_empty()).then(|| joined(all.iter().take(MOST_OBSTACLES).map(in_words), " "))
@@ -124,8 +128,11 @@ fn refused_by_budget(scene: &Scene, finding: &Finding) -> Option<String> {
 
 fn at_rest(scene: &Scene) -> Told {
     let cluster = scene.cluster;
-    let live = cluster.census().live();
+    let live = cluster.pods().filter(|pod| pod.is_active()).count();
     let ready = scene.ready_pods();
+    if let Some(node) = cluster.nodes().find(|node| !scene.world.kubelet_is_up(node.id)) {
+        return (Tone::Warning, node_is_down(scene, node));
+    }
     if live == 0 {
         return (Tone::Plain, "There are no pods.".into());
     }
@@ -137,6 +144,19 @@ fn at_rest(scene: &Scene) -> Told {
         Some(pod) => (Tone::Good, placement(scene, pod)),
         None => (Tone::Good, format!("All {live} pods are ready.")),
     }
+}
+
+fn node_is_down(scene: &Scene, node: &Node) -> String {
+    let pods = || scene.cluster.resolve(&node.pods).filter(|pod| !is_daemon(pod));
+    let waiting = pods().filter(|pod| pod.is_active()).count();
+    let fate = if waiting > 0 {
+        format!("It keeps {} that nothing has evicted yet.", counted(waiting, "pod"))
+    } else if pods().next().is_some() {
+        "Its pods were evicted, and show as Terminating until it is back.".into()
+    } else {
+        String::new()
+    };
+    format!("{} is down. {fate}", node.spec.name)
 }
 
 /// Where the pods of one workload run, and what keeps them off the other nodes.

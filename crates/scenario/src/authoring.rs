@@ -1,4 +1,5 @@
-//! Makes a lesson's start and its solution from what its author has done in the page.
+//! Finds the waits that a story needs: for a lesson's start and its solution, which are made from
+//! what its author has done in the page, and for a control's command.
 
 use std::sync::Arc;
 
@@ -7,12 +8,16 @@ use podyard_explain::pods::{Stage, workload_of};
 use podyard_model::clock::{MINUTE, SECOND};
 use podyard_model::{Json, Kind, Millis, Name, Order, Ref, SortedMap, obj};
 
-use crate::{DEFAULT_WAIT, FindingKind, Goal, Halt, Object, Player, Scenario, Step};
+use crate::{DEFAULT_WAIT, FindingKind, Goal, Halt, Object, Player, SLICE, Scenario, Step};
 use crate::{findings, work_budget};
 
 /// An author's pauses are cut to the first of these that leaves the outcome as it was.
 const PAUSES: [Millis; 6] =
     [2 * SECOND, DEFAULT_WAIT, 15 * SECOND, 40 * SECOND, 2 * MINUTE, 10 * MINUTE];
+/// The last is long enough for a lost node's pods to be replaced.
+const RESTS: [Millis; 5] = [DEFAULT_WAIT, 30 * SECOND, 2 * MINUTE, 7 * MINUTE, 15 * MINUTE];
+/// A knob is moved between two frames of the page.
+const REST_BUDGET: u64 = SLICE;
 /// The server keeps these for itself.
 const BOOKKEEPING: [&str; 3] = [
     "deployment.kubernetes.io/revision",
@@ -61,6 +66,22 @@ pub fn solution_from(lesson: &Scenario, steps: &[Step]) -> Option<Vec<Step>> {
         }
     }
     None
+}
+
+/// The wait after which a story's last step has had all its effects. `None` if it never rests.
+pub(crate) fn wait_for_rest(scenario: &Scenario, variant: Option<&str>) -> Option<Millis> {
+    let mut player = Player::new(scenario, variant).ok()?;
+    player.finish(REST_BUDGET);
+    let ended = player.played().last()?.ended?;
+    let mut states = Vec::new();
+    for wait in RESTS {
+        if player.advance(ended + wait, REST_BUDGET) != Halt::Reached {
+            return None;
+        }
+        states.push(State::of(player.world()));
+    }
+    let last = states.last()?;
+    Some(RESTS[states.iter().rposition(|state| state != last).map_or(0, |place| place + 1)])
 }
 
 fn end_of(scenario: &Scenario) -> Option<Player> {

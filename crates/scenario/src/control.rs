@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use podyard_model::{Invalid, Json, Parsed, Quantity, Ref};
 
+use crate::authoring::wait_for_rest;
 use crate::expect::kind_and_name;
 use crate::field_path::{follow, with_value};
 use crate::{Object, Player, Problem, Scenario, Script, Step};
@@ -121,6 +122,16 @@ impl Control {
             let replaces = self.kind != ControlKind::Button;
             script.steps.pop_if(|last| replaces && self.position_of(last).is_some());
             script.steps.push(Step::new(run));
+        }
+        // An author's own steps keep their waits. A control's waits until the cluster is at rest.
+        let is_a_controls = |step: &Step| {
+            scenario.controls.iter().any(|control| control.position_of(step).is_some())
+        };
+        if script.steps.last().is_some_and(is_a_controls) {
+            let last = script.steps.len() - 1;
+            script.steps[last].wait = Some(0);
+            turned.set_script(variant, script.clone());
+            script.steps[last].wait = wait_for_rest(&turned, variant);
         }
         turned.set_script(variant, script);
         Ok(turned)

@@ -107,6 +107,8 @@ impl Scenario {
 
     fn followed_by(&self, steps: &[Step]) -> Scenario {
         let mut longer = self.clone();
+        let own = self.resolved(None).map_or(0, |flat| flat.steps.len());
+        longer.own_steps.get_or_insert(own);
         longer.steps.extend_from_slice(steps);
         for own in longer.variants.iter_mut().filter_map(|variant| variant.steps.as_mut()) {
             own.extend_from_slice(steps);

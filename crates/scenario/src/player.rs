@@ -78,7 +78,7 @@ impl Player {
         Ok(Player {
             source: Arc::new(flat.clone()),
             world,
-            vigil: Vigil::over(flat.goal.iter().chain(&flat.expect)),
+            vigil: Vigil::over(&flat),
             script: Arc::new(flat.script()),
             default_wait: flat.default_wait(),
             shell: Shell::new(flat.files),
@@ -267,7 +267,7 @@ impl Player {
     fn keep_vigil(&mut self) {
         let looks = self.vigil.watched() * self.world.cluster().census().live();
         self.world.charge(looks * CHECK_WORK_PER_POD);
-        self.vigil.look(&self.world);
+        self.vigil.look(&self.world, self.played.len());
     }
 
     /// When a running command is next resumed or interrupted, and its place among them.

@@ -38,6 +38,8 @@ pub struct Scenario {
     pub goal: Vec<Expectation>,
     pub hints: Vec<String>,
     pub solution: Vec<Step>,
+    /// How many of the steps are the lesson's own, once a learner's may follow them.
+    pub own_steps: Option<usize>,
     pub fixes: FixesShown,
     pub controls: Vec<Control>,
     /// The lessons of a course, in order: names in `files`, or of built-in lessons.

@@ -61,6 +61,7 @@ impl Scenario {
             "goal" => expectations(&self.goal),
             "hints" => filled(Json::list(&self.hints)),
             "solution" => filled(steps(&self.solution)),
+            "ownSteps" => self.own_steps.map(|count| count as i64),
             "fixes" => (self.fixes != FixesShown::default()).then_some(self.fixes.name()),
             "course" => filled(Json::list(&self.course)),
             "madeWith" => made_with,

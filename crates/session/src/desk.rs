@@ -1,6 +1,7 @@
 //! An open scenario with all that is remembered about it, and what each request does to it.
 
 use podyard_engine::World;
+use podyard_kubectl::only_looks;
 use podyard_model::{Key, Kind, Millis, Name};
 use podyard_scenario::{Manuscript, Scenario};
 use podyard_view::{Answer, File, Focus, Request, Unapplied};
@@ -109,6 +110,17 @@ impl Desk {
 
     pub fn answer(&mut self, request: Request, focus: &Focus) -> Answered {
         let done = |change: String| Some(Answer::Done(change));
+        let is_a_step = match &request {
+            Request::Type(line) => !only_looks(line),
+            Request::Submit(form) => form.id.runs_commands(),
+            Request::Run(_) | Request::Fix(_) | Request::Scale { .. } | Request::Switch { .. } => {
+                true
+            }
+            _ => false,
+        };
+        if is_a_step {
+            self.finish_setting_up();
+        }
         Ok(match request {
             // These move the clock or change a setting, and the frame is their answer.
             Request::Look | Request::Examples | Request::Open { .. } | Request::Lesson(_) => {
@@ -179,6 +191,7 @@ impl Desk {
             Request::Turn { knob, position } => done(self.turn(knob, position)?),
             Request::Author(step) => done(self.author(step)?),
             Request::Fork => done(self.fork()?),
+            Request::StartAgain => done(self.start_again()?),
             Request::Solve => done(self.solve()?),
             Request::Rewrite(unapplied) => done(self.rewrite(unapplied)?),
             Request::Seed(seed) => done(self.reseed(seed)?),
@@ -238,7 +251,7 @@ impl Desk {
         self.run.work();
     }
 
-    fn go_to_step(&mut self, place: usize) {
+    pub fn go_to_step(&mut self, place: usize) {
         let times = self.run.schedule();
         if place >= times.len() - 1 {
             return self.go_to(Goal::End);

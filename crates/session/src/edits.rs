@@ -130,6 +130,9 @@ impl Desk {
     ) -> Result<String, Refusal> {
         let mut scenario = self.draft.scenario.clone();
         scenario.set_script(self.draft.variant.as_deref(), script);
+        if scenario.is_lesson() {
+            scenario.own_steps.get_or_insert(self.course.given().steps.len());
+        }
         self.commit(self.draft.revised(scenario), edited, goal, change)
     }
 

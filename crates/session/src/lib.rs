@@ -96,7 +96,7 @@ impl Session {
         let (desk, opened) = match (request, &mut self.desk) {
             (Request::Examples, _) => return Ok(Some(Answer::Examples(opening::examples()))),
             (Request::Open { source, variant, at }, _) => opening::open(source, variant, at)?,
-            (Request::Lesson(index), Some(desk)) => opening::open_lesson(&desk.course, index)?,
+            (Request::Lesson(index), Some(desk)) => opening::open_lesson(desk, index)?,
             (request, Some(desk)) => return desk.answer(request, focus),
             (Request::Look | Request::Advance(_), None) => return Ok(None),
             (_, None) => return Err("No scenario is open.".into()),

@@ -166,13 +166,18 @@ fn resume_course(course: &Course, view: &Json, variant: Option<String>) -> Resul
     Ok(desk)
 }
 
-pub fn open_lesson(course: &Course, index: usize) -> Result<(Desk, Opened), Refusal> {
+pub fn open_lesson(left: &Desk, index: usize) -> Result<(Desk, Opened), Refusal> {
+    let mut course = left.course.clone();
+    course.leave(&left.draft);
     let (scenario, course) = course.lesson(index)?;
-    let manuscript = course.manuscript(&scenario);
-    let mut desk = Desk::new(scenario, manuscript, None)?;
+    let mut desk = match course.attempt().cloned() {
+        Some(draft) => Desk::new(draft.scenario, draft.manuscript, draft.variant)?,
+        None => Desk::new(scenario.clone(), course.manuscript(&scenario), None)?,
+    };
+    let at = course.attempt().map(|_| Moment::End);
     desk.course = course;
     desk.is_unsaved = true;
-    Ok(show(desk, None))
+    Ok(show(desk, at))
 }
 
 fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
@@ -192,7 +197,8 @@ fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
     } else {
         focus.panel = focus.panel.or_else(|| telling_panel(&desk));
     }
-    let paused = scenario.is_dump() || scenario.is_pasted || view["paused"].is_true();
+    let paused =
+        at.is_some() || scenario.is_dump() || scenario.is_pasted || view["paused"].is_true();
     (desk, Opened { focus, paused })
 }
 

@@ -47,7 +47,9 @@ pub fn tell(desk: &Desk, focus: &Focus) -> Story {
         description.push(callout(Tone::Plain, title, markdown::render(&variant.description)));
     }
     let (lesson, goal) = desk.lesson(focus);
-    description.extend(goal);
+    // An author needs the desk in sight, and knows the text.
+    let place = if desk.is_authoring() { 0 } else { description.len() };
+    description.splice(place..place, goal);
     Story {
         title: title(scenario),
         description,

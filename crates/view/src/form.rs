@@ -69,6 +69,13 @@ plain_data! {
     pub struct FieldPath(pub Vec<usize>);
 }
 
+impl FormId {
+    /// The others change the scenario itself.
+    pub fn runs_commands(&self) -> bool {
+        !matches!(self, FormId::Step(_) | FormId::Story | FormId::Lesson | FormId::Goal(_))
+    }
+}
+
 impl FieldPath {
     pub fn child(&self, place: usize) -> FieldPath {
         let mut longer = self.clone();

@@ -97,6 +97,8 @@ plain_data! {
         AddStarterNodes,
         /// Runs a lesson's solution from the lesson's start.
         Solve,
+        /// Takes back all of a learner's steps.
+        StartAgain,
         /// Tests a trainer's lesson. The story shows the result.
         ReviewLesson,
         Author(Authoring),
@@ -267,6 +269,7 @@ impl Request {
                 | Request::Switch { .. }
                 | Request::AddStarterNodes
                 | Request::Solve
+                | Request::StartAgain
                 | Request::Author(_)
                 | Request::Minimise { .. }
                 | Request::ChangeStep { .. }

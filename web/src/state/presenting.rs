@@ -1,8 +1,10 @@
 //! Walking a room through the story, one step a key.
 
-use podyard_view::{Request, StepState};
+use podyard_view::{Millis, Request, StepState};
 
 use super::{Effect, Shown, State, Target};
+
+const LONGEST_WATCH: Millis = 30_000;
 
 #[derive(Clone, Copy)]
 pub struct Presenting {
@@ -43,23 +45,29 @@ impl State {
     pub(super) fn slide(&mut self, slide: Slide) {
         let count = self.shown.as_ref().map_or(0, |shown| shown.story.step_count);
         let Some(presenting) = &mut self.presenting else { return };
-        let stop = match slide {
-            Slide::Next => presenting.slide,
+        let is_past_the_end = matches!(slide, Slide::Next) && presenting.slide == count;
+        presenting.slide = match slide {
+            Slide::Next => count.min(presenting.slide + 1),
             Slide::Previous => presenting.slide.saturating_sub(1),
             Slide::First => 0,
         };
-        presenting.slide = if let Slide::Next = slide { count.min(stop + 1) } else { stop };
+        // Going back plays the step again, so that the picture is the one that its note is about.
+        let stop = if is_past_the_end { count } else { presenting.slide.saturating_sub(1) };
         self.playing = false;
         self.ask(Request::GoToStep(stop));
     }
 
-    /// The clock runs from a step that is let go until the next one, or the story's end.
+    /// The clock runs from a step that is let go until the next one or the story's end, but not
+    /// through a long wait.
     pub(super) fn pace_presentation(&mut self, shown: &Shown, request: &Request) {
         let Some(Presenting { slide, .. }) = self.presenting else { return };
         let is_running = shown.story.steps.iter().any(|step| step.state == StepState::Running);
+        let step = shown.story.steps.iter().find(|step| step.index + 1 == slide);
+        let long_after = step.and_then(|step| step.at).map(|at| at + LONGEST_WATCH);
+        let rest = shown.timeline.story_end.min(long_after.unwrap_or(Millis::MAX));
         if matches!(request, Request::GoToStep(stop) if stop + 1 == slide) {
             self.playing = true;
-        } else if shown.timeline.now >= shown.timeline.story_end && !is_running {
+        } else if shown.timeline.now >= rest && !is_running {
             self.playing = false;
         }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use podyard_view::{
-    Answer, Block, Focus, Form, FormId, Frame, Millis, Moment, Panel, Problem, Reply, Request,
+    Answer, Authoring, Block, Focus, Form, Frame, Millis, Moment, Panel, Problem, Reply, Request,
     Saved, Source, StepState,
 };
 
@@ -17,9 +17,7 @@ const WAITS_FOR_THE_CLOCK: &str = "A command waits for the clock: press Play. ";
 
 fn takes_effect_in_time(request: &Request) -> bool {
     match request {
-        Request::Submit(form) => {
-            !matches!(form.id, FormId::Step(_) | FormId::Story | FormId::Lesson | FormId::Goal(_))
-        }
+        Request::Submit(form) => form.id.runs_commands(),
         Request::Run(_)
         | Request::Fix(_)
         | Request::Scale { .. }
@@ -212,7 +210,9 @@ impl State {
                 self.focus = Focus { panel, group_by, ..Focus::default() };
                 self.look();
             }
+            Request::Author(Authoring::RemoveGoal(_)) => self.alert = None,
             Request::Author(_) => {
+                self.alert = None;
                 self.focus.selection = None;
                 self.look();
             }

@@ -35,7 +35,9 @@ pub fn Banner(Props { story, progress, dispatch }: &Props) -> Html {
                 </p>
                 <p class="large">{ format!("{noun} {} of {}", place + 1, parts.len()) }</p>
             </div>
-            if let Some(lesson) = &story.lesson {
+            if hand_in.is_some() && story.step_count == 0 {
+                <p class="large">{ "No attempt here" }</p>
+            } else if let Some(lesson) = &story.lesson {
                 <p class={classes!("large", lesson.passed.then_some("passed"))}>
                     if lesson.passed { { Icon::Check.html() } }
                     { format!("Goals {}/{}", lesson.goals_met, lesson.goals) }

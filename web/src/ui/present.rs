@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use podyard_view::{Cluster, Outcome, Story, Subject};
+use podyard_view::{Cluster, Millis, Outcome, Story, Subject, clock_text};
 use yew::prelude::*;
 
 use super::cluster::{Fitted, note};
@@ -19,6 +19,7 @@ pub struct Props {
     story: Rc<Story>,
     /// How many steps have been let run.
     slide: usize,
+    now: Millis,
     selection: Option<Subject>,
     dispatch: Dispatch,
 }
@@ -30,6 +31,7 @@ impl Props {
             outcome: shown.outcome.clone(),
             story: shown.story.clone(),
             slide,
+            now: shown.timeline.now,
             selection: state.focus.selection.clone(),
             dispatch: dispatch.clone(),
         }
@@ -38,7 +40,7 @@ impl Props {
 
 #[component]
 pub fn Presentation(props: &Props) -> Html {
-    let Props { cluster, outcome, story, slide, selection, dispatch } = props;
+    let Props { cluster, outcome, story, slide, now, selection, dispatch } = props;
     let cluster = Rc::new(Cluster::clone(cluster).for_a_figure(false));
     let go = |slide| on::<MouseEvent>(dispatch, Action::Slide(slide));
     html! {
@@ -48,6 +50,7 @@ pub fn Presentation(props: &Props) -> Html {
             <footer>
                 <div class="words" role="status">{ words(props) }</div>
                 <nav aria-label="Steps">
+                    <b>{ clock_text(*now) }</b>
                     <IconButton icon={Icon::Back} label="Previous step" onclick={go(Slide::Previous)} />
                     <span>{ format!("{slide} / {}", story.step_count) }</span>
                     <IconButton icon={Icon::Forward} label="Next step" onclick={go(Slide::Next)} />

@@ -26,7 +26,7 @@ pub struct Embedding<'a> {
 pub fn snippets(embedding: &Embedding, dispatch: &Dispatch) -> Html {
     let Embedding { page, share, is_lesson, .. } = embedding;
     let poster = format!(
-        "\n  <img alt=\"{}\" src=\"data:image/svg+xml,{}\">\n",
+        "\n  <img width=\"100%\" alt=\"{}\" src=\"data:image/svg+xml,{}\">\n",
         escape(&share.caption),
         address::encoded(&share.poster)
     );

@@ -105,7 +105,7 @@ impl Expectation {
         player.vigil().judge(self, self.check_with(player.world(), output))
     }
 
-    fn is_throughout(&self) -> bool {
+    pub fn is_throughout(&self) -> bool {
         self.json["throughout"].is_true()
     }
 
@@ -204,7 +204,11 @@ impl Expectation {
             Json::List(items) => self.count.admits(items.len() as i64),
             other => self.count.admits((!is_zero(other)).into()),
         };
-        let actual = if value.is_null() { "nothing".into() } else { value.to_string() };
+        let actual = match (value, equals) {
+            (Json::Null, Json::Bool(_)) => "false".into(),
+            (Json::Null, _) => "nothing".into(),
+            _ => value.to_string(),
+        };
         self.result(holds, wanted, actual)
     }
 }

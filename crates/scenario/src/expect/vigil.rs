@@ -4,9 +4,18 @@ use podyard_engine::World;
 use podyard_explain::words::time;
 
 use super::{Check, Expectation};
+use crate::Scenario;
 
 #[derive(Clone, Default)]
-pub(crate) struct Vigil(Vec<(Expectation, Standing)>);
+pub(crate) struct Vigil(Vec<Watch>);
+
+#[derive(Clone)]
+struct Watch {
+    expectation: Expectation,
+    /// So many steps must have started before it begins.
+    after_steps: usize,
+    standing: Standing,
+}
 
 #[derive(Clone, PartialEq)]
 enum Standing {
@@ -18,19 +27,26 @@ enum Standing {
 }
 
 impl Vigil {
-    pub fn over<'a>(expectations: impl Iterator<Item = &'a Expectation>) -> Vigil {
-        let watched = expectations.filter(|expectation| expectation.is_throughout());
-        Vigil(watched.map(|expectation| (expectation.clone(), Standing::NotYet)).collect())
+    /// A goal is not held against the lesson's own steps. `flat` has no variants.
+    pub fn over(flat: &Scenario) -> Vigil {
+        let own_steps = flat.own_steps.unwrap_or(flat.steps.len());
+        let mut watches = Vec::new();
+        for (list, after_steps) in [(&flat.goal, own_steps), (&flat.expect, 0)] {
+            for expectation in list.iter().filter(|it| it.is_throughout()).cloned() {
+                watches.push(Watch { expectation, after_steps, standing: Standing::NotYet });
+            }
+        }
+        Vigil(watches)
     }
 
     /// How many it still has to watch.
     pub fn watched(&self) -> usize {
-        self.0.iter().filter(|(_, standing)| !matches!(standing, Standing::Lapsed(_))).count()
+        self.0.iter().filter(|watch| !matches!(watch.standing, Standing::Lapsed(_))).count()
     }
 
-    pub fn look(&mut self, world: &World) {
-        for (expectation, standing) in &mut self.0 {
-            if matches!(standing, Standing::Lapsed(_)) {
+    pub fn look(&mut self, world: &World, steps_started: usize) {
+        for Watch { expectation, after_steps, standing } in &mut self.0 {
+            if steps_started < *after_steps || matches!(standing, Standing::Lapsed(_)) {
                 continue;
             }
             let check = expectation.check_with(world, None);
@@ -44,11 +60,11 @@ impl Vigil {
 
     /// The check of the present moment, with what went before it.
     pub fn judge(&self, expectation: &Expectation, mut check: Check) -> Check {
-        let Some((_, standing)) = self.0.iter().find(|(watched, _)| watched == expectation) else {
+        let Some(watch) = self.0.iter().find(|watch| watch.expectation == *expectation) else {
             return check;
         };
         check.wanted += " throughout";
-        if let Standing::Lapsed(found) = standing {
+        if let Standing::Lapsed(found) = &watch.standing {
             check.holds = false;
             check.actual = found.clone();
             check.has_lapsed = true;

@@ -166,6 +166,7 @@ fn read_spec(spec: &Json) -> Parsed<Scenario> {
         goal: spec.each("goal", Expectation::parse)?,
         hints: texts(&spec["hints"]),
         solution: spec.field("solution", read_steps)?,
+        own_steps: spec["ownSteps"].as_usize(),
         fixes: FixesShown::ALL[spec.choice("fixes", &FixesShown::ALL.map(FixesShown::name))?],
         controls: spec.field("controls", read_controls)?,
         course: texts(&spec["course"]),

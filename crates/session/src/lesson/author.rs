@@ -33,6 +33,7 @@ pub fn without_attempt(scenario: &Scenario) -> Scenario {
         None => script.initial_wait = wait,
     }
     lesson.set_script(None, script);
+    lesson.own_steps = None;
     lesson
 }
 
@@ -40,6 +41,7 @@ pub fn without_attempt(scenario: &Scenario) -> Scenario {
 fn with_start_marked(mut scenario: Scenario) -> Result<Scenario, Refusal> {
     let Script { initial_wait, steps } = script_of(&scenario, None)?;
     let wait = steps.last().map_or(initial_wait, |it| it.wait.unwrap_or(scenario.default_wait()));
+    scenario.own_steps = Some(steps.len());
     scenario.view.set("author", obj! {"steps" => steps.len() as i64, "wait" => wait});
     Ok(scenario)
 }

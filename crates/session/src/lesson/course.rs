@@ -10,6 +10,7 @@ use podyard_scenario::{
 use podyard_view::{CoursePart, HandIn, Progress};
 
 use crate::Refusal;
+use crate::desk::Draft;
 use crate::doc::shortened;
 use crate::edits::script_of;
 use crate::story::title;
@@ -26,12 +27,17 @@ pub struct Course {
     place: usize,
     /// The open lesson's script before the learner added to it.
     given: Script,
-    came_solved: bool,
+    /// The place of the lesson that someone sent with its goal met.
+    came_solved: Option<usize>,
+    /// The work on the lessons that were left, by their places.
+    attempts: Vec<(usize, Draft)>,
     pub trials: Vec<Trial>,
 }
 
 fn given(scenario: &Scenario) -> Script {
-    script_of(scenario, None).unwrap_or_default()
+    let mut script = script_of(scenario, None).unwrap_or_default();
+    script.steps.truncate(scenario.own_steps.unwrap_or(usize::MAX));
+    script
 }
 
 impl Course {
@@ -69,10 +75,22 @@ impl Course {
         let scenario =
             self.lessons.get(place).ok_or("The course has no such lesson.")?.scenario.clone();
         let given = given(&scenario);
-        Ok((
-            scenario,
-            Course { place, given, came_solved: false, trials: Vec::new(), ..self.clone() },
-        ))
+        Ok((scenario, Course { place, given, trials: Vec::new(), ..self.clone() }))
+    }
+
+    /// Keeps the open lesson's work, for when the user comes back to it.
+    pub fn leave(&mut self, draft: &Draft) {
+        self.attempts.retain(|(place, _)| *place != self.place);
+        self.attempts.push((self.place, draft.clone()));
+    }
+
+    pub fn attempt(&self) -> Option<&Draft> {
+        let found = self.attempts.iter().find(|(place, _)| *place == self.place);
+        found.map(|(_, draft)| draft).filter(|draft| draft.scenario.own_steps.is_some())
+    }
+
+    pub fn given(&self) -> &Script {
+        &self.given
     }
 
     pub fn is_empty(&self) -> bool {
@@ -92,12 +110,12 @@ impl Course {
         if lesson.is_lesson() {
             let mut copy = player.clone();
             copy.finish(work_budget(lesson));
-            self.came_solved = Goal::check(lesson, &copy).is_met();
+            self.came_solved = Goal::check(lesson, &copy).is_met().then_some(self.place);
         }
     }
 
     pub fn is_own_work(&self) -> bool {
-        !self.came_solved && self.handed_in().is_null()
+        self.came_solved != Some(self.place) && self.handed_in().is_null()
     }
 
     /// What the open lesson's progress is kept under.

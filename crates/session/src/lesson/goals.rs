@@ -12,12 +12,14 @@ const READY: &str = "has this many ready pods, or more";
 const ON_NODES: &str = "has ready pods on this many nodes, or more";
 const IN_ZONES: &str = "has ready pods in this many zones, or more";
 const UNTROUBLED: &str = "has no finding";
-const AT_MOST: &str = "has this many pods, or fewer";
+const AT_MOST: &str = "has this many pods or fewer, beside daemons";
 const CORDONED: &str = "is cordoned";
 const OPEN: &str = "is not cordoned";
 const TAINTED: &str = "has a taint";
 const EXISTS: &str = "exists";
 const GONE: &str = "is gone";
+/// Only a DaemonSet gives its pods this label.
+const NO_DAEMON: &str = "!pod-template-generation";
 
 impl Desk {
     /// A pod's name is chance, so a goal is about its workload.
@@ -84,8 +86,9 @@ fn goal(id: &Ref, claim: &str, count: i64) -> (Json, String) {
             return (with(&enough, obj! {"distinct" => ZONE}), words);
         }
         AT_MOST => {
-            let words = format!("has at most {}", counted(count, "pod"));
-            return (obj! {"pods" => pods(None), "count" => format!("<={count}")}, words);
+            let words = format!("has at most {} beside daemons", counted(count, "pod"));
+            let pods = with(&pods(None), obj! {"selector" => NO_DAEMON});
+            return (obj! {"pods" => pods, "count" => format!("<={count}")}, words);
         }
         UNTROUBLED => obj! {"finding" => "any", "subject" => id.key.to_string(), "count" => 0},
         CORDONED => cordon(true),

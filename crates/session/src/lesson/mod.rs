@@ -7,25 +7,28 @@ mod goals;
 
 pub use bundle::bundle;
 pub use course::Course;
-use podyard_scenario::{Check, FixesShown, Goal, Scenario, Trial};
+use podyard_scenario::{Check, Expectation, FixesShown, Goal, Scenario, Trial};
 use podyard_view::{Authoring, Block, Document, Focus, Intent, Lesson, Line, Request, Tone};
 
 pub use self::author::without_attempt;
 use crate::desk::Desk;
 use crate::doc::{ROWS, action, aside, badge, callout, folded, hint, para, quiet, request, spans};
-use crate::markdown;
+use crate::{Refusal, markdown, run};
 
 impl Desk {
     /// The goal as it stands now, and what helps to reach it.
     pub fn lesson(&self, focus: &Focus) -> (Option<Lesson>, Document) {
         let scenario = &self.draft.scenario;
         let player = self.run.present();
-        let goal = Goal::check_after(scenario, player, self.asides.last_output(player));
+        let mut goal = Goal::check_after(scenario, player, self.asides.last_output(player));
         if self.is_authoring() {
             return (None, self.authors_desk(goal));
         }
         if !scenario.is_lesson() {
             return (None, Document::new());
+        }
+        if !self.has_own_steps() {
+            goal.relapse = Some("The lesson's own steps were changed. Start again.".into());
         }
         let lesson = Lesson {
             name: self.course.progress_name(scenario),
@@ -39,6 +42,9 @@ impl Desk {
         if !lesson.passed {
             document.extend(help(scenario, focus.hints_used));
         }
+        if player.script().steps != self.course.given().steps {
+            document.push(Block::Actions(vec![request("Start again", Request::StartAgain)]));
+        }
         if self.course.is_empty() {
             let edit = request("Edit this lesson", Request::Author(Authoring::Begin));
             let check = request("Check this lesson", Request::ReviewLesson);
@@ -46,6 +52,30 @@ impl Desk {
             document.push(aside("For the lesson's author", body));
         }
         (Some(lesson), document)
+    }
+
+    fn has_own_steps(&self) -> bool {
+        let mut steps = self.run.present().script().steps.iter();
+        self.course.given().steps.iter().all(|own| steps.next().is_some_and(|it| it.run == own.run))
+    }
+
+    /// A learner's change comes after the lesson's own steps, which it would otherwise drop, and
+    /// after the watch over what must hold throughout has begun.
+    pub fn finish_setting_up(&mut self) {
+        let lesson = &self.draft.scenario;
+        let own = self.course.given().steps.len();
+        let present = self.run.present();
+        let is_watched = lesson.goal.iter().any(Expectation::is_throughout);
+        let is_early = present.played().len() < own
+            || (is_watched && present.played().len() == own && !present.has_ended());
+        if lesson.is_lesson() && is_early && self.has_own_steps() {
+            self.go_to_step(own);
+        }
+    }
+
+    pub fn start_again(&mut self) -> Result<String, Refusal> {
+        let script = self.course.given().clone();
+        self.commit_script(script, None, run::Goal::End, "Went back to the lesson's start.".into())
     }
 
     /// A ready-made fix would pass most lessons in a click.
@@ -104,7 +134,7 @@ fn checklist(goal: Goal, course: &Course) -> Block {
     let mut body = vec![Block::Rows(rows.collect())];
     body.extend(goal.relapse.map(para));
     if has_lapsed {
-        body.push(para("That had to hold all the time. Undo, and try another way."));
+        body.push(para("That had to hold all the time. Undo, or start again."));
     }
     if !passed {
         return callout(Tone::Info, "Goal", body);

@@ -28,7 +28,7 @@ fn with_controls(controls: &str) -> String {
 #[test]
 fn the_guide_is_right_about_requests_selectors_and_taints() {
     let mut user = figure("requests");
-    assert_eq!(caption(&user), "1 web pod is Pending. Not enough CPU on every node.");
+    assert_eq!(caption(&user), "1 web pod is Pending. Every node: not enough CPU.");
     turn(&mut user, "CPU request", "2000m");
     assert_eq!(
         turn(&mut user, "Replicas", "6"),
@@ -39,16 +39,13 @@ fn the_guide_is_right_about_requests_selectors_and_taints() {
     let mut user = figure("selectors");
     assert_eq!(
         caption(&user),
-        "web runs: 3 on node-1 and 3 on node-3. Labels do not match on node-2."
+        "web runs: 3 on node-1 and 3 on node-3. node-2: labels do not match."
     );
     says(turn(&mut user, "Replicas", "9"), &["1 web pod is Pending"]);
-    says(
-        turn(&mut user, "Wants disk", "nvme"),
-        &["9 web pods", "Labels do not match on every node"],
-    );
+    says(turn(&mut user, "Wants disk", "nvme"), &["9 web pods", "Every node: labels do not match"]);
 
     let mut user = figure("taints");
-    says(caption(&user), &["1 web pod is Pending", "Taint not tolerated on gpu-1"]);
+    says(caption(&user), &["1 web pod is Pending", "gpu-1: taint not tolerated"]);
     says(turn(&mut user, "Tolerates the taint", "true"), &["web runs", "on gpu-1"]);
     assert!(!turn(&mut user, "Replicas", "1").contains("gpu-1"));
 }
@@ -61,11 +58,11 @@ fn the_guide_is_right_about_scores_spread_and_anti_affinity() {
     says(turn(&mut user, "Prefers ssd", "true"), &["web went to node-3", "NodeAffinity"]);
 
     let mut user = figure("spread");
-    says(caption(&user), &["1 web pod is Pending", "Spread too uneven on"]);
+    says(caption(&user), &["1 web pod is Pending", ": spread too uneven"]);
     says(turn(&mut user, "maxSkew", "2"), &["web runs", "1 on node-c"]);
 
     let mut user = figure("anti-affinity");
-    assert_eq!(caption(&user), "1 web pod is Pending. Anti-affinity on every node.");
+    assert_eq!(caption(&user), "1 web pod is Pending. Every node: anti-affinity.");
     says(turn(&mut user, "Apart", "preferred"), &["web runs", "2 on"]);
 }
 
@@ -79,9 +76,9 @@ fn the_guide_is_right_about_preemption_and_budgets() {
 
     let mut user = figure("budgets");
     says(caption(&user), &["The drain of node-1 is stuck", "needs 3 healthy pods and has 3"]);
-    says(turn(&mut user, "Replicas", "4"), &["web runs", "Cordoned on node-1"]);
+    says(turn(&mut user, "Replicas", "4"), &["web runs", "node-1: cordoned"]);
     turn(&mut user, "Replicas", "3");
-    says(turn(&mut user, "minAvailable", "2"), &["Cordoned on node-1"]);
+    says(turn(&mut user, "minAvailable", "2"), &["node-1: cordoned"]);
 }
 
 #[test]
@@ -154,4 +151,15 @@ fn a_control_that_cannot_work_is_refused_with_the_cause() {
     ));
     says(&user.refused(Request::Turn { knob: 0, position: 0 }).message, &["replicas"]);
     assert_eq!(user.frame().outcome.knobs[0].value, "2");
+}
+
+#[test]
+fn a_controls_command_is_followed_until_the_cluster_is_at_rest() {
+    let mut user = User::with(&with_controls(
+        "{label: Fail, type: switch, options: [{run: kubelet start n1}, {run: kubelet stop n1}]}",
+    ));
+    says(turn(&mut user, "Fail", "true"), &["n1 is down. Its pods were evicted"]);
+    assert_eq!(user.frame().outcome.ready_pods, 2);
+    user.seek(10_000);
+    says(caption(&user), &["It keeps 1 pod that nothing has evicted yet"]);
 }

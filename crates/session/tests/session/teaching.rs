@@ -170,3 +170,44 @@ fn a_link_keeps_pausing_before_each_step_and_the_comparison() {
     let reader = opened(link(&mut user).fragment);
     assert!(reader.frame().story.guided && reader.frame().comparison.is_some());
 }
+
+#[test]
+fn a_learner_cannot_skip_the_lessons_own_steps_and_is_not_blamed_for_them() {
+    let goal = "goal: [{pods: {ready: true}, count: '>=2', throughout: true}, \
+                {object: node/n1, field: spec.unschedulable, equals: true}]";
+    let steps = "steps: [kubectl delete pods --all, kubectl cordon n2]";
+    let lesson = story(&format!("{goal}, {steps}")) + &nodes(2) + &deployment("web", 2, "1", "");
+    let mut user = User::with(&lesson);
+    user.run("kubectl cordon n1");
+    assert!(user.steps().len() == 3 && has_passed(&user));
+
+    user.run("kubectl delete pods --all");
+    let mut user = User::with(&user.saved.as_ref().unwrap().text);
+    user.ask(Request::Seek(Moment::End));
+    says(&story_text(&user), &["Broken"]);
+    user.click("Start again");
+    assert!(user.steps().len() == 2 && !story_text(&user).contains("Broken"));
+
+    user.run("kubectl cordon n1");
+    user.done(Request::ChangeStep { index: 0, change: podyard_view::StepChange::Remove });
+    assert!(!has_passed(&user));
+}
+
+#[test]
+fn an_attempt_is_still_there_after_a_look_at_another_lesson() {
+    let mut user = User::example("02-selectors", None);
+    user.run("kubectl label node node-3 disk=ssd --overwrite");
+    user.ask(Request::Lesson(0));
+    user.ask(Request::Lesson(1));
+    assert!(user.steps().len() == 1 && has_passed(&user));
+}
+
+#[test]
+fn a_drain_meets_a_nodes_first_goal_though_daemons_stay() {
+    let mut user = User::example("04-drain", None);
+    user.done(Request::Author(Authoring::Begin));
+    user.submit(FormId::Goal(podyard_view::Subject::node("node-2")), &[]);
+    user.run("kubectl drain node-2 --ignore-daemonsets --delete-emptydir-data");
+    user.wait(10);
+    says(&story_text(&user), &["node-2 has at most 0 pods beside daemons | Met"]);
+}
