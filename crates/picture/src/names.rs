@@ -2,7 +2,8 @@
 
 use podyard_model::SortedSet;
 
-/// Shortens those longer than `room`: by their domain, by what all start with, or to their last parts.
+/// Shortens those longer than `room`: by their domain, by what all start with, or to their
+/// last parts.
 pub fn shortened(names: &[&str], room: usize) -> Vec<String> {
     let without_domain = |name: &&str| match name.split_once('.') {
         Some((host, _)) if name.len() > room => host.to_owned(),

@@ -7,7 +7,8 @@ use lzma_rust2::{LzmaOptions, LzmaWriter};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let effort = std::env::args().nth(1).ok_or("usage: pack EFFORT")?.parse()?;
-    // WebAssembly has no alignment for the position bits to learn, and its bytes follow from the one before.
+    // WebAssembly has no alignment for the position bits to learn, and its bytes follow from the
+    // one before.
     let options = LzmaOptions { pb: 0, lc: 4, nice_len: 273, ..LzmaOptions::with_preset(effort) };
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;

@@ -59,7 +59,7 @@ const CLOSE: Measures = Measures {
     gap: 12.0,
     narrowest_node: 78.0,
     widest_node: 290.0,
-    lowest_vessel: 110.0,
+    lowest_vessel: 116.0,
     tallest_vessel: 460.0,
     headroom: 26.0,
     overflow: 0.2,
@@ -88,7 +88,7 @@ const OVERVIEW: f32 = 190.0;
 const TRAY: f32 = 80.0;
 /// A pod narrower than this is better off as a thin layer.
 const NARROWEST_POD: f32 = 30.0;
-const LEAST_OF_A_LINE: f32 = 0.8;
+const LEAST_OF_A_LINE: f32 = 0.75;
 const FEWEST_LETTERS: usize = 5;
 const LETTERS_A_SIGN: usize = 3;
 

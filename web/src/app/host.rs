@@ -29,7 +29,8 @@ pub fn read_call(event: &Event) -> Option<Call> {
 }
 
 impl Host {
-    /// Answers a call once the engine is done with it, and tells of any other change but the clock's.
+    /// Answers a call once the engine is done with it, and tells of any other change but the
+    /// clock's.
     pub fn keep_informed(&mut self, state: &mut State) {
         if state.embed.is_some() && state.shown.is_none() && !self.has_told_failure {
             self.has_told_failure = state.alert.is_some();

@@ -39,7 +39,8 @@ pub fn Figure(Props { cluster, outcome, selection, embed, dispatch }: &Props) ->
     let cluster = Rc::new(Cluster::clone(cluster).for_a_figure(embed.resources));
     html! {
         <figure class="figure">
-            <Fitted {cluster} selection={selection.clone()} on_select={dispatch.reform(Action::Select)} />
+            <Fitted {cluster} selection={selection.clone()}
+                on_select={dispatch.reform(Action::Select)} />
             <figcaption>
                 <div role="status" title={outcome.caption.text.clone()}>
                     { note(&outcome.caption) }

@@ -59,7 +59,8 @@ pub fn selector_of(target: Target) -> &'static str {
 
 pub fn page(state: &State, dispatch: &Dispatch) -> Html {
     if let (Some(presenting), Some(shown)) = (state.presenting, &state.shown) {
-        return html! { <Presentation ..present::Props::of(state, shown, presenting.slide, dispatch) /> };
+        let props = present::Props::of(state, shown, presenting.slide, dispatch);
+        return html! { <Presentation ..props /> };
     }
     let story = state.shown.as_ref().map(|shown| &shown.story);
     let is_lesson = story.is_some_and(|story| story.lesson.is_some() || story.is_being_written);
@@ -80,7 +81,8 @@ pub fn page(state: &State, dispatch: &Dispatch) -> Html {
         <div class={layout}>
             if !is_figure { <Header ..header /> }
             if let Some(story) = story.filter(|_| state.embed.is_none()) {
-                <Banner story={story.clone()} progress={state.progress()} dispatch={dispatch.clone()} />
+                <Banner story={story.clone()} progress={state.progress()}
+                    dispatch={dispatch.clone()} />
             }
             <div class="alerts">
                 <StorageWarning unstored={state.unstored.clone()} />
@@ -110,6 +112,8 @@ fn is_inspecting(state: &State) -> bool {
 fn panes(state: &State, shown: &Shown, dispatch: &Dispatch) -> Html {
     let embed = state.embed.as_ref();
     let figure = embed.filter(|embed| embed.is_figure);
+    let has_inspector =
+        embed.is_none_or(|embed| embed.inspector || (is_inspecting(state) && !embed.is_figure));
     html! {
         <main>
             if embed.is_none() {
@@ -123,7 +127,7 @@ fn panes(state: &State, shown: &Shown, dispatch: &Dispatch) -> Html {
             } else {
                 <Stage ..stage::Props::of(state, shown, dispatch) />
             }
-            if (is_inspecting(state) && figure.is_none()) || embed.is_none_or(|embed| embed.inspector) {
+            if has_inspector {
                 <InspectorPane ..inspector::Props::of(state, shown, dispatch) />
             }
             if embed.is_none_or(|embed| embed.clock) {

@@ -45,13 +45,15 @@ pub fn Presentation(props: &Props) -> Html {
     let go = |slide| on::<MouseEvent>(dispatch, Action::Slide(slide));
     html! {
         <main class="presentation" tabindex="-1">
-            <Fitted {cluster} selection={selection.clone()} on_select={dispatch.reform(Action::Select)} />
+            <Fitted {cluster} selection={selection.clone()}
+                on_select={dispatch.reform(Action::Select)} />
             { knobs(&outcome.knobs, dispatch) }
             <footer>
                 <div class="words" role="status">{ words(props) }</div>
                 <nav aria-label="Steps">
                     <b>{ clock_text(*now) }</b>
-                    <IconButton icon={Icon::Back} label="Previous step" onclick={go(Slide::Previous)} />
+                    <IconButton icon={Icon::Back} label="Previous step"
+                        onclick={go(Slide::Previous)} />
                     <span>{ format!("{slide} / {}", story.step_count) }</span>
                     <IconButton icon={Icon::Forward} label="Next step" onclick={go(Slide::Next)} />
                     <IconButton icon={Icon::Close} label="Stop presenting"

@@ -98,7 +98,8 @@ fn FigureSnippet(FigureProps { preview, snippet, poster, dispatch }: &FigureProp
             <summary onclick={move |_| setter.set(true)}>{ "Embed as a figure" }</summary>
             <div class="figure-preview">
                 if *is_wanted {
-                    <iframe key={preview.as_str()} title="Preview of the figure" src={preview.clone()} />
+                    <iframe key={preview.as_str()} title="Preview of the figure"
+                        src={preview.clone()} />
                 }
             </div>
             { copyable(snippet.clone(), dispatch) }

@@ -26,10 +26,13 @@ fn field(label: &'static str, value: &str, on_input: Callback<String>) -> Html {
 /// To the page that Share's links point to.
 fn public_link(query: &str, fragment: &str, dispatch: &Dispatch) -> Html {
     let Ok(page) = address::public_page(&address::public_base()) else { return Html::default() };
+    let link = address::link(&page, query, fragment);
     html! {
         <>
-            <div class="copyable">{ link_to_copy(&address::link(&page, query, fragment), dispatch) }</div>
-            if address::is_loopback(&page) { <p class="caution">{ ONLY_HERE }{ " Share has a box for it." }</p> }
+            <div class="copyable">{ link_to_copy(&link, dispatch) }</div>
+            if address::is_loopback(&page) {
+                <p class="caution">{ ONLY_HERE }{ " Share has a box for it." }</p>
+            }
         </>
     }
 }
@@ -38,8 +41,8 @@ pub fn hand_in(dialog: &HandInDialog, dispatch: &Dispatch) -> Html {
     html! {
         <>
             <p>
-                { "The link holds your attempt at this lesson, the lessons that you have passed and \
-                   how many hints you used. Nothing is uploaded: send it to your trainer." }
+                { "The link holds your attempt at this lesson, the lessons that you have passed \
+                   and how many hints you used. Nothing is uploaded: send it to your trainer." }
             </p>
             { field("Your name", &dialog.learner, dispatch.reform(Action::HandIn)) }
             if let Some(share) = &dialog.share {
@@ -76,7 +79,9 @@ pub fn new_course(state: &State, bundle: Option<&Bundle>, dispatch: &Dispatch) -
         <>
             { field("Title", &syllabus.title, retitle) }
             <div class="rows">
-                { for syllabus.parts.iter().enumerate().map(|(place, it)| row(syllabus, place, it, &change)) }
+                for (place, part) in syllabus.parts.iter().enumerate() {
+                    { row(syllabus, place, part, &change) }
+                }
             </div>
             <Select label="Add to the course" value="" {options} on_change={add} />
             if let Some(Bundle { checks, fragment }) = bundle {
@@ -84,7 +89,8 @@ pub fn new_course(state: &State, bundle: Option<&Bundle>, dispatch: &Dispatch) -
                 { fragment.as_ref().map(|fragment| public_link("", fragment, dispatch)) }
             } else if !syllabus.parts.is_empty() {
                 <div class="actions">
-                    { button("primary", "Check, and make the link", on(dispatch, Action::BundleCourse)) }
+                    { button("primary", "Check, and make the link",
+                        on(dispatch, Action::BundleCourse)) }
                 </div>
             }
         </>

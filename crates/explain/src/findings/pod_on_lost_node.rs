@@ -36,7 +36,8 @@ pub(super) enum Root {
 const USUAL_TOLERATION: Millis = 5 * MINUTE;
 
 const OF_ABSENT_NODE: &str = "No kubelet reports on it, so it keeps its last status and counts as \
-    a replica. The pod garbage collector deletes it within about a minute, and then it is replaced.";
+    a replica. The pod garbage collector deletes it within about a minute, and then it is \
+    replaced.";
 
 fn eviction_taint(node: &Node) -> Option<&Taint> {
     node.spec
