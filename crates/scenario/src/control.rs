@@ -270,11 +270,10 @@ impl Scenario {
         }
     }
 
-    /// Whether each control has the object and the field that it names.
-    pub(crate) fn check_controls(&self) -> Result<(), Problem> {
-        for control in &self.controls {
-            control.object_with(self, None, &Json::Null)?;
-        }
-        Ok(())
+    /// For the controls that lack their object or their field. They are no errors, since an edit
+    /// may take an object away, and the text must still open.
+    pub(crate) fn notices_of_controls(&self) -> Vec<Problem> {
+        let fault = |control: &Control| control.object_with(self, None, &Json::Null).err();
+        self.controls.iter().filter_map(fault).collect()
     }
 }

@@ -88,7 +88,7 @@ impl Scenario {
         scenario.losses = found.losses;
         scenario.objects = Arc::new(found.objects);
         scenario.others = Arc::new(found.others.into_iter().map(|(json, _)| json).collect());
-        scenario.check_controls()?;
+        scenario.notices.extend(scenario.notices_of_controls());
         if found.reports_trouble {
             pasted::doubt_an_all_clear(&mut scenario);
         }

@@ -27,7 +27,7 @@ impl Desk {
         if !scenario.is_lesson() {
             return (None, Document::new());
         }
-        if !self.has_own_steps() {
+        if self.is_in_first_variant() && !self.has_own_steps() {
             goal.relapse = Some("The lesson's own steps were changed. Start again.".into());
         }
         let lesson = Lesson {
@@ -52,6 +52,11 @@ impl Desk {
             document.push(aside("For the lesson's author", body));
         }
         (Some(lesson), document)
+    }
+
+    /// The lesson's own steps are known for its first variant only.
+    fn is_in_first_variant(&self) -> bool {
+        self.draft.variant.as_ref() == self.draft.scenario.variants.first().map(|it| &it.name)
     }
 
     fn has_own_steps(&self) -> bool {

@@ -125,14 +125,6 @@ fn a_controls_values_are_as_private_as_their_field() {
 #[test]
 fn a_control_that_cannot_work_is_refused_with_the_cause() {
     let faults = [
-        (
-            "{label: A, object: deploy/wob, field: spec.replicas, max: 3}",
-            "names Deployment default/wob",
-        ),
-        (
-            "{label: A, object: deploy/web, field: 'spec.template.spec.containers[3].image', max: 3}",
-            "no place",
-        ),
         ("{label: A, max: 3}", "either object and field, or a run"),
         ("{label: A, max: 3, run: kubectl get pods}", "{value}"),
         (
@@ -162,4 +154,30 @@ fn a_controls_command_is_followed_until_the_cluster_is_at_rest() {
     assert_eq!(user.frame().outcome.ready_pods, 2);
     user.seek(10_000);
     says(caption(&user), &["It keeps 1 pod that nothing has evicted yet"]);
+}
+
+#[test]
+fn a_control_with_nothing_to_set_is_a_notice_and_refuses_to_move() {
+    let faults = [
+        ("deploy/wob", "spec.replicas", "names Deployment default/wob"),
+        ("deploy/web", "spec.template.spec.containers[3].image", "no place"),
+    ];
+    for (object, field, cause) in faults {
+        let control = format!("{{label: A, object: {object}, field: '{field}', max: 3}}");
+        let mut user = User::with(&with_controls(&control));
+        says(&user.overview(), &[cause]);
+        says(&user.refused(Request::Turn { knob: 0, position: 1 }).message, &[cause]);
+    }
+}
+
+#[test]
+fn a_figures_text_keeps_its_layout_and_takes_edits_made_meanwhile() {
+    let mut user = figure("requests");
+    let base = user.text();
+    turn(&mut user, "Replicas", "2");
+    user.run("kubectl cordon node-1");
+    says(&user.text(), &["- {label: Replicas, object: deployment/web", "replicas: 2"]);
+    let text = base.replace("title: Requests", "title: Mine");
+    user.done(Request::Rewrite(podyard_view::Unapplied { text, base }));
+    assert_eq!((&*user.frame().story.title, user.steps().len()), ("Mine", 1));
 }

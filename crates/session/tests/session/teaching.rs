@@ -211,3 +211,12 @@ fn a_drain_meets_a_nodes_first_goal_though_daemons_stay() {
     user.wait(10);
     says(&story_text(&user), &["node-2 has at most 0 pods beside daemons | Met"]);
 }
+
+#[test]
+fn a_lesson_can_be_passed_in_a_variant_with_other_steps() {
+    let spec = "goal: [{object: node/n1, field: spec.unschedulable, equals: true}], \
+                variants: [{name: a, steps: [sleep 1]}, {name: b, steps: [sleep 2]}]";
+    let mut user = User::open(Source::Text(story(spec) + &nodes(1)), Some("b"));
+    user.run("kubectl cordon n1");
+    assert!(has_passed(&user));
+}
