@@ -190,6 +190,7 @@ fn dashes(is_dashed: bool) -> &'static str {
 }
 
 pub fn escaped(text: &str) -> String {
-    let text: String = text.chars().filter(|c| !c.is_control() && *c < '\u{fffe}').collect();
+    let is_allowed_in_xml = |c: &char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
+    let text: String = text.chars().filter(is_allowed_in_xml).collect();
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

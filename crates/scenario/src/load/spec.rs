@@ -112,9 +112,7 @@ fn conform(json: &mut Json) -> Parsed<Vec<Invalid>> {
         spell_out_steps(variant, "steps");
     }
     for control in json["spec"].each_mut("controls") {
-        for option in control.each_mut("options").iter_mut().filter(|option| !option.is_map()) {
-            *option = podyard_model::obj! {"value" => &*option};
-        }
+        spell_out_control(control);
     }
     let ignored = Type::named("Scenario").conform(json)?.notices;
     // Without the field, an expectation would hold for the wrong reason.
@@ -134,6 +132,18 @@ fn conform(json: &mut Json) -> Parsed<Vec<Invalid>> {
 fn spell_out_steps(holder: &mut Json, key: &str) {
     for step in holder.each_mut(key).iter_mut().filter(|step| step.as_str().is_some()) {
         *step = podyard_model::obj! {"run" => &*step};
+    }
+}
+
+/// An option may be a plain value, and a slider's numbers may be quoted.
+fn spell_out_control(control: &mut Json) {
+    for option in control.each_mut("options").iter_mut().filter(|option| !option.is_map()) {
+        *option = podyard_model::obj! {"value" => &*option};
+    }
+    for key in ["min", "max", "step"] {
+        if let Ok(number) = control[key].text().parse::<i64>() {
+            control.set(key, number);
+        }
     }
 }
 

@@ -181,3 +181,14 @@ fn a_figures_text_keeps_its_layout_and_takes_edits_made_meanwhile() {
     user.done(Request::Rewrite(podyard_view::Unapplied { text, base }));
     assert_eq!((&*user.frame().story.title, user.steps().len()), ("Mine", 1));
 }
+
+#[test]
+fn a_slider_takes_quoted_numbers_and_its_poster_keeps_any_label_as_text() {
+    let control = "{label: '<b>🚀', object: deploy/web, field: spec.replicas, min: '1', max: '3'}";
+    let mut user = User::with(&with_controls(control));
+    assert_eq!(user.frame().outcome.knobs[0].positions, ["1", "2", "3"]);
+    let Some(Answer::Share(share)) = user.ask(Request::Share { anonymise: false }) else {
+        panic!()
+    };
+    says(&share.poster, &["&lt;b&gt;🚀: 2"]);
+}
