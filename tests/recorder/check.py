@@ -11,7 +11,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from facts import Object, cluster_facts, decision_facts, eviction_facts
+from facts import Object, cluster_facts, decision_facts, dip_facts, eviction_facts
 
 CASES = Path(__file__).parents[1] / "reference" / "cases"
 
@@ -33,7 +33,7 @@ def observe(suite: str, report: Object) -> Object:
         return eviction_facts(descheduled)
     if suite == "stories":
         facts = cluster_facts(report["objects"], report["steps"])
-        return facts | {"evictedCount": len(descheduled)}
+        return facts | {"evictedCount": len(descheduled)} | dip_facts(report["workloads"])
     decision = next(d for d in report["decisions"] if d["pod"] == "default/probe")
     facts = decision_facts(decision)
     totals = {name: sum(facts["scores"].get(name, {}).values()) for name in facts["feasible"]}

@@ -16,6 +16,7 @@ from facts import STATUS_FIELDS, cluster_facts
 from hollow import HollowKubelets, is_static
 from lab import Lab, control_plane
 from objects import Object
+from readiness import Readiness
 from stand_ins import StandInKubelets
 
 CONTROLLERS = (
@@ -58,6 +59,7 @@ def play(objects: list[Object], spec: Object) -> Object:
         lab.load([o for o in objects if o["kind"] != "Node" and not is_static(o)])
         with lab.scheduler(config):
             time.sleep(spec["initialWait" if "initialWait" in spec else "wait"])
+            readiness = Readiness(lab) if stories.annotation(objects, "question") else None
             for step in stories.steps(spec):
                 command, *args = shlex.split(step["run"])
                 if command == "kubelet":
@@ -66,7 +68,8 @@ def play(objects: list[Object], spec: Object) -> Object:
                     results.append(stories.run_step(lab, objects, step, evictions))
                 time.sleep(step["wait"])
             end = [item for kind in ("Node", "Pod", *STATUS_FIELDS) for item in lab.all(kind)]
-    return cluster_facts(end, results) | {"evictedCount": len(evictions)}
+            dips = readiness.facts() if readiness else {}
+    return cluster_facts(end, results) | {"evictedCount": len(evictions)} | dips
 
 
 def record(objects: list[Object], runs: int) -> Object:

@@ -36,7 +36,7 @@ impl Course {
             }
         }
         if !is_sound {
-            return Ok(Exit::ExpectationFailed);
+            return Ok(Exit::Failed);
         }
         let shared = share(&bundle, &ShareOptions::default())?;
         let link = link::join(&self.base, None, &shared.fragment()?);

@@ -30,6 +30,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn reads_standard_input(&self) -> bool {
+        self.inputs.iter().any(|input| input == "-")
+    }
+
     /// The scenario, and the variant that was asked for.
     pub fn load(&self) -> Result<(Scenario, Option<String>), Problem> {
         let Reader { sources, variant, .. } = Reader::of(&self.inputs)?;

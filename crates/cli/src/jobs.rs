@@ -9,7 +9,7 @@ use crate::output::{print, progress, say};
 
 const SHOWN_SEEDS: usize = 8;
 
-fn cores() -> usize {
+pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
@@ -79,7 +79,7 @@ impl Minimize {
         let mut minimizer = Minimizer::new(
             &scenario,
             variant.as_deref(),
-            Target { kind: self.finding, subject: self.subject },
+            Target::Finding { kind: self.finding, subject: self.subject },
         )?;
         while !minimizer.work_on_threads(cores()) {
             progress("Minimising", minimizer.progress());

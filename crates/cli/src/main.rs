@@ -1,5 +1,6 @@
 //! The `podyard` command.
 
+mod check;
 mod course;
 mod export;
 mod input;
@@ -12,6 +13,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use podyard_scenario::Problem;
+
+/// Copies of a world make and drop many small values, and often on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Simulates where Kubernetes and OpenShift put pods, and says why.
 #[derive(Parser)]
@@ -26,6 +31,9 @@ enum Command {
     /// Play a scenario and report what happened
     #[command(after_help = run::EXIT_CODES)]
     Run(run::Run),
+    /// Ask what if: drain nodes, lose a zone, upgrade, apply a change. Will everything come back?
+    #[command(after_help = check::HELP)]
+    Check(Box<check::Check>),
     /// Print a link that holds a scenario, without its private values
     Link(link::Link),
     /// Print the scenario in a link
@@ -43,7 +51,8 @@ enum Command {
 #[derive(Clone, Copy)]
 enum Exit {
     Success = 0,
-    ExpectationFailed = 1,
+    /// An expectation, or a check.
+    Failed = 1,
     BadInput = 2,
     OutOfBudget = 3,
 }
@@ -51,6 +60,7 @@ enum Exit {
 fn main() -> ExitCode {
     let result: Result<Exit, Problem> = match Cli::parse().command {
         Command::Run(command) => command.execute(),
+        Command::Check(command) => command.execute(),
         Command::Link(command) => command.execute(),
         Command::Unlink(command) => command.execute(),
         Command::Odds(command) => command.execute(),

@@ -119,6 +119,6 @@ fn exit_after(halt: Halt, player: &Player) -> Result<Exit, Problem> {
             Ok(Exit::OutOfBudget)
         }
         Halt::Reached if player.checks().iter().all(|check| check.holds) => Ok(Exit::Success),
-        Halt::Reached => Ok(Exit::ExpectationFailed),
+        Halt::Reached => Ok(Exit::Failed),
     }
 }

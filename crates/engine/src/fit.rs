@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use podyard_model::pod::PodSpec;
-use podyard_model::{Effect, NodeSpec, Resources, Taint};
+use podyard_model::{Effect, Name, NodeSpec, Resources, Taint};
 
 use crate::{Cluster, Node, Reason};
 
@@ -68,21 +68,25 @@ pub(crate) fn resources(
     allocatable: &Resources,
     reasons: &mut Vec<Reason>,
 ) {
-    let mut check = |resource: &str, requested: i64, used: i64, capacity: i64| {
+    let mut check = |resource: &Name, requested: i64, used: i64, capacity: i64| {
         if is_short(requested, used, capacity) {
-            reasons.push(Reason::Insufficient {
-                resource: resource.into(),
-                requested,
-                used,
-                capacity,
-            });
+            let resource = resource.clone();
+            reasons.push(Reason::Insufficient { resource, requested, used, capacity });
         }
     };
-    check("pods", requests.pods, used.pods, allocatable.pods);
-    check("cpu", requests.cpu, used.cpu, allocatable.cpu);
-    check("memory", requests.memory, used.memory, allocatable.memory);
-    check("ephemeral-storage", requests.ephemeral, used.ephemeral, allocatable.ephemeral);
+    let [pods, cpu, memory, ephemeral] = &BASICS;
+    check(pods, requests.pods, used.pods, allocatable.pods);
+    check(cpu, requests.cpu, used.cpu, allocatable.cpu);
+    check(memory, requests.memory, used.memory, allocatable.memory);
+    check(ephemeral, requests.ephemeral, used.ephemeral, allocatable.ephemeral);
     for (name, requested) in &requests.other {
         check(name, *requested, used.get(name), allocatable.get(name));
     }
 }
+
+static BASICS: [Name; 4] = [
+    Name::new_inline("pods"),
+    Name::new_inline("cpu"),
+    Name::new_inline("memory"),
+    Name::new_inline("ephemeral-storage"),
+];

@@ -35,7 +35,7 @@ pub use podyard_model::{Quirk, Quirks};
 pub use reason::Reason;
 pub use store::{
     ApiError, Cascade, Deletion, Denial, DrainHindrance, EvictionRefusal, HinderedDrain,
-    LimitBreach, LimitFinding, LimitRule, QuotaExcess, RefusedClaim, SecurityCheck, SelectorSource,
-    UnstatedAmount, Vetoed, Violation, harden,
+    LimitBreach, LimitFinding, LimitRule, Loss, LossCause, QuotaExcess, RefusedClaim,
+    SecurityCheck, SelectorSource, UnstatedAmount, Uptime, Vetoed, Violation, harden,
 };
 pub use world::{LoadError, LoadNotice, Progress, Setup, World};

@@ -23,6 +23,7 @@ pub mod recorded;
 pub mod standing;
 #[cfg(test)]
 mod testing;
+pub mod uptime;
 pub mod words;
 pub mod workloads;
 

@@ -1,6 +1,7 @@
 //! Questions about pods and their workloads that several explanations ask.
 
 use podyard_engine::{ApiError, Cluster, Containers, Object, Phase, Pod, Refusal, World};
+use podyard_model::clock::seconds;
 use podyard_model::{GUESSED, Key, Kind, Millis, Order, Ref};
 
 /// Where a pod is in its life.
@@ -71,7 +72,7 @@ pub(crate) fn pod_owners<'a>(
 }
 
 /// The pods of which [`workload_of`] gives this, oldest first.
-pub(crate) fn pods_of<'a>(cluster: &'a Cluster, workload: &'a Ref) -> Vec<&'a Pod> {
+pub fn pods_of<'a>(cluster: &'a Cluster, workload: &'a Ref) -> Vec<&'a Pod> {
     if workload.kind == Kind::Pod {
         return cluster.pod_named(&workload.key).map(|pod| &**pod).into_iter().collect();
     }
@@ -99,6 +100,12 @@ pub fn is_daemon(pod: &Pod) -> bool {
     pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::DaemonSet)
 }
 
+/// Its node is not Ready, or is gone.
+pub fn is_on_lost_node(cluster: &Cluster, pod: &Pod) -> bool {
+    let node = pod.node.map(|id| cluster.node(id));
+    node.is_some_and(|node| !node.exists || !node.spec.is_ready())
+}
+
 /// When a terminating pod will have stopped. `None` if no kubelet is at work on that.
 pub(crate) fn stops_at(world: &World, pod: &Pod) -> Option<Millis> {
     let deleted = pod.deleted.filter(|deleted| deleted.grace > 0)?;
@@ -111,6 +118,12 @@ pub(crate) fn stops_at(world: &World, pod: &Pod) -> Option<Millis> {
 /// How long its containers take to stop, if the grace period lets them.
 pub(crate) fn time_to_stop(pod: &Pod) -> Millis {
     pod.template.life.stops_after.saturating_add(pod.spec().pre_stop)
+}
+
+/// How long it takes for the pod to stop, and for one like it to come up.
+pub fn handover_time(pod: &Pod) -> Millis {
+    let stop = time_to_stop(pod).min(seconds(pod.spec().grace_seconds));
+    stop.saturating_add(pod.template.life.ready_after.unwrap_or(0))
 }
 
 /// What a controller was not allowed to create.

@@ -75,10 +75,11 @@ pub fn assert_passes_after(example: &str, command: &str) {
     assert_eq!(kinds(&player), [""; 0]);
 }
 
-/// The proven fixes of the first finding, searched for in slices of this much work.
+/// The proven fixes of the first finding that can have any, searched for in slices of this much work.
 pub fn fixes_of(player: &Player, slice: u64) -> Vec<Fix> {
-    let mut search =
-        FixSearch::new(player, &podyard_scenario::findings_and_remarks(player.world())[0]);
+    let standing = podyard_scenario::findings_and_remarks(player.world());
+    let finding = standing.iter().find(|it| it.kind.has_fixes()).unwrap_or(&standing[0]);
+    let mut search = FixSearch::new(player, finding);
     while !search.work(slice) {}
     assert_eq!(search.progress(), 100);
     search.fixes()
@@ -86,7 +87,8 @@ pub fn fixes_of(player: &Player, slice: u64) -> Vec<Fix> {
 
 /// Applies each fix of the first finding as the page does, sees that it cures, and gives its title.
 pub fn fix_titles(player: &Player) -> Vec<String> {
-    let finding = findings_and_remarks(player.world()).remove(0);
+    let standing = findings_and_remarks(player.world());
+    let finding = standing.iter().find(|it| it.kind.has_fixes()).unwrap_or(&standing[0]);
     let mut titles = Vec::new();
     for fix in fixes_of(player, u64::MAX) {
         let mut fixed = player.clone();

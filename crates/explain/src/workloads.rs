@@ -30,13 +30,24 @@ pub fn readiness(world: &World, workload: &Object) -> Readiness {
         let counts = world.daemon_counts(id);
         return Readiness { ready: counts.ready, wanted: counts.desired };
     }
-    let families = || pod_owners(cluster, id).map(|owner| cluster.family(owner));
     let wanted = if is_batch(id.kind) {
-        families().map(|family| family.size()).sum()
+        pod_owners(cluster, id).map(|owner| cluster.family(owner).size()).sum()
     } else {
         workload.replicas()
     };
-    Readiness { ready: families().map(|family| family.ready).sum(), wanted }
+    Readiness { ready: cluster.ready_pods(id), wanted }
+}
+
+/// As [`readiness`], but a DaemonSet is not wanted on a lost node, whatever it tolerates.
+pub fn readiness_on_live_nodes(world: &World, workload: &Object) -> Readiness {
+    let mut readiness = readiness(world, workload);
+    if workload.id.kind == Kind::DaemonSet && readiness.ready < readiness.wanted {
+        let nodes = world.daemon_nodes(&workload.id);
+        let is_live = |it: &&DaemonNode| world.cluster().node(it.node).spec.is_ready();
+        let desired = nodes.iter().filter(is_live).filter(|it| it.fit.is_desired());
+        readiness.wanted = desired.count() as i64;
+    }
+    readiness
 }
 
 /// The sets of a workload that want pods, oldest first. During a rollout there are several.

@@ -30,6 +30,7 @@ pub use meaning::Part;
 pub use output::{Output, Piece};
 pub use patch::merge;
 use podyard_model::Millis;
+pub use print::LAST_APPLIED;
 pub use shell::{Shell, Translator, heredoc_mark, is_unfinished, only_looks, quote, rewrite_line};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -47,6 +47,11 @@ impl FixSearch {
         self.attempts_left() == 0
     }
 
+    /// The cheapest are tried first, so the rest would seldom rank higher.
+    pub fn work_until_proven(&mut self, count: usize) {
+        while self.search.proven_count() < count && !self.work(SLICE / 50) {}
+    }
+
     fn start_next(&mut self) -> Option<Running> {
         let attempt = self.search.next_attempt()?;
         let interrupt_after = Some(attempt.command_time);

@@ -6,6 +6,7 @@
 
 pub mod authoring;
 mod budget;
+mod chronicle;
 mod control;
 mod examples;
 mod expect;
@@ -21,13 +22,14 @@ mod odds;
 mod outcome;
 mod player;
 mod problem;
-mod report;
+pub mod report;
 mod scenario;
 mod share;
 mod trial;
 mod write;
 
 pub use budget::{SLICE, work_budget};
+pub use chronicle::Episode;
 pub use control::{Control, ControlKind};
 pub use examples::{EXAMPLES, Example, LESSONS};
 pub use expect::{Check, Expectation};
@@ -42,7 +44,8 @@ pub use podyard_explain::fixes::Fix;
 pub use podyard_explain::{Finding, FindingKind, findings, findings_and_remarks};
 pub use problem::{Problem, finding_named};
 pub use scenario::{DEFAULT_WAIT, MadeWith, Object, Scenario, Script, Step, Variant};
-pub use share::{PublicRun, ShareOptions, Shared, command_without_secret_data, share};
+pub use share::{PublicRun, ShareOptions, Shared, command_without_secret_data, redact, share};
+pub use trial::{LOAD_WORK, on_every_core};
 
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The releases whose behaviour is modelled.

@@ -61,7 +61,7 @@ impl Odds {
     pub fn work_on_threads(&mut self, threads: usize) -> bool {
         self.running = None;
         let seeds: Vec<u64> = self.waiting.clone().take(threads * 4).collect();
-        for facts in on_every_core(&seeds, threads, |seed| facts(&self.trial(*seed).finished())) {
+        for facts in on_every_core(seeds, threads, |seed| facts(&self.trial(seed).finished())) {
             self.record(facts);
         }
         self.waiting.is_empty()

@@ -7,9 +7,10 @@ use podyard_kubectl::{Output, Shell, Status};
 use podyard_model::clock::FOREVER;
 use podyard_model::{Millis, limits};
 
+use crate::chronicle::Chronicle;
 use crate::expect::Vigil;
 use crate::load::Remark;
-use crate::{Check, Expectation, Problem, Scenario, Script, Step, load};
+use crate::{Check, Episode, Expectation, Problem, Scenario, Script, Step, load};
 
 /// A step that has started.
 #[derive(Clone, Debug)]
@@ -60,6 +61,8 @@ pub struct Player {
     expect: Arc<[Expectation]>,
     checks: Vec<Arc<Check>>,
     vigil: Vigil,
+    /// A trial, of which only the end is read, keeps none.
+    chronicle: Option<Chronicle>,
     load_notices: Arc<LoadNotices>,
 }
 
@@ -79,6 +82,7 @@ impl Player {
             source: Arc::new(flat.clone()),
             world,
             vigil: Vigil::over(&flat),
+            chronicle: Some(Chronicle::default()),
             script: Arc::new(flat.script()),
             default_wait: flat.default_wait(),
             shell: Shell::new(flat.files),
@@ -152,6 +156,16 @@ impl Player {
     /// The expectations that have been checked so far.
     pub fn checks(&self) -> &[Arc<Check>] {
         &self.checks
+    }
+
+    /// The troubles that came and went, oldest first.
+    pub fn passed_troubles(&self) -> Vec<Episode> {
+        self.chronicle.as_ref().map_or(Vec::new(), |chronicle| chronicle.passed(&self.world))
+    }
+
+    /// Spares the looking that [`Player::passed_troubles`] needs.
+    pub fn for_trial(self) -> Player {
+        Player { chronicle: None, ..self }
     }
 
     /// What was ignored or assumed, while loading and since.
@@ -249,11 +263,12 @@ impl Player {
         }
     }
 
-    /// While something must hold throughout, it stops at each moment in which anything happens.
+    /// While anything is watched, it stops at each moment in which something happens.
     fn advance_world(&mut self, until: Millis, allowed: u64) -> Progress {
         loop {
             let left = allowed.saturating_sub(self.world.work());
-            let due = if self.vigil.watched() > 0 { self.world.next_due() } else { None };
+            let is_watched = self.vigil.watched() > 0 || self.chronicle.is_some();
+            let due = if is_watched { self.world.next_due() } else { None };
             let Some(moment) = due.filter(|due| *due <= until) else {
                 return self.world.advance(until, left);
             };
@@ -261,6 +276,9 @@ impl Player {
                 return Progress::OutOfBudget;
             }
             self.keep_vigil();
+            if let Some(chronicle) = &mut self.chronicle {
+                chronicle.follow(&self.world);
+            }
         }
     }
 
@@ -299,6 +317,7 @@ impl Player {
     }
 
     fn go_on_with_story(&mut self) {
+        self.world.note_set_up();
         self.check_step();
         match self.script.steps.get(self.played.len()).cloned() {
             Some(step) => self.start(step),
@@ -327,6 +346,9 @@ impl Player {
             output.warn(NO_EDITOR);
         }
         self.world.charge((output.stdout.len() + output.stderr.len()) / OUTPUT_BYTES_PER_WORK);
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.follow_step(&self.world, output.exit_code);
+        }
         let played = Arc::make_mut(&mut self.played[step]);
         played.ended = Some(self.world.now());
         played.output = output;
@@ -363,7 +385,8 @@ impl Player {
                 limits::STEPS
             )));
         }
-        let mut script = self.script_so_far();
+        let script = Arc::unwrap_or_clone(std::mem::take(&mut self.script));
+        let mut script = self.ended_now(script);
         script.steps.push(step);
         self.set_script(script);
         Ok(())
@@ -381,8 +404,11 @@ impl Player {
 
     /// The script of a story that ends now.
     pub fn script_so_far(&self) -> Script {
+        self.ended_now(Script::clone(&self.script))
+    }
+
+    fn ended_now(&self, mut script: Script) -> Script {
         let now = self.now();
-        let mut script = Script::clone(&self.script);
         script.steps.truncate(self.played.len());
         match script.steps.last_mut().zip(self.played.last()) {
             Some((previous, played)) => {

@@ -1,9 +1,11 @@
 //! One run among many, played in slices and within an allowance of its own.
 
+use std::sync::Mutex;
+
 use crate::{Halt, Player, Scenario, Step};
 
 /// About what loading one object costs, in the units of a work budget.
-const LOAD_WORK: u64 = 1000;
+pub const LOAD_WORK: u64 = 1000;
 
 pub(crate) struct Trial {
     /// `None` if the scenario does not load.
@@ -16,14 +18,14 @@ pub(crate) struct Trial {
 impl Trial {
     pub fn of(scenario: &Scenario, allowance: u64) -> Trial {
         let owed = LOAD_WORK * (scenario.objects.len() as u64 + 5);
-        Trial { player: Player::new(scenario, None).ok(), allowance, owed }
+        Trial { player: Player::new(scenario, None).ok().map(Player::for_trial), allowance, owed }
     }
 
     /// Goes on from a copy of a running player.
     pub fn from(player: Player, allowance: u64) -> Trial {
         let cluster = player.world().cluster();
         let owed = LOAD_WORK + 10 * (cluster.node_count() + cluster.census().live()) as u64;
-        Trial { player: Some(player), allowance, owed }
+        Trial { player: Some(player.for_trial()), allowance, owed }
     }
 
     /// Spends from `budget`, and says whether the trial is over.
@@ -58,23 +60,26 @@ impl Trial {
     }
 }
 
-/// Maps inputs to results, in order, on this many threads.
-pub(crate) fn on_every_core<I: Sync, O: Send>(
-    inputs: &[I],
+/// Maps inputs to results, in order, on this many threads. With one, it starts none.
+pub fn on_every_core<I: Send, O: Send>(
+    inputs: Vec<I>,
     threads: usize,
-    run: impl Fn(&I) -> O + Sync,
+    run: impl Fn(I) -> O + Sync,
 ) -> Vec<O> {
-    let share = inputs.len().div_ceil(threads.max(1)).max(1);
+    if cfg!(target_arch = "wasm32") || threads <= 1 {
+        return inputs.into_iter().map(run).collect();
+    }
+    let mut results: Vec<Option<O>> = inputs.iter().map(|_| None).collect();
+    let queue = Mutex::new(inputs.into_iter().zip(&mut results));
+    let next = || queue.lock().ok()?.next();
     std::thread::scope(|scope| {
-        let workers: Vec<_> = inputs
-            .chunks(share)
-            .map(|part| scope.spawn(|| part.iter().map(&run).collect::<Vec<O>>()))
-            .collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-            .collect()
-    })
+        for _ in 0..threads {
+            scope.spawn(|| {
+                while let Some((input, result)) = next() {
+                    *result = Some(run(input));
+                }
+            });
+        }
+    });
+    results.into_iter().flatten().collect()
 }

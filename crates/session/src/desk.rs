@@ -1,5 +1,6 @@
 //! An open scenario with all that is remembered about it, and what each request does to it.
 
+use podyard_check::Verdict;
 use podyard_engine::World;
 use podyard_kubectl::only_looks;
 use podyard_model::{Key, Kind, Millis, Name};
@@ -13,6 +14,7 @@ use crate::jobs::Job;
 use crate::lesson::{Course, bundle};
 use crate::recall::Recall;
 use crate::run::{Goal, NO_STEP, PATIENCE, Run};
+use crate::what_if::questions;
 use crate::{Answered, Refusal, opening, timeline};
 
 /// A seek that is already showing progress is better spent simulating than drawing.
@@ -58,6 +60,8 @@ pub struct Desk {
     pub rival: Option<Rival>,
     pub recall: Option<Recall>,
     pub job: Option<Job>,
+    /// The latest, whose rows can be replayed.
+    pub verdict: Option<Verdict>,
 }
 
 const ADDED: &str = "Added to the scenario.";
@@ -100,6 +104,7 @@ impl Desk {
             rival: None,
             recall: None,
             job: None,
+            verdict: None,
             draft: Draft { scenario, variant, setup: 0, manuscript },
         })
     }
@@ -175,7 +180,8 @@ impl Desk {
             Request::Bundle { title, materials } => {
                 Some(Answer::Bundle(bundle(&title, materials)?))
             }
-            Request::Fixes(_) | Request::Odds | Request::Minimise { .. } => {
+            Request::Questions(chosen) => Some(Answer::WhatIf(questions(self, &chosen))),
+            Request::Fixes(_) | Request::Odds | Request::WhatIf(_) | Request::Minimise { .. } => {
                 Some(self.work_on(request)?)
             }
 
@@ -195,6 +201,7 @@ impl Desk {
             Request::Solve => done(self.solve()?),
             Request::Rewrite(unapplied) => done(self.rewrite(unapplied)?),
             Request::Seed(seed) => done(self.reseed(seed)?),
+            Request::Replay(row) => done(self.replay(row)?),
             Request::Include(files) => done(self.include(files)?),
             Request::AddStarterNodes => done(self.add_starter_nodes()?),
         })
@@ -229,7 +236,9 @@ impl Desk {
         let mut scenario = self.draft.scenario.clone();
         scenario.include(sources)?;
         let manuscript = self.draft.manuscript.joined(&more, &self.draft.scenario, &scenario);
-        self.replace(scenario, manuscript, Goal::at(0), ADDED.into())
+        // A change to a running cluster is added to see what it does.
+        let goal = if scenario.is_dump() { Goal::End } else { Goal::at(0) };
+        self.replace(scenario, manuscript, goal, ADDED.into())
     }
 
     fn add_starter_nodes(&mut self) -> Result<String, Refusal> {

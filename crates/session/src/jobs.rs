@@ -1,17 +1,18 @@
 //! What takes many runs of the story: fixes, odds and minimising.
 
+use podyard_check::Check;
 use podyard_explain::words::counted;
 use podyard_explain::{curable, findings_and_remarks};
-use podyard_scenario::{Fix, FixSearch, Minimizer, Odds, Outcome, Target, finding_named};
+use podyard_scenario::{Fix, FixSearch, Minimizer, Odds, Outcome, Scenario, Target, finding_named};
 use podyard_view::{Answer, Bar, Block, Command, Document, Request, Span, Subject, Tone};
 
-use crate::Refusal;
 use crate::desk::Desk;
 use crate::doc::{
     aside, bullets, callout, first_links, heading, hint, long_code, para, reference, request,
     shortened, spans, titled,
 };
 use crate::run::{Goal, STRIDE};
+use crate::{Refusal, what_if};
 
 const SEEDS: u64 = 100;
 const FIXES_SHOWN: usize = 3;
@@ -31,16 +32,18 @@ enum Work {
     },
     Odds(Box<Odds>),
     Minimise(Box<Minimizer>),
+    WhatIf(Box<Check>),
 }
 
 impl Work {
     /// Does one slice, and says whether that was the last.
-    fn advance(&mut self) -> bool {
-        match self {
+    fn advance(&mut self) -> Result<bool, Refusal> {
+        Ok(match self {
             Work::Fixes { search, .. } => search.as_mut().is_none_or(|search| search.work(STRIDE)),
             Work::Odds(odds) => odds.work(STRIDE),
             Work::Minimise(minimizer) => minimizer.work(STRIDE),
-        }
+            Work::WhatIf(check) => check.work()?,
+        })
     }
 
     fn progress(&self) -> Answer {
@@ -52,6 +55,10 @@ impl Work {
             Work::Odds(odds) => Answer::Progress {
                 percent: odds.progress(),
                 text: "Running the story with each seed…".into(),
+            },
+            Work::WhatIf(check) => Answer::Progress {
+                percent: check.progress(),
+                text: "Playing it on copies of the cluster…".into(),
             },
             Work::Minimise(minimizer) => Answer::Progress {
                 percent: minimizer.progress(),
@@ -68,7 +75,7 @@ impl Desk {
             Some(job) => job,
             None => Job { work: self.start(&request)?, request },
         };
-        if !job.work.advance() {
+        if !job.work.advance()? {
             let progress = job.work.progress();
             self.job = Some(job);
             return Ok(progress);
@@ -78,6 +85,7 @@ impl Desk {
                 Ok(Answer::Fixes(subject, search.as_deref().map(fixes).unwrap_or_default()))
             }
             Work::Odds(found) => Ok(Answer::Odds(odds(&found))),
+            Work::WhatIf(check) => Ok(Answer::WhatIf(self.give_verdict(check.verdict()))),
             Work::Minimise(minimizer) => self.open_minimised(*minimizer),
         }
     }
@@ -91,14 +99,23 @@ impl Desk {
             }
             Request::Minimise { finding, subject } => {
                 let subject = reference(subject).map(|id| id.key.to_string());
-                let target = Target { kind: Some(finding_named(finding)?), subject };
-                let mut so_far = scenario.clone();
-                so_far.set_script(variant, self.run.present().script_so_far());
-                Ok(Work::Minimise(Box::new(Minimizer::new(&so_far, variant, target)?)))
+                let target = Target::Finding { kind: Some(finding_named(finding)?), subject };
+                Ok(Work::Minimise(Box::new(Minimizer::new(&self.so_far(), variant, target)?)))
+            }
+            Request::WhatIf(asked) => {
+                let flat = self.so_far().resolved(variant)?;
+                Ok(Work::WhatIf(Box::new(what_if::check(flat, self.world().cluster(), asked)?)))
             }
             Request::Odds => Ok(Work::Odds(Box::new(Odds::new(scenario, variant, 0..SEEDS)?))),
             _ => Err("This request is no job.".into()),
         }
+    }
+
+    /// The scenario, with a story that ends at this moment.
+    fn so_far(&self) -> Scenario {
+        let mut scenario = self.draft.scenario.clone();
+        scenario.set_script(self.draft.variant.as_deref(), self.run.present().script_so_far());
+        scenario
     }
 
     fn fix_search(&self, subject: &Subject) -> Option<Box<FixSearch>> {

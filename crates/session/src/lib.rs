@@ -28,6 +28,7 @@ mod story;
 mod text;
 mod timeline;
 mod transcript;
+mod what_if;
 
 use desk::Desk;
 use heir::Heir;
@@ -70,10 +71,12 @@ impl From<podyard_scenario::Problem> for Refusal {
 impl Session {
     pub fn handle(&mut self, Message { request, mut focus }: Message) -> Reply {
         let heir = self.desk.as_ref().and_then(|desk| Heir::of(desk.world(), &focus, &request));
+        let replayed = if let Request::Replay(row) = request { Some(row) } else { None };
         let answer = self.answer(request, &focus);
         let answer = answer.unwrap_or_else(|Refusal(problem)| Some(Answer::Problem(problem)));
         let Some(desk) = &mut self.desk else { return Reply { answer, ..Reply::default() } };
         let select = heir.and_then(|heir| heir.if_due(desk.world()));
+        let select = replayed.and_then(|row| desk.subject_of(row)).or(select);
         if select.is_some() {
             focus.selection = select.clone();
         }

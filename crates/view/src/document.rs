@@ -37,6 +37,8 @@ plain_data! {
     pub enum Section {
         Findings,
         Workloads,
+        /// A long list to choose from, which scrolls by itself.
+        Choices,
     }
 
     pub enum Span {

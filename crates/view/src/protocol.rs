@@ -108,11 +108,34 @@ plain_data! {
         HandIn(HandIn),
         /// Opens the lesson at this place of the open course.
         Lesson(usize),
-        /// This and the next two are long jobs, which answer [`Answer::Progress`] until done.
+        /// Asks what can be asked, with these nodes chosen.
+        Questions(Vec<String>),
+        /// Makes one run of the latest verdict the story's continuation.
+        Replay(VerdictRow),
+        /// This and the next three are long jobs, which answer [`Answer::Progress`] until done.
         Fixes(Subject),
         Odds,
+        WhatIf(WhatIf),
         /// Shrinks the scenario to what still shows the finding of this kind and subject.
         Minimise { finding: String, subject: Subject },
+    }
+
+    /// A question about the cluster as it is now. Nodes go by their names.
+    pub enum WhatIf {
+        Drain(Vec<String>),
+        Lose(Vec<String>),
+        /// So many nodes at once, with so many surge nodes.
+        Upgrade { at_once: usize, surge: usize },
+        Restart(Subject),
+        Fit(Subject),
+        WeakSpots,
+    }
+
+    #[derive(Copy)]
+    pub enum VerdictRow {
+        Trouble(usize),
+        Workload(usize),
+        Fit,
     }
 
     pub enum Source {
@@ -165,7 +188,7 @@ plain_data! {
         pub answer: Option<Answer>,
         /// The scenario, whenever the request changed it.
         pub saved: Option<Saved>,
-        /// What to select in place of a pod that the request has done away with.
+        /// What to select: what a replay is about, or the heir of a pod that is gone.
         pub select: Option<Subject>,
     }
 
@@ -196,6 +219,8 @@ plain_data! {
         Bundle(Bundle),
         Fixes(Subject, Document),
         Odds(Document),
+        /// The questions that can be asked, or the answer to one.
+        WhatIf(Document),
         /// A long job goes on when its request is repeated.
         Progress { percent: u8, text: String },
     }
@@ -261,6 +286,7 @@ impl Request {
             Request::Include(_)
                 | Request::Fork
                 | Request::Seed(_)
+                | Request::Replay(_)
                 | Request::Run(_)
                 | Request::Fix(_)
                 | Request::Scale { .. }

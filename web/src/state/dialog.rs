@@ -13,6 +13,8 @@ pub enum Dialog {
     /// Closing the dialog abandons it.
     Job(Job),
     Odds(Document),
+    /// The questions, or a verdict.
+    WhatIf(Document),
     HandIn(HandInDialog),
     /// With the result of its checks, once it has one.
     NewCourse(Option<Bundle>),

@@ -154,11 +154,15 @@ impl State {
         }
         match &request {
             Request::Seek(_) | Request::Skip { .. } | Request::Turn { .. } => self.playing = false,
-            Request::Odds | Request::Minimise { .. } => {
+            Request::Odds | Request::WhatIf(_) | Request::Minimise { .. } => {
                 let job = Job { request: request.clone(), percent: 0, text: "Starting…".into() };
                 self.dialog = Some(Dialog::Job(job));
             }
             Request::Seed(_) => self.dialog = None,
+            Request::Replay(_) => {
+                self.dialog = None;
+                self.playing = false;
+            }
             // The two sides of a comparison swap.
             Request::Variant(name) if self.focus.compare.as_ref() == Some(name) => {
                 self.focus.compare = self.variant();

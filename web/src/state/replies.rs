@@ -38,7 +38,7 @@ impl State {
         }
         // The user may have selected something else by now.
         let is_on_a_pod = self.focus.selection.as_ref().is_some_and(|it| it.kind == "Pod");
-        if reply.select.is_some() && is_on_a_pod {
+        if reply.select.is_some() && (is_on_a_pod || matches!(request, Request::Replay(_))) {
             self.focus.selection = reply.select;
         }
         if let Some(answer) = reply.answer {
@@ -179,6 +179,12 @@ impl State {
             Answer::Odds(odds) => {
                 if let Some(Dialog::Job(_)) = self.dialog {
                     self.dialog = Some(Dialog::Odds(odds));
+                }
+            }
+            Answer::WhatIf(document) => {
+                let is_awaited = matches!(self.dialog, Some(Dialog::Job(_)));
+                if is_awaited || matches!(request, Request::Questions(_)) {
+                    self.dialog = Some(Dialog::WhatIf(document));
                 }
             }
             Answer::Progress { percent, text } => {

@@ -16,6 +16,7 @@ pub fn modal(dialog: &Dialog, state: &State, status: Html, dispatch: &Dispatch) 
         Dialog::Import(_) => "Bring your own cluster",
         Dialog::Share(_) => "Share",
         Dialog::Odds(_) | Dialog::Job(Job { request: Request::Odds, .. }) => "100 seeds",
+        Dialog::WhatIf(_) | Dialog::Job(Job { request: Request::WhatIf(_), .. }) => "What if",
         Dialog::Job(_) => "Minimise",
         Dialog::HandIn(_) => "Hand in",
         Dialog::NewCourse(_) => "Make a course",
@@ -25,7 +26,9 @@ pub fn modal(dialog: &Dialog, state: &State, status: Html, dispatch: &Dispatch) 
         Dialog::Share(dialog) => {
             html! { <ShareView ..share::Props::of(state, dialog, dispatch) /> }
         }
-        Dialog::Odds(odds) => document::blocks(odds, &dispatch.reform(Action::Follow)),
+        Dialog::Odds(blocks) | Dialog::WhatIf(blocks) => {
+            document::blocks(blocks, &dispatch.reform(Action::Follow))
+        }
         Dialog::HandIn(dialog) => teaching::hand_in(dialog, dispatch),
         Dialog::NewCourse(bundle) => teaching::new_course(state, bundle.as_ref(), dispatch),
         Dialog::Job(job) => progress(job, dispatch),

@@ -56,6 +56,7 @@ pub fn block(block: &Block, follow: &Follow) -> Html {
             let class = match section {
                 Section::Findings => "section findings",
                 Section::Workloads => "section workloads",
+                Section::Choices => "choices",
             };
             html! { <div {class}>{ blocks(body, follow) }</div> }
         }

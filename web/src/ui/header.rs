@@ -91,6 +91,7 @@ fn page_actions(Props { can_undo, can_redo, dispatch, .. }: &Props) -> Html {
             { button("import", "Why is my pod pending?", on(dispatch, Action::OpenImport)) }
             { button("", "Import", on(dispatch, Action::OpenImport)) }
             <Menu class="right" title={more}>
+                { button("", "What if…", ask(Request::Questions(Vec::new()))) }
                 { button("", "Run 100 seeds", ask(Request::Odds)) }
                 { button("", "Fork into a variant", ask(Request::Fork)) }
                 { button("", "Edit title and description", edit_story) }

@@ -44,7 +44,10 @@ impl Cluster {
         &'a self,
         pod: &'a Pod,
     ) -> impl Iterator<Item = (&'a Object, &'a Budget)> {
-        let objects = self.objects_in(Kind::PodDisruptionBudget, &pod.key.namespace);
+        let namespace = &pod.key.namespace;
+        let names = self.budget_index.candidates(namespace, pod.labels()).into_iter();
+        let objects =
+            names.filter_map(|name| self.find(Kind::PodDisruptionBudget, namespace, name));
         let budgets = objects.filter_map(|it| Some((&**it, it.view.pod_disruption_budget()?)));
         budgets.filter(|(_, budget)| budget.selector.matches(pod.labels()))
     }
@@ -121,8 +124,7 @@ impl Cluster {
             return None;
         }
         let reference = controller_reference(&pod.metadata)?;
-        let was_deleted = pod.owner.is_none() && Kind::of(reference).is_some();
-        if was_deleted {
+        if pod.has_lost_its_owner() {
             return None;
         }
         let key = pod.key.sibling(reference["name"].text());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podyard_model::{Ref, SortedSet};
+use podyard_model::{Kind, Ref, SortedSet};
 
 use super::{Cluster, Filing, Pod, PodId};
 
@@ -39,6 +39,16 @@ impl Family {
 impl Cluster {
     pub fn family(&self, owner: &Ref) -> &Family {
         self.families.get(owner).map_or(&NOBODY, Arc::as_ref)
+    }
+
+    /// Of a workload with all its sets, or of one pod. Terminating pods do not count.
+    pub fn ready_pods(&self, id: &Ref) -> i64 {
+        if id.kind == Kind::Pod {
+            let pod = self.pod_named(&id.key);
+            return pod.is_some_and(|pod| pod.is_active() && pod.is_ready()).into();
+        }
+        let of_sets: i64 = self.children(id).map(|set| self.family(&set.id).ready).sum();
+        of_sets + self.family(id).ready
     }
 
     /// Every owner that has a pod, whether it exists or not.

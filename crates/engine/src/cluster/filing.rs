@@ -44,17 +44,23 @@ impl Cluster {
             if let Some(old) = &old {
                 new.serial = old.serial;
             }
+            let new = Arc::new(new);
             self.file_object(&new, Filing::Add);
-            self.objects.insert(id.clone(), Arc::new(new));
+            self.objects.insert(id.clone(), new);
         }
         old
     }
 
-    fn file_object(&mut self, object: &Object, filing: Filing) {
+    fn file_object(&mut self, object: &Arc<Object>, filing: Filing) {
         if let Some(owner) = &object.owner {
             self.children.keep_if((owner.clone(), object.id.clone()), filing.adds());
         }
+        if object.id.kind == Kind::ControllerRevision && !object.has_controller() {
+            self.orphan_revisions.keep_if(object.id.clone(), filing.adds());
+        }
         self.services.index(object, filing);
+        self.free_volumes.index(object, filing);
+        self.budget_index.index(object, filing);
         self.leavers.index_object(object, filing);
     }
 

@@ -1,9 +1,11 @@
 //! Every object, with the indexes that spare components from scanning it.
 
+mod budget_index;
 mod budgets;
 mod classes;
 mod family;
 mod filing;
+mod free_volumes;
 mod groups;
 pub(crate) mod holds;
 mod node;
@@ -22,6 +24,7 @@ pub use classes::Unbound;
 pub(crate) use classes::{ClassRules, Evidence, SUPPOSED_DRIVER};
 pub use family::Family;
 use filing::Filing;
+pub(crate) use free_volumes::Offer;
 pub use holds::Hold;
 pub use node::{Node, NodeId};
 pub use object::Object;
@@ -78,6 +81,8 @@ pub struct Cluster {
     objects: SortedMap<Ref, Arc<Object>>,
     /// (owner, object) for everything but pods.
     children: SortedSet<(Ref, Ref)>,
+    /// The ControllerRevisions that nothing controls.
+    pub(crate) orphan_revisions: SortedSet<Ref>,
     nodes: node::Nodes,
     pods: FxHashMap<PodId, Arc<Pod>>,
     pod_ids: SortedMap<Key, PodId>,
@@ -90,6 +95,8 @@ pub struct Cluster {
     pub(crate) usage: usage::Usage,
     services: services::Services,
     storage: storage::Storage,
+    free_volumes: free_volumes::FreeVolumes,
+    budget_index: budget_index::BudgetIndex,
     leavers: holds::Leavers,
     absent_owners: budgets::AbsentOwners,
     pub(crate) namespace_rule: NamespaceRule,
@@ -222,7 +229,7 @@ impl Cluster {
     }
 
     /// How long a pod must be ready before its owner counts it as available.
-    pub(crate) fn min_ready(&self, pod: &Pod) -> Millis {
+    pub fn min_ready(&self, pod: &Pod) -> Millis {
         let owner = pod.owner.as_ref().and_then(|owner| self.object(owner)?.workload());
         owner.map_or(0, |workload| workload.min_ready)
     }

@@ -6,6 +6,7 @@ use podyard_model::clock::SECOND;
 use podyard_model::pod::{CRITICAL_PRIORITY, PodSpec, Template};
 use podyard_model::{Json, Key, Kind, Labels, Millis, Name, Ref};
 
+use super::object::controller_reference;
 use super::{NodeId, Object, has_controller};
 
 /// Rises in the order of creation, and is never used again.
@@ -270,6 +271,11 @@ impl Pod {
 
     pub fn has_controller(&self) -> bool {
         has_controller(&self.metadata)
+    }
+
+    /// Whether its controller was deleted during the run.
+    pub fn has_lost_its_owner(&self) -> bool {
+        self.owner.is_none() && controller_reference(&self.metadata).and_then(Kind::of).is_some()
     }
 
     /// The condition by which a dump shows that its scheduler found no node for the pod.

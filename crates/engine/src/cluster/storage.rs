@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use podyard_model::{ClaimSpec, Key, Kind, Name, Order, Ref, SortedSet, View, VolumeSpec};
+use podyard_model::{ClaimSpec, Key, Kind, Ref, SortedSet, View, VolumeSpec};
 
 use super::{Cluster, Evidence, Filing, Pod, PodId};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Storage {
-    free_volumes: SortedSet<Name>,
     pending_claims: SortedSet<Key>,
     users: SortedSet<(Key, PodId)>,
     /// From then on, no class is supposed.
@@ -22,10 +21,6 @@ impl Storage {
             let claim = view.and_then(View::persistent_volume_claim);
             let is_pending = claim.is_some_and(|claim| !claim.is_bound);
             self.pending_claims.keep_if(id.key.clone(), is_pending);
-        } else if id.kind == Kind::PersistentVolume {
-            let volume = view.and_then(View::persistent_volume);
-            let is_free = volume.is_some_and(|volume| volume.is_available);
-            self.free_volumes.keep_if(id.key.name.clone(), is_free);
         } else if id.kind == Kind::StorageClass {
             self.has_had_class = true;
         }
@@ -62,14 +57,5 @@ impl Cluster {
 
     pub(crate) fn pending_claims(&self) -> impl Iterator<Item = &Key> {
         self.storage.pending_claims.iter()
-    }
-
-    /// The free volumes that could serve a claim: one reserved for it first, then by size.
-    pub(crate) fn volumes_for(&self, key: &Key, claim: &ClaimSpec) -> Vec<(&Name, &VolumeSpec)> {
-        let free =
-            self.storage.free_volumes.iter().filter_map(|name| Some((name, self.volume(name)?)));
-        let mut fitting: Vec<_> = free.filter(|(_, volume)| volume.can_serve(key, claim)).collect();
-        fitting.order_by_key(|(_, volume)| (volume.claim.is_none(), volume.shape.bytes));
-        fitting
     }
 }

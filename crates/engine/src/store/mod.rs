@@ -14,6 +14,7 @@ mod journal;
 mod pods;
 mod recorded;
 mod update;
+mod uptime;
 mod writes;
 
 pub(crate) use admission::bears_on_admission;
@@ -28,6 +29,7 @@ pub(crate) use journal::{Change, Entry, NodeChange, ObjectChange, PodChange, Wat
 pub(crate) use pods::Templates;
 use podyard_model::{Feature, Key, Millis, Ref, Release, SortedMap};
 pub(crate) use update::drop_server_fields;
+pub use uptime::{Loss, LossCause, Uptime};
 
 use crate::chance::Chance;
 use crate::clock::Clock;
@@ -55,6 +57,7 @@ pub(crate) struct Store {
     hindered_drains: SortedMap<PodId, HinderedDrain>,
     /// The claims whose latest creation admission refused.
     refused_claims: SortedMap<Key, RefusedClaim>,
+    uptimes: uptime::Uptimes,
 }
 
 impl Store {
@@ -130,6 +133,7 @@ impl Store {
             refused_drains: SortedMap::new(),
             hindered_drains: SortedMap::new(),
             refused_claims: SortedMap::new(),
+            uptimes: uptime::Uptimes::default(),
         };
         store.cluster.hide_cordons(release.has(Feature::SchedulerMissesCordons));
         store

@@ -11,6 +11,7 @@ impl Store {
     pub fn insert_pod(&mut self, pod: Pod) {
         let pod = Arc::new(pod);
         self.cluster.insert_pod(&pod);
+        self.count_pod(None, Some(&pod));
         self.record(Change::Pod(PodChange::Created(pod)));
     }
 
@@ -20,12 +21,14 @@ impl Store {
         change(&mut new);
         let new = Arc::new(new);
         self.cluster.replace_pod(&old, &new);
+        self.count_pod(Some(&old), Some(&new));
         self.record(Change::Pod(PodChange::Updated { old, new }));
     }
 
     /// Takes a pod out at once, with no grace period.
     pub fn remove_pod(&mut self, id: PodId) {
         let Some(old) = self.cluster.remove_pod(id) else { return };
+        self.count_pod(Some(&old), None);
         self.refused_drains.remove(&id);
         self.hindered_drains.remove(&id);
         self.record(Change::Pod(PodChange::Removed(old)));
@@ -85,6 +88,9 @@ impl Store {
         }
         let old = self.cluster.swap_object(id, new);
         let new = self.cluster.object(id).cloned();
+        if id.kind.is_workload() {
+            self.count_workload(id, old.as_deref(), new.as_deref());
+        }
         self.record(Change::Object(ObjectChange { id: id.clone(), old, new }));
     }
 

@@ -67,6 +67,7 @@ pub(super) fn load(
         mend_dump(&mut components.workloads, store);
         components.descheduler.begin(store);
     });
+    world.forget_uptimes();
     Ok((world, notices))
 }
 

@@ -1,13 +1,13 @@
 //! All that a client can ask of a world. The store or a component answers.
 
-use podyard_model::{Json, Key, Kind, Millis, Ref, Release};
+use podyard_model::{Json, Key, Kind, Millis, Ref, Release, SortedMap};
 
 use crate::descheduler::{Descheduler, Protection, Round, Strategy, Verdict};
 use crate::scheduler::{Config, Decision, Profile};
 use crate::{
     Cluster, DaemonCounts, DaemonNode, EvictionRefusal, HinderedDrain, Logs, NodeId, Pod, PodId,
-    Quirks, Refusal, RefusedClaim, Revision, Rollout, Storm, VolumeWait, World, controllers,
-    render,
+    Quirks, Refusal, RefusedClaim, Revision, Rollout, Storm, Uptime, VolumeWait, World,
+    controllers, render,
 };
 
 /// Time and settings.
@@ -45,6 +45,11 @@ impl World {
 
     pub fn logs(&self) -> &Logs {
         &self.logs
+    }
+
+    /// The workloads that have been touched, and the pods that have none.
+    pub fn uptimes(&self) -> &SortedMap<Ref, Uptime> {
+        self.store.uptimes()
     }
 }
 

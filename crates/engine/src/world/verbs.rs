@@ -144,6 +144,16 @@ impl World {
         });
     }
 
+    /// The cluster is up. From now on a new pod or spec touches a workload, as a loss always does.
+    pub fn note_set_up(&mut self) {
+        self.store.note_set_up();
+    }
+
+    /// No workload counts as touched, until it is again.
+    pub fn forget_uptimes(&mut self) {
+        self.store.forget_uptimes();
+    }
+
     /// Counts work that is done outside the loop, such as printing a table.
     pub fn charge(&mut self, work: usize) {
         self.store.charge(work);

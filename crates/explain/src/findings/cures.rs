@@ -41,12 +41,6 @@ pub(super) fn delete_pods(pods: &[&Pod]) -> Option<Command> {
     Some(Command::new(format!("kubectl delete pod {names} -n {}", first.key.namespace)))
 }
 
-pub(super) fn restart(workload: &Ref) -> Command {
-    let kind = workload.kind.name().to_lowercase();
-    let name = &workload.key.name;
-    Command::new(format!("kubectl rollout restart {kind}/{name} -n {}", workload.key.namespace))
-}
-
 /// Whether the workload's revisions can be told apart by the label `pod-template-hash`.
 pub(super) fn has_template_hash(workload: &Ref) -> bool {
     workload.kind == Kind::Deployment

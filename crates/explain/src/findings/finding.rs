@@ -1,7 +1,7 @@
 //! What every finding has, whatever its kind.
 
 use podyard_engine::{Cluster, Pod, World};
-use podyard_model::{Millis, Ref, groups};
+use podyard_model::{Millis, Ref, SortedSet, groups};
 
 use super::{Cause, Chain, FindingKind, Roots};
 use crate::fixes::Remedy;
@@ -11,7 +11,7 @@ pub(crate) struct Rule {
     /// In reports, in expectations and on the command line.
     pub name: &'static str,
     pub title: &'static str,
-    /// That of its findings, but for any that `find` makes a remark.
+    /// That of its findings, but for any that `find` makes milder.
     pub severity: Severity,
     /// Whether a change is no fix while it leaves the workload with this finding.
     pub spoils_a_fix: bool,
@@ -79,15 +79,29 @@ pub struct Finding {
 pub fn findings(world: &World) -> Vec<Finding> {
     let rules = FindingKind::ALL.iter().map(|kind| kind.rule());
     let grave = rules.filter(|rule| rule.severity != Severity::Remark);
-    grave.flat_map(|rule| (rule.find)(world)).filter(|found| !found.is_remark()).collect()
+    let found = grave.flat_map(|rule| (rule.find)(world));
+    without_repeats(found.filter(|found| !found.is_remark()).collect())
+}
+
+/// That a workload is short goes without saying, where another error tells why.
+fn without_repeats(mut troubles: Vec<Finding>) -> Vec<Finding> {
+    let is_shortfall = |finding: &Finding| finding.kind == FindingKind::WorkloadShort;
+    if troubles.iter().any(is_shortfall) {
+        let errors =
+            troubles.iter().filter(|it| it.severity == Severity::Error && !is_shortfall(it));
+        let explained: SortedSet<Ref> = errors.map(|it| it.owner().clone()).collect();
+        troubles.retain(|it| !is_shortfall(it) || !explained.contains(it.owner()));
+    }
+    troubles
 }
 
 /// The [`findings`], and after them the remarks.
 pub fn findings_and_remarks(world: &World) -> Vec<Finding> {
     let all = FindingKind::ALL.iter().flat_map(|kind| (kind.rule().find)(world));
-    let (mut troubles, remarks): (Vec<_>, Vec<_>) = all.partition(|found| !found.is_remark());
-    troubles.extend(remarks);
-    troubles
+    let (troubles, remarks): (Vec<_>, Vec<_>) = all.partition(|found| !found.is_remark());
+    let mut all = without_repeats(troubles);
+    all.extend(remarks);
+    all
 }
 
 /// The most telling of the standing findings about an object that fixes could cure.

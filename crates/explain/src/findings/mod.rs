@@ -36,6 +36,7 @@ mod unread_text;
 mod unschedulable;
 mod violation_not_evicted;
 mod volume_wait;
+mod workload_short;
 
 use chain::Chain;
 pub use chain::{Cause, Roots};
@@ -91,6 +92,7 @@ registry! {
     DaemonSetGap in daemonset_gap,
     Unschedulable in unschedulable,
     EndedByKubelet in ended_by_kubelet,
+    WorkloadShort in workload_short,
     PodOnCordonedNode in pod_on_cordoned_node,
     ViolationNotEvicted in violation_not_evicted,
     UnreadText in unread_text,

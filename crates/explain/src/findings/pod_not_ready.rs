@@ -21,7 +21,7 @@ pub(super) const RULE: Rule = Rule {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Root(Option<Name>);
 
-fn is_down(cluster: &Cluster, pod: &Pod) -> bool {
+pub(super) fn is_down(cluster: &Cluster, pod: &Pod) -> bool {
     let is_crashing = matches!(pod.containers, Containers::BackingOff { .. });
     // The descheduler's own exits have a finding that says more.
     pod.is_active()
@@ -46,16 +46,21 @@ fn find(world: &World) -> Vec<Finding> {
         if world.volume_wait(pod).is_some() {
             continue;
         }
-        let state = match waiting(pod) {
-            Some(waiting) => format!("is in {}", waiting.reason),
-            None if pod.restarts > 0 => "keeps exiting".into(),
-            None => "is not ready".into(),
-        };
+        let state = state(pod);
         let summary =
             format!("Pod {} {state}. It has a node, so scheduling is not its problem.", pod.key);
         found.push(Finding::of_pod(FindingKind::PodNotReady, cluster, pod, pod.bound, summary));
     }
     found
+}
+
+/// "is in CrashLoopBackOff".
+pub(super) fn state(pod: &Pod) -> String {
+    match waiting(pod) {
+        Some(waiting) => format!("is in {}", waiting.reason),
+        None if pod.restarts > 0 => "keeps exiting".into(),
+        None => "is not ready".into(),
+    }
 }
 
 /// A container that waits, in the status that the pod was loaded with.
@@ -73,9 +78,13 @@ fn waiting(pod: &Pod) -> Option<Waiting<'_>> {
 }
 
 fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
-    let cluster = world.cluster();
-    let Some(pod) = cluster.pod_named(&finding.subject.key) else { return };
-    let node = cluster.node_name_of(pod).map(|name| node_ref(name));
+    if let Some(pod) = world.cluster().pod_named(&finding.subject.key) {
+        trace_pod(world, pod, chain);
+    }
+}
+
+pub(super) fn trace_pod(world: &World, pod: &Pod, chain: &mut Chain) {
+    let node = world.cluster().node_name_of(pod).map(|name| node_ref(name));
     if let Some(text) = why_not_ready(world, pod) {
         chain.say(text).about([pod.reference()]).about(node.filter(|id| world.exists(id)));
     }

@@ -6,7 +6,7 @@ use podyard_model::{Effect, Kind, Millis, Taint};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures};
 use crate::fixes::{Case, Change, Command, Plans, Proposal, Remedy, all_pods_are_placed, cost};
-use crate::pods::{node_ref, pods_of};
+use crate::pods::{is_on_lost_node, node_ref, pods_of};
 use crate::words::duration;
 
 pub(super) const RULE: Rule = Rule {
@@ -94,8 +94,13 @@ fn find(world: &World) -> Vec<Finding> {
 }
 
 fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
+    if let Some(pod) = world.cluster().pod_named(&finding.subject.key) {
+        trace_pod(world, pod, finding.since, chain);
+    }
+}
+
+pub(super) fn trace_pod(world: &World, pod: &Pod, since: Millis, chain: &mut Chain) {
     let cluster = world.cluster();
-    let Some(pod) = cluster.pod_named(&finding.subject.key) else { return };
     let Some(node) = pod.node.map(|id| cluster.node(id)) else { return };
     if !node.exists {
         chain.blame(Root::NodeIsGone);
@@ -108,7 +113,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
              replica, so no other is made until it has been evicted.",
         )
         .about([pod.reference(), node_ref(&node.spec.name)])
-        .at(finding.since);
+        .at(since);
     let mut root = root(world, node, pod);
     if root == Root::ZoneIsHalted && cluster.nodes().all(|node| !node.spec.is_ready()) {
         root = Root::EveryNodeIsLost;
@@ -141,9 +146,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
 
 fn is_cured(finding: &Finding, start: &World, end: &World) -> bool {
     let cluster = end.cluster();
-    let is_stranded = |pod: &&Pod| {
-        could_move(pod) && pod.node.is_some_and(|id| !cluster.node(id).spec.is_ready())
-    };
+    let is_stranded = |pod: &&Pod| could_move(pod) && is_on_lost_node(cluster, pod);
     !pods_of(cluster, finding.owner()).iter().any(is_stranded)
         && all_pods_are_placed(finding, start, end)
         && cures::leaves_none_waiting(start, end)

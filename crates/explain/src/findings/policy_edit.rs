@@ -6,7 +6,6 @@ use podyard_model::pod::descheduler::{Flag, FlagWord};
 use podyard_model::yaml::to_yaml;
 use podyard_model::{Json, Kind, Name, Quirk, obj, wrapped_policies};
 
-use super::cures;
 use crate::fixes::{Change, Command, Proposal, cost};
 use crate::words::joined;
 use crate::workloads::can_restart;
@@ -54,7 +53,7 @@ pub(super) fn apply(world: &World, title: String, price: u32, policy: Json) -> O
             commands.push(Command::apply(&[config_map]));
             // A running pod does not read the file again.
             let host = world.descheduler().workload().filter(|host| can_restart(host.kind));
-            commands.extend(host.map(cures::restart));
+            commands.extend(host.map(Command::restart));
         }
         None => commands.push(Command::apply(&[manifest])),
     }

@@ -10,7 +10,7 @@ use super::cures::{self, TEMPLATE_HASH};
 use super::flock::{Flock, is_open, joined_after};
 use super::{Chain, Finding, FindingKind, Rule, Severity, policy_edit};
 use crate::InWords;
-use crate::fixes::{Case, Change, Plans, Proposal, Remedy, cost};
+use crate::fixes::{Case, Change, Command, Plans, Proposal, Remedy, cost};
 use crate::history::last_decision;
 use crate::words::listed;
 use crate::workloads::can_restart;
@@ -199,7 +199,7 @@ fn propose(case: &Case) -> Vec<Proposal> {
     // After a rollout, another would be even only by luck.
     if is_passing && can_restart(workload.kind) {
         let title = "restart the workload, so that its pods are placed anew";
-        let restart = cures::restart(workload);
+        let restart = Command::restart(workload);
         plans.try_each(pod, [Change::by_command("restart", title, cost::SLIGHT, restart)]);
     }
     let price = if is_passing { cost::POD } else { cost::ROOT_CAUSE };

@@ -38,7 +38,9 @@ fn find(world: &World) -> Vec<Finding> {
     let mut found = Vec::new();
     for object in KINDS_THAT_ROLL.into_iter().flat_map(|kind| cluster.objects(kind)) {
         // The counters are cheap, and a rollout's state is not.
-        if !has_unavailable_pod(cluster, &object.id) {
+        let has_one_set =
+            object.id.kind == Kind::Deployment && cluster.children(&object.id).count() == 1;
+        if has_one_set || !has_unavailable_pod(cluster, &object.id) {
             continue;
         }
         if let Some(rollout) = world.rollout(&object.id).filter(Rollout::is_stuck) {

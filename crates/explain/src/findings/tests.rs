@@ -31,6 +31,7 @@ fn every_kind_is_raised_with_causes_whose_objects_exist() {
         FindingKind::ClusterDisagrees,
         FindingKind::PodOnLostNode,
         FindingKind::EndedByKubelet,
+        FindingKind::WorkloadShort,
         FindingKind::DeschedulerIdle,
     ];
     assert_eq!(others, expected, "each other kind needs an example");

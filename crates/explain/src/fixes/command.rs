@@ -33,7 +33,7 @@ impl Command {
         self
     }
 
-    pub(crate) fn apply(objects: &[Json]) -> Command {
+    pub fn apply(objects: &[Json]) -> Command {
         let manifests = joined(objects.iter().map(to_yaml), "---\n");
         Command { run: "kubectl apply -f -".into(), stdin: Some(manifests) }
     }
@@ -57,8 +57,12 @@ impl Command {
         Command::new(format!("kubectl patch {} --type=json -p {patch}", target(id)))
     }
 
-    pub(crate) fn scale(id: &Ref, replicas: i64) -> Command {
+    pub fn scale(id: &Ref, replicas: i64) -> Command {
         Command::new(format!("kubectl scale {} --replicas={replicas}", target(id)))
+    }
+
+    pub fn restart(workload: &Ref) -> Command {
+        Command::new(format!("kubectl rollout restart {}", target(workload)))
     }
 
     pub(crate) fn delete(id: &Ref) -> Command {

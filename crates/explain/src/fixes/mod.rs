@@ -16,6 +16,7 @@ mod new_nodes;
 mod overtime;
 mod placement;
 mod plans;
+mod precautions;
 mod refused_claims;
 mod rollout;
 mod search;
@@ -34,6 +35,7 @@ pub(crate) use misfit::{
 pub(crate) use placement::{scalable_workload, scale_to_what_runs};
 pub(crate) use plans::Plans;
 use podyard_engine::World;
+pub use precautions::{Threat, precaution};
 pub(crate) use refused_claims::ways_to_a_claim;
 pub(crate) use rollout::recreate_strategy;
 pub use search::{Attempt, Ending, Fix, Search};

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use podyard_engine::World;
-use podyard_model::clock::{MINUTE, SECOND, seconds};
+use podyard_model::clock::{MINUTE, SECOND};
 use podyard_model::{Millis, Order};
 
 use super::effects::{Aftermath, Effects};
 use super::overtime::{Delay, Interim, rejections};
 use super::{Case, Change, Command, Proposal, cost};
 use crate::Finding;
-use crate::pods::{is_filler, time_to_stop};
+use crate::pods::{handover_time, is_filler};
 use crate::words::duration;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -220,6 +220,10 @@ impl Search {
         self.passes_by_itself
     }
 
+    pub fn proven_count(&self) -> usize {
+        self.proven.len()
+    }
+
     /// What has been proven so far, the best first.
     pub fn fixes(&self) -> Vec<Fix> {
         let mut ranked: Vec<&Proven> =
@@ -253,9 +257,6 @@ fn waiting(time: Millis, delay: Delay) -> Proven {
 
 /// How long a drain may need for one pod to come up and another to stop, twice over.
 fn slowest_handover(world: &World) -> Millis {
-    let times = world.cluster().pods().map(|pod| {
-        let stop = time_to_stop(pod).min(seconds(pod.spec().grace_seconds));
-        stop.saturating_add(pod.template.life.ready_after.unwrap_or(0))
-    });
+    let times = world.cluster().pods().map(|pod| handover_time(pod));
     times.max().unwrap_or(0).saturating_mul(2).clamp(0, LONGEST_COMMAND)
 }

@@ -31,8 +31,8 @@ fn as_documents(objects: &[Json]) -> String {
 }
 
 pub fn export(scenario: &Scenario, variant: Option<&str>) -> Result<Export, Problem> {
-    let script = Player::new(scenario, variant)?.script().clone();
-    let scenario = scenario.resolved(variant)?;
+    let scenario = scenario.resolved(variant)?.with_changes_as_steps();
+    let script = Player::new(&scenario, None)?.script().clone();
     let mut export = Export::default();
     let mut lines = export.add_objects(&objects::for_cluster(&scenario));
     let ended = scenario.objects.iter().filter(|object| objects::has_ended(object));

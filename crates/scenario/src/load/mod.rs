@@ -1,5 +1,6 @@
 //! From texts to a scenario, and from a scenario to its world.
 
+pub(crate) mod changes;
 mod collect;
 mod origin;
 mod other_kinds;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 pub(crate) use origin::{Origin, Remark, locate};
 pub(crate) use pasted::as_plain_yaml;
 use podyard_engine::{LoadError, LoadNotice, Setup, World};
-use podyard_model::{Kind, Ref, ZONE, obj};
+use podyard_model::{Kind, Ref, SortedSet, ZONE, obj};
 
 use crate::{Object, Problem, Scenario, Step};
 
@@ -99,11 +100,17 @@ impl Scenario {
         Scenario::load(vec![Source::new("", text)])
     }
 
-    /// Adds the objects of more texts; each replaces the one of its kind and name. If they bring
-    /// a story, it replaces this one's.
+    /// Adds the objects of more texts. Each is applied to a live one of its kind and name, and
+    /// replaces any other. If they bring a story, it replaces this one's.
     pub fn include(&mut self, sources: Vec<Source>) -> Result<(), Problem> {
         let mut more = Scenario::load(sources)?;
-        self.merge_objects(more.objects.to_vec());
+        let both = [&self.objects[..], &more.objects[..]].concat();
+        let (_, changes) = changes::split(&both);
+        let changed: SortedSet<Ref> = changes.into_iter().map(Object::id).collect();
+        let (changes, others) =
+            more.objects.iter().cloned().partition(|it| changed.contains(&it.id()));
+        self.merge_objects(others);
+        Arc::make_mut(&mut self.objects).extend::<Vec<Object>>(changes);
         Arc::make_mut(&mut self.others).extend(more.others.iter().cloned());
         self.notices.append(&mut more.notices);
         self.losses.append(&mut more.losses);
@@ -137,17 +144,22 @@ pub(crate) fn build_world(flat: &Scenario) -> Result<(World, Vec<Remark>), Probl
         quirks: flat.quirks,
         descheduler_interval: flat.descheduler_interval,
     };
-    let objects: Vec<_> =
-        flat.objects.iter().map(|object| (object.kind, object.json.clone())).collect();
+    let (given, changes) = changes::split(&flat.objects);
+    let objects: Vec<_> = given.iter().map(|object| (object.kind, object.json.clone())).collect();
     let remark = |LoadNotice { object, remark }| {
-        let object: &Object = &flat.objects[object];
+        let object: &Object = given[object];
         Remark::new(object.origin.as_ref(), subject(object.id()), remark)
     };
-    match World::load(&setup, &objects) {
-        Ok((world, notices)) => Ok((world, notices.into_iter().map(remark).collect())),
-        Err(LoadError::Invalid(notice)) => Err(remark(notice).into_problem()),
-        Err(LoadError::Limit(message)) => Err(Problem::new(message)),
+    let (mut world, notices) = World::load(&setup, &objects).map_err(|error| match error {
+        LoadError::Invalid(notice) => remark(notice).into_problem(),
+        LoadError::Limit(message) => Problem::new(message),
+    })?;
+    let mut remarks: Vec<Remark> = notices.into_iter().map(remark).collect();
+    if flat.is_dump() {
+        world.note_set_up();
     }
+    remarks.extend(changes.into_iter().map(|change| changes::apply(change, &mut world)));
+    Ok((world, remarks))
 }
 
 fn subject(id: Ref) -> String {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use podyard_engine::Quirk;
-use podyard_model::{Json, Kind, Segment, SortedSet};
+use podyard_model::{Json, Kind, Name, Segment, SortedSet};
 
-use crate::Scenario;
+use crate::{Scenario, Step};
 
 #[derive(Clone, Debug)]
 pub(super) enum Cut {
@@ -13,7 +13,7 @@ pub(super) enum Cut {
     Quirk(Quirk),
     File(String),
     Object(usize),
-    /// A node, with the pods that are bound to it.
+    /// A node, with the pods that are bound to it and the steps that name it.
     Node(usize),
     Field(usize, Vec<Segment>),
     HalveReplicas(usize),
@@ -23,6 +23,8 @@ pub(super) enum Cut {
 const DEEPEST_FIELD: usize = 14;
 /// Passes go from coarse to fine. Workloads go before pods, or they would replace them.
 const COARSE_PASSES: usize = 5;
+/// Nodes, then steps: what is left to cut from a good guess.
+pub(super) const ROUGH_PASSES: [usize; 2] = [2, 0];
 pub(super) const PASSES: usize = COARSE_PASSES + DEEPEST_FIELD;
 
 /// What an object cannot do without on a real cluster, where Podyard would not miss it.
@@ -118,7 +120,21 @@ pub(super) fn apply<'a>(
             object.kind == Kind::Pod && gone_nodes.contains(object.json.at("spec.nodeName").text());
         gone.next() == Some(false) && !is_stranded
     });
+    drop_steps_naming(&gone_nodes, &mut scenario);
     scenario
+}
+
+/// The last of them may hold the wait in which the trouble comes about, so the longest wait stays.
+fn drop_steps_naming(nodes: &SortedSet<Name>, scenario: &mut Scenario) {
+    let mut kept: Vec<Step> = Vec::new();
+    for step in std::mem::take(&mut scenario.steps) {
+        if !step.run.split(' ').any(|word| nodes.contains(word)) {
+            kept.push(step);
+        } else if let Some(earlier) = kept.last_mut() {
+            earlier.wait = earlier.wait.max(step.wait);
+        }
+    }
+    scenario.steps = kept;
 }
 
 fn remove(json: &mut Json, path: &[Segment]) {

@@ -5,34 +5,30 @@
 //! repeat until none of them cuts anything.
 
 mod cuts;
+mod guesses;
+mod symptom;
 mod troubles;
 
 use std::sync::Arc;
 
-use cuts::{Cut, PASSES, apply, cuts_of_pass};
-use podyard_explain::Roots;
-use podyard_explain::words::listed;
+use cuts::{Cut, PASSES, ROUGH_PASSES, apply, cuts_of_pass};
+use symptom::Symptom;
+pub use symptom::Target;
 use troubles::Troubles;
 
 use crate::share::redact;
 use crate::trial::{Trial, on_every_core};
-use crate::{
-    Finding, FindingKind, Object, Player, Problem, SLICE, Scenario, Step, findings_and_remarks,
-    work_budget,
-};
+use crate::{Object, Player, Problem, SLICE, Scenario, Step, findings_and_remarks, work_budget};
 
-/// Which finding to keep. By default, the first that is no remark.
-#[derive(Clone, Debug, Default)]
-pub struct Target {
-    pub kind: Option<FindingKind>,
-    /// `namespace/name` or `name`, of the finding's subject or of its workload.
-    pub subject: Option<String>,
-}
+/// The work that each pass of [`Minimizer::roughly`] may take.
+const ROUGH_WORK: u64 = SLICE / 6;
+/// Where no guess holds, a scenario with more objects than this is not cut blindly.
+const MOST_ROUGH_OBJECTS: usize = 200;
 
 pub struct Minimizer {
     target: Target,
-    /// The finding and its roots, once the whole scenario has been played.
-    wanted: Option<Result<(Finding, Roots), Problem>>,
+    /// Once the whole scenario has been played.
+    wanted: Option<Result<Symptom, Problem>>,
     troubles: Troubles,
     allowance: u64,
     /// The scenario as it was when this pass began.
@@ -59,6 +55,45 @@ impl Minimizer {
         Player::new(scenario, variant)?;
         let mut flat = scenario.resolved(variant)?;
         redact(&mut flat);
+        let mut minimizer = Minimizer::of(flat, target);
+        let whole = Player::new(&minimizer.base, None)?;
+        minimizer.running = Some(Trial::from(whole, minimizer.allowance));
+        Ok(minimizer)
+    }
+
+    /// Quickly cuts whole objects and steps from a run that has ended. The result is proven
+    /// without its private values.
+    pub fn roughly(end: &Player, target: Target) -> Result<Scenario, Problem> {
+        let mut minimizer = Minimizer::of(end.as_scenario(), target);
+        minimizer.choose_symptom(Some(end));
+        let Some(symptom) = minimizer.wanted.clone().transpose()? else {
+            return Err(Problem::new("the run has not ended"));
+        };
+        let guesses = guesses::guesses(&minimizer.base, end.world(), symptom.workload());
+        minimizer.base = minimizer.first_that_holds(guesses)?;
+        for pass in ROUGH_PASSES {
+            minimizer.begin_pass(pass);
+            minimizer.work_through(minimizer.passes_done + 1, ROUGH_WORK);
+            minimizer.running = None;
+            minimizer.base = minimizer.with_cuts(&[]);
+        }
+        minimizer.cuts.clear();
+        minimizer.result()
+    }
+
+    fn first_that_holds(&self, guesses: Vec<Scenario>) -> Result<Scenario, Problem> {
+        let whole = (self.base.objects.len() <= MOST_ROUGH_OBJECTS).then(|| self.base.clone());
+        for mut guess in guesses.into_iter().chain(whole) {
+            redact(&mut guess);
+            if self.shows_symptom(&Trial::of(&guess, self.allowance).finished()) {
+                return Ok(guess);
+            }
+        }
+        Err(Problem::new("no small scenario was found that shows it"))
+    }
+
+    /// `flat` has no variants.
+    fn of(flat: Scenario, target: Target) -> Minimizer {
         let allowance = work_budget(&flat);
         let bare = |step: Step| Step { note: String::new(), expect: Vec::new(), ..step };
         let base = Scenario {
@@ -78,11 +113,7 @@ impl Minimizer {
             files: flat.files,
             ..Scenario::default()
         };
-        let running = Some(Trial::from(Player::new(&base, None)?, allowance));
-        let cuts = cuts_of_pass(&base, 0);
-        let is_made = vec![false; cuts.len()];
-        let group = cuts.len();
-        Ok(Minimizer {
+        Minimizer {
             target,
             wanted: None,
             troubles: Troubles::default(),
@@ -90,13 +121,13 @@ impl Minimizer {
             base,
             pass: 0,
             idle_passes: 0,
-            cuts,
-            is_made,
-            group,
+            cuts: Vec::new(),
+            is_made: Vec::new(),
+            group: 0,
             next: 0,
-            running,
+            running: None,
             passes_done: 0,
-        })
+        }
     }
 
     fn is_done(&self) -> bool {
@@ -104,8 +135,13 @@ impl Minimizer {
     }
 
     /// Does about this much work, and says whether nothing is left to try.
-    pub fn work(&mut self, mut budget: u64) -> bool {
-        while budget > 0 && !self.is_done() {
+    pub fn work(&mut self, budget: u64) -> bool {
+        self.work_through(usize::MAX, budget);
+        self.is_done()
+    }
+
+    fn work_through(&mut self, passes: usize, mut budget: u64) {
+        while budget > 0 && !self.is_done() && self.passes_done < passes {
             let group = self.groups(1).pop();
             let Some(mut trial) = self.running.take().or_else(|| Some(self.trial(group.as_ref()?)))
             else {
@@ -115,12 +151,11 @@ impl Minimizer {
             if !trial.work(&mut budget) {
                 self.running = Some(trial);
             } else if self.wanted.is_none() {
-                self.choose_finding(&trial);
+                self.choose_symptom(trial.player());
             } else {
-                self.settle(&group.unwrap_or_default(), self.shows_finding(&trial));
+                self.settle(&group.unwrap_or_default(), self.shows_symptom(&trial));
             }
         }
-        self.is_done()
     }
 
     /// As [`Minimizer::work`], and with the same result, but tries a group on each thread.
@@ -133,8 +168,8 @@ impl Minimizer {
         {
             return self.work(SLICE);
         }
-        let results = on_every_core(&groups, threads, |group| {
-            self.shows_finding(&self.trial(group).finished())
+        let results = on_every_core(groups.iter().collect(), threads, |group: &Vec<usize>| {
+            self.shows_symptom(&self.trial(group).finished())
         });
         for (group, holds) in groups.iter().zip(results) {
             self.settle(group, holds);
@@ -179,15 +214,20 @@ impl Minimizer {
         }
         self.idle_passes = if open < self.cuts.len() { 0 } else { self.idle_passes + 1 };
         self.base = self.with_cuts(&[]);
-        self.pass = (self.pass + 1) % PASSES;
         self.passes_done += 1;
-        self.cuts = cuts_of_pass(&self.base, self.pass);
+        self.begin_pass((self.pass + 1) % PASSES);
+    }
+
+    fn begin_pass(&mut self, pass: usize) {
+        self.pass = pass;
+        self.next = 0;
+        self.cuts = cuts_of_pass(&self.base, pass);
         self.is_made = vec![false; self.cuts.len()];
         self.group = self.cuts.len();
     }
 
-    fn choose_finding(&mut self, trial: &Trial) {
-        let Some(player) = trial.player().filter(|player| player.has_ended()) else {
+    fn choose_symptom(&mut self, whole: Option<&Player>) {
+        let Some(player) = whole.filter(|player| player.has_ended()) else {
             self.wanted = Some(Err(Problem::new(
                 "the scenario stops before its end, so it cannot be minimised; \
                  shorten its waits",
@@ -198,28 +238,15 @@ impl Minimizer {
         self.allowance = player.world().work().saturating_mul(4).saturating_add(SLICE);
         let standing = findings_and_remarks(player.world());
         self.troubles = Troubles::of(player, &standing);
-        let chosen = standing
-            .iter()
-            .find(|found| found.is(self.target.kind, self.target.subject.as_deref()));
-        self.wanted = Some(match chosen {
-            Some(found) => Ok((found.clone(), found.roots(player.world()))),
-            None => Err(no_such_finding(&standing)),
-        });
+        self.wanted = Some(Symptom::find(&self.target, player.world(), &standing));
+        self.begin_pass(0);
     }
 
-    fn shows_finding(&self, trial: &Trial) -> bool {
-        let (Some(Ok((wanted, roots))), Some(player)) = (&self.wanted, trial.player()) else {
-            return false;
-        };
-        let is_same = |found: &Finding| {
-            found.kind == wanted.kind
-                && found.severity == wanted.severity
-                && (found.subject == wanted.subject || found.owner() == wanted.owner())
-        };
-        let standing =
-            if player.has_ended() { findings_and_remarks(player.world()) } else { Vec::new() };
-        let mut same = standing.iter().filter(|found| is_same(found)).take(8);
-        same.any(|found| found.roots(player.world()) == *roots)
+    fn shows_symptom(&self, trial: &Trial) -> bool {
+        let ended = trial.player().filter(|player| player.has_ended());
+        let (Some(Ok(symptom)), Some(player)) = (&self.wanted, ended) else { return false };
+        let standing = findings_and_remarks(player.world());
+        symptom.shows_in(player.world(), &standing)
             && self.troubles.include(&Troubles::of(player, &standing))
     }
 
@@ -236,17 +263,9 @@ impl Minimizer {
         let mut scenario = self.with_cuts(&[]);
         // The placeholders that are left get their numbers anew.
         redact(&mut scenario);
-        if let Some((finding, _)) = self.wanted.clone().transpose()? {
-            scenario.title = format!("{}: {}", finding.kind.title(), finding.owner().key.name);
+        if let Some(symptom) = self.wanted.clone().transpose()? {
+            scenario.title = symptom.title();
         }
         Ok(scenario)
     }
-}
-
-fn no_such_finding(standing: &[Finding]) -> Problem {
-    if standing.is_empty() {
-        return Problem::new("no finding stands at the story's end, so there is nothing to keep");
-    }
-    let all = listed(standing.iter().map(|it| format!("{} of {}", it.kind.name(), it.subject.key)));
-    Problem::new(format!("no such finding stands at the story's end, which has {all}"))
 }

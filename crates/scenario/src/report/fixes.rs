@@ -32,13 +32,7 @@ impl Cure {
 
     /// The fields that it adds to a finding.
     pub fn to_json(&self) -> Json {
-        let fixes = self.fixes.iter().map(|fix| {
-            obj! {
-                "title" => &fix.title,
-                "commands" => Json::list(fix.commands.iter().map(|command| command.for_shell())),
-                "effects" => Json::list(&fix.effects),
-            }
-        });
+        let fixes = self.fixes.iter().map(fix_as_json);
         obj! {"fixes" => Json::list(fixes), "passesByItself" => self.passes_by_itself}
     }
 
@@ -53,12 +47,20 @@ impl Cure {
     }
 }
 
-fn script(fix: &Fix) -> String {
+pub fn fix_as_json(fix: &Fix) -> Json {
+    obj! {
+        "title" => &fix.title,
+        "commands" => Json::list(fix.commands.iter().map(|command| command.for_shell())),
+        "effects" => Json::list(&fix.effects),
+    }
+}
+
+pub fn script(fix: &Fix) -> String {
     fix.commands.iter().map(|command| command.for_shell() + "\n").collect()
 }
 
 /// A shell's comment, which a line break in a user's text must not end.
-fn comment(text: &str) -> String {
+pub fn comment(text: &str) -> String {
     format!("# {}\n", text.replace(char::is_control, " "))
 }
 

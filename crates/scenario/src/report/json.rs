@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use podyard_engine::scheduler::{Decision, Verdict};
 use podyard_engine::{Eviction, Evictor, World};
 use podyard_explain::Cause;
+use podyard_explain::uptime::{Fate, fates};
 use podyard_model::clock::to_seconds;
 use podyard_model::{Json, Kind, Ref, obj};
 
 use super::fixes::Cure;
-use crate::{Check, Finding, Played, Player, PublicRun, findings_and_remarks};
+use crate::{Check, Episode, Finding, Played, Player, PublicRun, findings_and_remarks};
 
 /// Each chain of causes may cost a scheduling attempt, so later findings have none.
 const EXPLAINED_FINDINGS: usize = 100;
@@ -53,6 +54,8 @@ impl PublicRun<'_> {
         let mut entries =
             standing.iter().enumerate().map(|(index, it)| finding(world, it, index, cures));
         write_list(out, "findings", &mut entries)?;
+        write_list(out, "passed", &mut player.passed_troubles().iter().map(episode))?;
+        write_list(out, "workloads", &mut fates(world).iter().map(Fate::to_json))?;
         write_list(out, "expectations", &mut player.checks().iter().map(|it| expectation(it)))?;
         let notices = player.notices().into_iter().map(|notice| notice.message);
         let messages = self.warning().into_iter().chain(notices);
@@ -80,15 +83,25 @@ fn expectation(check: &Check) -> Json {
     }
 }
 
-fn finding(world: &World, finding: &Finding, index: usize, cures: &[Cure]) -> Json {
-    let mut json = obj! {
+fn episode(episode: &Episode) -> Json {
+    let mut json = finding_as_json(&episode.finding);
+    json.set("until", episode.until.map(to_seconds));
+    json
+}
+
+pub fn finding_as_json(finding: &Finding) -> Json {
+    obj! {
         "kind" => finding.kind.name(),
         "level" => finding.severity.name(),
         "subject" => finding.subject.key.to_string(),
         "subjectKind" => finding.subject.kind.name(),
         "summary" => &finding.summary,
         "since" => to_seconds(finding.since),
-    };
+    }
+}
+
+fn finding(world: &World, finding: &Finding, index: usize, cures: &[Cure]) -> Json {
+    let mut json = finding_as_json(finding);
     if index < EXPLAINED_FINDINGS {
         json.set("causes", Json::list(finding.causes(world).iter().map(cause)));
         if let Some(cure) = cures.iter().find(|cure| cure.is_for(finding)) {

@@ -1,5 +1,8 @@
 //! A report to paste into an issue. All that comes from the scenario stays text in it.
 
+use podyard_explain::uptime::fates;
+
+use super::course::fates_as_markdown;
 use super::{SHOWN_FINDINGS, troubles_and_remarks, with_others};
 use crate::{Finding, MODELLED, Player, RELEASE, Shared};
 
@@ -23,24 +26,30 @@ fn markdown(shared: &Shared, link: Option<&str>, fixes: &str) -> String {
     let Shared { scenario, player, .. } = shared;
     let title = [&scenario.title, &scenario.name].into_iter().find(|text| !text.is_empty());
     let mut text = format!("### {}\n\n", escaped(title.map_or("Podyard scenario", String::as_str)));
-    if let Some(link) =
-        link.filter(|link| link.starts_with("http://") || link.starts_with("https://"))
-    {
-        let address: String =
-            link.chars().filter(|c| !c.is_whitespace() && !"<>\\".contains(*c)).collect();
-        text += &format!("[Open it in Podyard](<{address}>)\n\n");
+    if let Some(link) = link.and_then(|link| hyperlink("Open it in Podyard", link)) {
+        text += &format!("{link}\n\n");
     }
     if !player.played().is_empty() {
         text += &format!("**Steps**\n\n{}\n", fenced("console", &steps(player)));
     }
-    text += &format!("**Outcome**\n\n{}\n\n**Findings**\n\n", player.summary());
+    text += &format!("**Outcome**\n\n{}\n\n", escaped(&player.summary()));
+    text += &fates_as_markdown(&fates(player.world()));
+    text += "**Findings**\n\n";
     let [troubles, remarks] = troubles_and_remarks(player);
     if troubles.is_empty() {
-        text += if remarks.is_empty() { "None.\n" } else { "Only the remarks below.\n" };
+        text += if remarks.is_empty() { player.no_findings() } else { "Only the remarks below." };
+        text.push('\n');
     }
     text += &list(player, &troubles);
     if !remarks.is_empty() {
         text += &format!("\n**Remarks**\n\n{}", list(player, &remarks));
+    }
+    let passed = player.passed_troubles();
+    if !passed.is_empty() {
+        text += "\n**Came and went**\n\n";
+    }
+    for episode in passed.iter().take(SHOWN_FINDINGS) {
+        text += &format!("- `{}`: {}\n", episode.finding.kind.name(), escaped(&episode.in_words()));
     }
     text += fixes;
     let notices = player.notices();
@@ -90,15 +99,23 @@ fn steps(player: &Player) -> String {
     text
 }
 
+/// `None` unless the address is of the web. `label` is ours.
+pub fn hyperlink(label: &str, address: &str) -> Option<String> {
+    let is_of_web = address.starts_with("http://") || address.starts_with("https://");
+    let safe: String =
+        address.chars().filter(|c| !c.is_whitespace() && !"<>\\".contains(*c)).collect();
+    is_of_web.then(|| format!("[{label}](<{safe}>)"))
+}
+
 /// A code block whose fence is longer than any run of backticks inside.
-pub(super) fn fenced(language: &str, code: &str) -> String {
+pub fn fenced(language: &str, code: &str) -> String {
     let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}{language}\n{code}{fence}\n")
 }
 
 /// One line with no markup, no mention and no address that a renderer would turn into a link.
-pub(super) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut out = String::new();
     for c in text.chars() {
         match c {

@@ -1,12 +1,19 @@
 //! A run as JSON, as a transcript, as Markdown and as a picture.
 
+mod course;
 mod fixes;
 mod json;
 mod markdown;
 mod text;
 
+pub use course::{fates_as_markdown, fates_as_text};
+pub use fixes::{comment, fix_as_json, script};
+pub use json::finding_as_json;
+pub use markdown::{escaped, fenced, hyperlink};
 use podyard_explain::grouped;
+use podyard_explain::pods::Stage;
 use podyard_explain::words::{counted, time};
+use podyard_model::SortedMap;
 
 use crate::{Finding, Player, findings_and_remarks};
 
@@ -35,29 +42,50 @@ fn with_others(finding: &Finding, count: usize) -> String {
 }
 
 impl Player {
-    /// "After 15s: 3 nodes; 4 pods running, 1 pending; 2 evictions."
+    /// "After 15s: 3 nodes; 4 pods ready, 1 pending; 2 evictions." Then the steps that failed, and
+    /// the troubles that came and went.
     pub fn summary(&self) -> String {
-        let cluster = self.world().cluster();
-        let logs = self.world().logs();
-        let census = cluster.census();
-        let mut text = format!(
-            "After {}: {}; {} running",
-            time(self.now()),
-            counted(cluster.node_count(), "node"),
-            counted(census.running, "pod")
-        );
-        let others = [
-            (census.starting, "starting"),
-            (census.unscheduled, "pending"),
-            (census.failed, "failed"),
-            (census.succeeded, "completed"),
-        ];
-        for (count, state) in others.into_iter().filter(|(count, _)| *count > 0) {
+        let mut parts = vec![self.nodes_in_words(), self.pods_in_words()];
+        let evictions = self.world().logs().evictions.total();
+        if evictions > 0 {
+            parts.push(counted(evictions, "eviction"));
+        }
+        let mut sentences = vec![format!("After {}: {}.", time(self.now()), parts.join("; "))];
+        sentences.extend(self.failed_steps_in_words());
+        sentences.extend(self.passed_troubles_in_words());
+        sentences.join(" ")
+    }
+
+    fn nodes_in_words(&self) -> String {
+        let world = self.world();
+        let nodes = world.cluster().nodes();
+        let lost = nodes.filter(|node| !node.spec.is_ready() || !world.kubelet_is_up(node.id));
+        let all = counted(world.cluster().node_count(), "node");
+        match lost.count() {
+            0 => all,
+            lost => format!("{all}, {lost} lost"),
+        }
+    }
+
+    fn pods_in_words(&self) -> String {
+        let mut counts: SortedMap<Stage, usize> = SortedMap::new();
+        for pod in self.world().cluster().pods() {
+            *counts.entry(Stage::of(pod)).or_default() += 1;
+        }
+        let ready = counts.remove(&Stage::Running).unwrap_or(0);
+        let mut text = format!("{} ready", counted(ready, "pod"));
+        for (stage, count) in counts {
+            let state = match stage {
+                Stage::Pending => "pending",
+                Stage::Starting => "not ready",
+                Stage::Running => "ready",
+                Stage::Crashing => "crashing",
+                Stage::Terminating => "terminating",
+                Stage::Succeeded => "completed",
+                Stage::Failed => "failed",
+            };
             text += &format!(", {count} {state}");
         }
-        if logs.evictions.total() > 0 {
-            text += &format!("; {}", counted(logs.evictions.total(), "eviction"));
-        }
-        text + "."
+        text
     }
 }

@@ -1,7 +1,9 @@
 //! The run as a terminal would have shown it, and what came of it.
 
+use podyard_explain::uptime::fates;
 use podyard_explain::words::counted;
 
+use super::course::fates_as_text;
 use super::{SHOWN_FINDINGS, troubles_and_remarks, with_others};
 use crate::{Check, Finding, Played, Player};
 
@@ -30,6 +32,8 @@ impl Player {
         }
         text += &format!("{}\n", self.summary());
         text += &self.findings_as_text();
+        text += &self.passed_as_text();
+        text += &fates_as_text(&fates(self.world()));
         text += &self.checks_as_text();
         let notices = self.notices();
         if !notices.is_empty() {
@@ -44,9 +48,21 @@ impl Player {
     fn findings_as_text(&self) -> String {
         let [troubles, remarks] = troubles_and_remarks(self);
         if troubles.is_empty() && remarks.is_empty() {
-            return "No findings.\n".into();
+            return format!("{}\n", self.no_findings());
         }
         self.list_as_text("Findings", &troubles) + &self.list_as_text("Remarks", &remarks)
+    }
+
+    fn passed_as_text(&self) -> String {
+        let passed = self.passed_troubles();
+        if passed.is_empty() {
+            return String::new();
+        }
+        let mut text = String::from("\nCame and went:\n");
+        for episode in passed.iter().take(SHOWN_FINDINGS) {
+            text += &format!("  {}: {}\n", episode.finding.kind.name(), episode.in_words());
+        }
+        text
     }
 
     fn list_as_text(&self, heading: &str, groups: &[(Finding, usize)]) -> String {

@@ -12,7 +12,8 @@ mod walk;
 use podyard_model::limits;
 use proof::Names;
 pub use public_run::PublicRun;
-pub(crate) use redact::{public_line, redact};
+pub(crate) use redact::public_line;
+pub use redact::redact;
 pub use secret_data::command_without_secret_data;
 use stories::stories;
 

@@ -13,6 +13,7 @@ use super::stories::stories;
 use super::walk::{Extra, LeftOut, PLACEHOLDER, Private, Rewriter, Text, Walk};
 use super::{replace_words, words};
 use crate::Scenario;
+use crate::load::changes;
 
 /// The words of JSONPath, of column headings, of events, and of the keys that Kubernetes adds.
 const COMMON_WORDS: &str = "app apps arch batch completion component controller cpu deployment \
@@ -22,7 +23,7 @@ const COMMON_WORDS: &str = "app apps arch batch completion component controller 
 const GENERATED_LETTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
 
 /// Redacts the scenario, and says what it took out in phrases such as "3 env values".
-pub(crate) fn redact(scenario: &mut Scenario) -> Vec<String> {
+pub fn redact(scenario: &mut Scenario) -> Vec<String> {
     let mut redactor = Redactor { has_apply: applies(scenario), ..Redactor::default() };
     Walk::new(&mut redactor).scenario(scenario);
     if redactor.has_queries {
@@ -45,7 +46,8 @@ pub(crate) fn public_line(line: &str) -> String {
 fn applies(scenario: &Scenario) -> bool {
     let of_variants = scenario.variants.iter().flat_map(|variant| variant.steps.iter().flatten());
     let mut steps = scenario.steps.iter().chain(&scenario.solution).chain(of_variants);
-    steps.any(|step| step.run.contains("apply"))
+    let (_, changes) = changes::split(&scenario.objects);
+    !changes.is_empty() || steps.any(|step| step.run.contains("apply"))
 }
 
 /// A pattern that matches what a redacted scenario prints holds nothing private.

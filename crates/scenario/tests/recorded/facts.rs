@@ -109,9 +109,19 @@ fn of_steps(steps: &Value) -> Value {
     facts
 }
 
+fn dips(workloads: &Value) -> Value {
+    let mut dips = json!({});
+    for it in items(workloads).filter(|it| it["lowest"].as_i64() < it["before"].as_i64()) {
+        let (_, app) = text(&it["name"]).split_once('/').unwrap();
+        dips[app] = json!({"before": it["before"], "lowest": it["lowest"], "after": it["after"]});
+    }
+    dips
+}
+
 pub fn of_story(report: &Value) -> Value {
     let mut facts = of_steps(&report["steps"]);
     facts["evictedCount"] = of_evictions(report)["evictedCount"].clone();
+    facts["dips"] = dips(&report["workloads"]);
     let mut apps: BTreeMap<&str, Vec<&Value>> = BTreeMap::new();
     for object in items(&report["objects"]) {
         let (kind, name) = (text(&object["kind"]), text(&object["metadata"]["name"]));

@@ -71,7 +71,7 @@ fn every_examples_finding_survives_minimising() {
         let Some(finding) = findings(finish(&scenario, None).world()).into_iter().next() else {
             continue;
         };
-        let small = minimized(&scenario, Target::default(), |minimizer| minimizer.work(u64::MAX));
+        let small = minimized(&scenario, Target::FIRST, |minimizer| minimizer.work(u64::MAX));
         assert!(small.to_text().len() < scenario.to_text().len() * 2 / 3, "{}", example.name);
         assert!(
             findings(play(&small.to_text()).world()).iter().any(|found| found.kind == finding.kind),
@@ -86,10 +86,10 @@ fn a_dump_shrinks_to_one_node_for_each_reason() {
     let crowd: String =
         (0..60).map(|number| node(&format!("extra-{number}"), "", "unschedulable: true")).collect();
     let dump = Scenario::parse(&(DUMP.to_owned() + &crowd)).unwrap();
-    let small = minimized(&dump, Target::default(), |minimizer| minimizer.work_on_threads(3));
+    let small = minimized(&dump, Target::FIRST, |minimizer| minimizer.work_on_threads(3));
     assert_eq!(
         small.to_text(),
-        minimized(&dump, Target::default(), |minimizer| minimizer.work(700)).to_text()
+        minimized(&dump, Target::FIRST, |minimizer| minimizer.work(700)).to_text()
     );
     assert_eq!(small.objects.len(), 4);
     assert_has(
@@ -106,8 +106,10 @@ fn a_full_node_stays_full_and_is_not_made_small() {
         + &pod("bystander", "100m", "")
         + &pod("stuck", "2", "")
         + &pod("other", "9", "");
-    let target =
-        Target { kind: Some(FindingKind::Unschedulable), subject: Some("default/stuck".into()) };
+    let target = Target::Finding {
+        kind: Some(FindingKind::Unschedulable),
+        subject: Some("default/stuck".into()),
+    };
     let small =
         minimized(&Scenario::parse(&text).unwrap(), target, |minimizer| minimizer.work(u64::MAX));
     assert_eq!(
@@ -121,7 +123,7 @@ fn minimising_needs_a_finding() {
     let mut minimizer = Minimizer::new(
         &example("node-name-storm"),
         None,
-        Target { kind: Some(FindingKind::BlockedDrain), subject: None },
+        Target::Finding { kind: Some(FindingKind::BlockedDrain), subject: None },
     )
     .unwrap();
     assert!(minimizer.work(u64::MAX));

@@ -119,7 +119,7 @@ status:
         assert_no_marker(&(shared.markdown(None) + &shared.text));
         assert_eq!(shared.warning, None);
     }
-    let mut minimizer = Minimizer::new(&scenario, None, Target::default()).unwrap();
+    let mut minimizer = Minimizer::new(&scenario, None, Target::FIRST).unwrap();
     assert_no_marker(&minimizer.result().unwrap().to_text());
     while !minimizer.work(u64::MAX) {}
     assert_no_marker(&minimizer.result().unwrap().to_text());

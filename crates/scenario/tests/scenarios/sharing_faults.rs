@@ -14,7 +14,8 @@ fn shared(scenario: &Scenario, anonymise: bool) -> Shared {
     let shared = share(scenario, &ShareOptions { anonymise, variant: None }).unwrap();
     let outcome = |player: Player| {
         let codes: Vec<i32> = player.played().iter().map(|step| step.output.exit_code).collect();
-        (codes, player.summary(), findings(player.world()).len())
+        let counts = player.summary().split(". ").next().map(String::from);
+        (codes, counts, findings(player.world()).len())
     };
     assert_eq!(outcome(play(&shared.text)), outcome(finish(scenario, None)), "{}", shared.text);
     assert_eq!(shared.warning, None);
@@ -22,7 +23,7 @@ fn shared(scenario: &Scenario, anonymise: bool) -> Shared {
 }
 
 fn minimised(scenario: &Scenario) -> Scenario {
-    let mut minimizer = Minimizer::new(scenario, None, Target::default()).unwrap();
+    let mut minimizer = Minimizer::new(scenario, None, Target::FIRST).unwrap();
     while !minimizer.work(u64::MAX) {}
     minimizer.result().unwrap()
 }
@@ -50,7 +51,7 @@ fn private_values_leave_and_the_story_stays() {
     let from_link = |name| play(&shared(&input(name), false).text).summary();
     assert_has(&from_link("heredoc-then-command"), &["4 pods running"]);
     assert_has(&from_link("heredoc-word"), &["1 node"]);
-    assert_has(&from_link("comment-eats-step"), &["1 pod running"]);
+    assert_has(&from_link("comment-eats-step"), &["1 pod ready"]);
     assert_has(&play(&minimised(&input("redirect-redacted")).to_text()).summary(), &["1 pending"]);
 }
 
@@ -87,7 +88,7 @@ fn a_name_of_many_short_words_keeps_within_its_limit() {
         node(name, &format!("kubernetes.io/hostname: {name}"), "") + &pod("a", "1", &selector);
     let shared = shared(&Scenario::parse(&text).unwrap(), true);
     assert_lacks(&shared.text, &["gke", "-my-", "-eu-", "1a2b3c4d"]);
-    assert_has(&shared.player.summary(), &["1 pod running"]);
+    assert_has(&shared.player.summary(), &["1 pod ready"]);
 }
 
 #[test]
@@ -132,7 +133,7 @@ fn apply_still_drops_what_was_applied_last() {
     let wanted = workload("Deployment", "web", 1, "1", "");
     let steps = format!("steps: [{{run: kubectl apply -f -, stdin: {wanted:?}}}]");
     let scenario = Scenario::parse(&(story(&steps) + &nodes(1) + &live)).unwrap();
-    assert_has(&shared(&scenario, false).player.summary(), &["1 pod running."]);
+    assert_has(&shared(&scenario, false).player.summary(), &["1 pod ready."]);
 }
 
 #[test]
@@ -169,7 +170,7 @@ fn an_export_leaves_ended_pods_ended() {
     let exported = export::export(&scenario, None).unwrap();
     let manifests = exported.files.iter().filter(|(name, _)| name.ends_with(".yaml"));
     let manifests: Vec<&str> = manifests.map(|(_, text)| text.as_str()).collect();
-    assert_has(&play(&manifests.join("---\n")).summary(), &["1 node; 1 pod running."]);
+    assert_has(&play(&manifests.join("---\n")).summary(), &["1 node; 1 pod ready."]);
     assert_has(&exported.remarks[0], &["Pod default/done", "default/evicted", "default/migrate"]);
     let under_way = job.replace("conditions: [{type: Complete, status: 'True'}]", "succeeded: 3");
     let scenario =
@@ -206,7 +207,7 @@ fn anonymising_keeps_prefixes_and_the_order_of_long_numbers() {
         + &node("a", "build: '20240101120000'", "")
         + &pod("acmeweb", "1", &affinity).replacen("name: acmeweb", owned, 1);
     let shared = shared(&Scenario::parse(&text).unwrap(), true);
-    assert_has(&shared.player.summary(), &["1 pod running"]);
+    assert_has(&shared.player.summary(), &["1 pod ready"]);
     assert_lacks(&shared.text.to_lowercase(), &["acme", "0101120000"]);
 }
 

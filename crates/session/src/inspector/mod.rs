@@ -1,5 +1,6 @@
 //! The pane that explains the selection. `podyard-explain` reasons, and this lays it out.
 
+mod course;
 pub mod decision;
 mod deletion;
 pub mod findings;

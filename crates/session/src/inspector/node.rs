@@ -13,11 +13,13 @@ use super::{findings, object};
 use crate::doc::{
     ROWS, badge, edit, folded, heading, hint, pod_link, quiet, rest, run, spans, table,
 };
+use crate::what_if;
 
 pub fn draw(scene: &Scene, node: &Node) -> Document {
     let spec = &node.spec;
     let id = Ref::new(Kind::Node, "", &spec.name);
     let mut document = vec![badges(spec), actions(spec, &id)];
+    document.push(what_if::about_node(scene.cluster, &spec.name));
     let own_findings = scene.findings.iter().filter(|it| is_about_a_pod_on(scene, node, it));
     document.extend(findings::summary(own_findings));
     document.extend(findings::about(scene, &id));

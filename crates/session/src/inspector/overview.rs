@@ -3,13 +3,13 @@
 use podyard_explain::words::{counted, listed};
 use podyard_model::{Kind, Ref};
 use podyard_picture::Scene;
-use podyard_view::{Block, Document, Section, Span};
+use podyard_view::{Block, Document, Request, Section, Span};
 
 use super::warnings::warnings;
-use super::{findings, settings, workloads};
+use super::{course, findings, settings, workloads};
 use crate::desk::Desk;
 use crate::doc::{
-    ROWS, bullets, first_links, folded, heading, hint, link, quiet, rest, shortened, spans,
+    ROWS, bullets, first_links, folded, heading, hint, link, quiet, request, rest, shortened, spans,
 };
 
 const LONGEST_NOTICE: usize = 600;
@@ -18,9 +18,14 @@ pub fn draw(scene: &Scene, desk: &Desk) -> Document {
     let mut document = warnings(scene, desk);
     document.push(heading("Findings"));
     document.extend(standing_findings(scene));
+    if desk.draft.scenario.is_dump() {
+        let label = "What if we drain, lose a zone or upgrade?";
+        document.push(Block::Actions(vec![request(label, Request::Questions(Vec::new()))]));
+    }
     // Of a paste there is always much to say, and the answer comes before it.
     let notices_at = if desk.draft.scenario.is_pasted { document.len() } else { 0 };
     document.splice(notices_at..notices_at, notices(desk));
+    document.extend(course::so_far(desk.run.present()));
     let mut list = vec![heading("Workloads")];
     list.extend(workloads::list(scene));
     let mut document =
@@ -65,10 +70,9 @@ fn standing_findings(scene: &Scene) -> Document {
         return vec![hint(format!("No pod is stuck right now. Out of service: {}.", listed(lost)))];
     }
     if summary.is_empty() {
-        return vec![hint(
-            "Nothing is wrong right now. Select a pod to see why it is where it is, or a node to \
-             change it.",
-        )];
+        let ask = request("what if", Request::Questions(Vec::new()));
+        let text = "Nothing is wrong right now. Select a pod to see why it is where it is, or ask ";
+        return vec![Block::Hint(spans![text, Span::Jump(ask), "."])];
     }
     summary
 }

@@ -9,12 +9,13 @@ use podyard_picture::{Scene, chips};
 use podyard_view::{Action, Block, Document, Request, Tone};
 
 use super::pending::why_pending;
-use super::{findings, object};
+use super::{course, findings, object};
 use crate::doc::{
     ROWS, heading, link, node_link, para, pod_link, quiet, request, rest, run, spans, stat,
     subject, table, target, titled,
 };
 use crate::panels::daemon_sets;
+use crate::what_if;
 
 const PODS_SHOWN: usize = 20;
 const ENDED_SHOWN: usize = 3;
@@ -23,6 +24,8 @@ pub fn draw<'a>(scene: &Scene<'a>, workload: &'a Object) -> Document {
     let id = &workload.id;
     let pods: Vec<&Pod> = scene.pods_of(id).collect();
     let mut document = vec![counters(scene, workload, &pods), actions(workload)];
+    document.extend(what_if::about_workload(workload));
+    document.extend(course::of_workload(scene.world, id));
     document.extend(findings::about(scene, id));
     if let Some(waiting) = scene.pod_in_question() {
         document.push(Block::Paragraph(spans!["Why ", pod_link(&waiting.key), " is pending:"]));

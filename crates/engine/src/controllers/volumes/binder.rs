@@ -1,7 +1,7 @@
 //! Finds a Pending claim its volume, or says why there is none.
 
 use podyard_model::kinds::persistent_volume::Mismatch;
-use podyard_model::{ClaimSpec, Json, Key, Name, obj};
+use podyard_model::{ClaimSpec, Json, Key, obj};
 
 use super::provisioner::{provision_anywhere, provision_claim};
 use super::{SOURCE, Volumes, claim_ref, volume_ref};
@@ -21,12 +21,12 @@ impl Volumes {
     /// Gives a claim a free volume or a new one, unless it waits for a pod.
     fn find_volume(&mut self, key: &Key, claim: &ClaimSpec, store: &mut Store) {
         let rules = store.cluster().class_rules(claim);
-        let free = store.cluster().volumes_for(key, claim);
         let is_immediate = rules.is_assumed || !rules.waits_for_pod;
-        let best = free.first().filter(|(_, volume)| is_immediate || volume.claim.is_some());
-        let best = best.map(|(name, _)| Name::clone(name));
-        store.charge(free.len());
-        if let Some(name) = best {
+        let mut best = store.cluster().reserved_volume(key, claim);
+        if best.is_none() && is_immediate {
+            best = store.cluster().free_volume(key, claim);
+        }
+        if let Some(name) = best.map(|offer| offer.name.clone()) {
             bind_claim(key, &name, store);
         } else if claim.takes_default_class()
             && let Some(class) = store.cluster().default_storage_class()

@@ -56,17 +56,21 @@ impl<'a> Adoption<'a> {
         if cluster.children(&self.owner.id).any(|child| child.id.kind == kind) {
             return;
         }
-        let candidates = cluster.list(kind, Some(&self.owner.id.key.namespace));
+        let candidates = self.of_own_namespace(&cluster.orphan_revisions, kind);
         let selector = &self.workload.selector;
-        self.claim_objects(candidates, |it| !it.has_controller() && selector.matches(&it.labels));
+        self.claim_objects(candidates, |it| selector.matches(&it.labels));
     }
 
     /// Adopts the orphaned ReplicaSets or ReplicationControllers that are `wanted`.
     pub fn claim_sets(&mut self, kind: Kind, wanted: impl Fn(&Object) -> bool) {
+        self.claim_objects(self.of_own_namespace(self.orphan_sets, kind), wanted);
+    }
+
+    fn of_own_namespace(&self, orphans: &SortedSet<Ref>, kind: Kind) -> Vec<Ref> {
         let namespace = &self.owner.id.key.namespace;
-        let from_here = self.orphan_sets.range(Ref::new(kind, namespace, "")..);
+        let from_here = orphans.range(Ref::new(kind, namespace, "")..);
         let here = from_here.take_while(|id| id.kind == kind && id.key.namespace == *namespace);
-        self.claim_objects(here.cloned().collect(), wanted);
+        here.cloned().collect()
     }
 
     fn claim_objects(&mut self, candidates: Vec<Ref>, wanted: impl Fn(&Object) -> bool) {

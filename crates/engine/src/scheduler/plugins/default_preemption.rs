@@ -11,6 +11,8 @@ use crate::scheduler::histogram::Histogram;
 use crate::scheduler::{Candidate, Displacement, PREEMPTED, Preemption};
 use crate::{Node, NodeId, Pod, Reason};
 
+const NO_VICTIMS: &str = "No preemption victims found for incoming pod";
+
 pub(super) const DEFINITION: Definition = Definition {
     name: "DefaultPreemption",
     summary: "Evicts pods of lower priority when no node has room.",
@@ -199,6 +201,10 @@ impl<'a> VictimSearch<'_, 'a, '_> {
     /// Starts at a node that chance picks, and stops with enough plans if one breaks no budget.
     fn find_plans(&mut self, hopeful: &[NodeId]) -> Vec<Plan<'a>> {
         let Attempt { cluster, profile, chance, .. } = *self.attempt;
+        if !cluster.groups.has_priority_below(self.attempt.pod.priority()) {
+            self.reasons.add(NO_VICTIMS.into(), hopeful.len());
+            return Vec::new();
+        }
         let args = &profile.args.default_preemption;
         let wanted = (hopeful.len() * args.candidate_percentage / 100).max(args.candidate_minimum);
         let (behind, ahead) = hopeful.split_at(chance.text("preemption").below(hopeful.len()));
@@ -206,9 +212,7 @@ impl<'a> VictimSearch<'_, 'a, '_> {
         for node in ahead.iter().chain(behind) {
             match self.plan_for(cluster.node(*node)) {
                 Ok(plan) => plans.push(plan),
-                Err(NoPlan::NoVictims) => {
-                    self.reasons.add("No preemption victims found for incoming pod".into(), 1);
-                }
+                Err(NoPlan::NoVictims) => self.reasons.add(NO_VICTIMS.into(), 1),
                 Err(NoPlan::StillRejected(reasons)) => {
                     for reason in reasons {
                         self.reasons.add(reason.message(), 1);
@@ -259,9 +263,6 @@ impl<'a> VictimSearch<'_, 'a, '_> {
     fn pods_of_lower_priority(&mut self, node: &'a Node) -> Vec<&'a Arc<Pod>> {
         let cluster = self.attempt.cluster;
         let priority = self.attempt.pod.priority();
-        if !cluster.groups.has_priority_below(priority) {
-            return Vec::new();
-        }
         let mut lower: Vec<_> =
             cluster.resolve(&node.pods).filter(|other| other.priority() < priority).collect();
         self.work += (node.pods.len() + WORK_PER_POSSIBLE_VICTIM * lower.len()) as u64;

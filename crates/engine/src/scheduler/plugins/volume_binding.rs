@@ -8,7 +8,7 @@ use super::{
     Args, Arguments, Attempt, Definition, Event, Filter, Filtering, Point, Prepared, Scored,
     Scoring, Topology, retry,
 };
-use crate::cluster::ClassRules;
+use crate::cluster::{ClassRules, Offer};
 use crate::scheduler::ClaimBinding;
 use crate::{Cluster, Node, Pod, Reason, Unbound};
 
@@ -150,11 +150,20 @@ struct WaitingClaim<'a> {
     key: Key,
     spec: &'a ClaimSpec,
     class: ClassRules,
-    /// The free volumes that could serve it, the best first.
-    volumes: Vec<(&'a Name, &'a VolumeSpec)>,
+    cluster: &'a Cluster,
+    reserved: Option<Offer<'a>>,
 }
 
-impl WaitingClaim<'_> {
+impl<'a> WaitingClaim<'a> {
+    /// The best that is not `taken` by another claim of the pod.
+    fn volume_on(&self, node: &NodeSpec, taken: &[Option<&Name>]) -> Option<&'a Name> {
+        match self.reserved {
+            _ if self.spec.selected_node.is_some() => None,
+            Some(offer) => offer.volume.is_reachable_from(node).then_some(offer.name),
+            None => Some(self.cluster.free_volume_on(node, &self.key, self.spec, taken)?.name),
+        }
+    }
+
     fn no_volume(&self, why: Option<Unbound>) -> Reason {
         Reason::NoVolumeToBind {
             claim: self.key.name.clone(),
@@ -178,15 +187,8 @@ fn waiting_claims<'a>(cluster: &'a Cluster, pod: &Pod) -> Vec<WaitingClaim<'a>> 
         if !class.waits_for_pod {
             continue;
         }
-        let mut volumes = cluster.volumes_for(&key, spec);
-        if spec.selected_node.is_some() {
-            volumes.clear();
-        }
-        // A volume that is reserved for the claim is the only one that it may take.
-        if volumes.first().is_some_and(|(_, volume)| volume.claim.is_some()) {
-            volumes.truncate(1);
-        }
-        waiting.push(WaitingClaim { key, spec, class, volumes });
+        let reserved = cluster.reserved_volume(&key, spec);
+        waiting.push(WaitingClaim { key, spec, class, cluster, reserved });
     }
     waiting.order_by_key(|claim| claim.spec.shape.bytes);
     waiting
@@ -199,16 +201,14 @@ fn assign<'a>(
 ) -> Result<Vec<Option<&'a Name>>, Reason> {
     let mut chosen = Vec::new();
     for claim in claims {
-        let free = claim.volumes.iter().find(|(name, volume)| {
-            volume.is_reachable_from(node) && !chosen.contains(&Some(*name))
-        });
+        let free = claim.volume_on(node, &chosen);
         if let Some(selected) = claim.spec.selected_node.as_ref().filter(|it| **it != node.name) {
             return Err(claim.no_volume(Some(Unbound::SelectedNode(selected.clone()))));
         }
         if free.is_none() && !claim.class.provisions_for(node) {
             return Err(claim.no_volume(claim.class.provisioner.clone().err()));
         }
-        chosen.push(free.map(|(name, _)| *name));
+        chosen.push(free);
     }
     Ok(chosen)
 }

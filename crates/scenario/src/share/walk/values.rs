@@ -1,5 +1,6 @@
 //! Walks a JSON value along its type in the schema.
 
+use podyard_kubectl::LAST_APPLIED;
 use podyard_model::pod_security::{APP_ARMOR_PREFIX, LOCAL_PROFILE, SECCOMP_PREFIX};
 use podyard_model::roles::{Role, is_known_word, read_as};
 use podyard_model::schema::{Shape, Type, is_field_name};
@@ -7,7 +8,6 @@ use podyard_model::{Json, Name, nearest};
 
 use super::{Extra, LeftOut, PLACEHOLDER, Private, Text, Walk, is_placeholder};
 
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// Stands for the arguments of whichever plugin has the field.
 const PLUGIN_ARGS: &str = "PluginArgs";
 
