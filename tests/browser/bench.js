@@ -48,7 +48,9 @@ async function speed() {
       await page.goto(`${site.url}blank.html`);
       return page.evaluate(
         async ([engine, text]) => {
-          await (await import(new URL("engine.js", engine))).startEngine();
+          const { startEngine, completeEngine } = await import(new URL("engine.js", engine));
+          await startEngine();
+          await completeEngine();
           const { Simulation } = await import(engine);
           const start = performance.now();
           const cluster = new Simulation(text);

@@ -148,3 +148,15 @@ test("the tray counts the pending pods that a search hides", async ({ page, pody
   await page.getByLabel("Search nodes and pods").fill("node-1");
   await expect(page.locator(".tray")).toContainText("1 pod hidden");
 });
+
+test("a what-if gives a verdict, and a row opens its replay @main", async ({ page, podyard }) => {
+  await podyard.open("?example=welcome&t=end");
+  await podyard.menu("More", "What if…");
+  const dialog = page.getByRole("dialog", { name: "What if" });
+  await dialog.getByRole("switch").first().click();
+  await dialog.getByRole("button", { name: /^What if we lose/ }).last().click();
+  await expect(dialog.locator(".callout")).toContainText(/afe, in \d+ of 20 runs/);
+  await dialog.locator("table button").first().click();
+  await expect(dialog).toBeHidden();
+  await expect(page.getByText(/ready before, \d+ at the lowest/)).toBeVisible();
+});

@@ -65,3 +65,19 @@ test("the editor and a page of the manual work offline once they have been opene
   await goOffline(page, site);
   await visit();
 });
+
+test("links open without the engine's second part, which its first use waits for", async ({ context, page, podyard }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await context.route("**/podyard-rest.lzma", async (route) => (await held, route.continue()));
+  for (const example of ["welcome", "node-failure-takes-six-minutes", "descheduler-node-affinity", "01-requests"]) {
+    await podyard.open(`?example=${example}&t=end`);
+    await expect(podyard.nodes.first()).toBeVisible();
+  }
+  await podyard.openText(fixture("pending.yaml"));
+  await expect(podyard.pending).toHaveCount(1);
+  await podyard.menu("More", "Run 100 seeds");
+  await expect(page.getByRole("dialog")).toContainText("Starting");
+  release();
+  await expect(page.getByRole("dialog")).toContainText("100 seeds end");
+});

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use podyard_engine::{LossCause, World};
 use podyard_explain::fixes::{Threat, precaution};
 use podyard_explain::uptime::{last_loss_in_words, stranded_volume, why_at_zero, why_not_replaced};
-use podyard_explain::{Finding, FindingKind, findings};
+use podyard_explain::{Finding, findings};
 use podyard_model::{Ref, SortedMap, SortedSet};
 use podyard_scenario::{
     Fix, FixSearch, Minimizer, Player, Problem, Scenario, Script, Target, link, on_every_core,
@@ -73,7 +73,7 @@ impl Inquiry<'_> {
     pub(crate) fn account(&self, spot: &Spot, start: &Start, end: &Player) -> Account {
         let trouble = &spot.trouble;
         let Some(subject) = &trouble.subject else { return Account::default() };
-        let question = &self.verdict.answers[spot.counts[0].0].question;
+        let question = &self.verdict.answers[spot.question].question;
         let finding = telling_finding(trouble, end.world());
         let mut account = match &finding {
             Some(finding) => cure(end, finding),
@@ -97,9 +97,10 @@ fn telling_finding(trouble: &Trouble, world: &World) -> Option<Finding> {
     let kind = trouble.finding?;
     let mut own = findings(world);
     own.retain(|finding| Some(finding.owner()) == trouble.subject.as_ref());
-    // A pod that is slow to stop fails a drain too.
-    let is_telling = |it: &Finding| {
-        it.kind == kind || trouble.harm == Harm::BlocksDrain && it.kind == FindingKind::BlockedDrain
+    // A pod that is slow to stop fails a drain too, and has the drain's finding.
+    let is_telling = |it: &Finding| match &trouble.blocker {
+        Some((pod, _)) => it.subject == *pod,
+        None => it.kind == kind,
     };
     own.into_iter().find(is_telling)
 }
@@ -108,11 +109,18 @@ fn cure(end: &Player, finding: &Finding) -> Account {
     let causes = finding.causes(end.world()).into_iter().map(|cause| cause.text);
     let mut search = FixSearch::new(end, finding);
     search.work_until_proven(MOST_FIXES);
+    let mut fixes = search.fixes();
+    fixes.sort_by_key(takes_back_the_operation);
     Account {
         causes: [finding.summary.clone()].into_iter().chain(causes).collect(),
-        fixes: search.fixes(),
+        fixes,
         ..Account::default()
     }
+}
+
+fn takes_back_the_operation(fix: &Fix) -> bool {
+    let mut lines = fix.commands.iter().map(|command| &command.run);
+    lines.any(|line| line.starts_with("kubectl uncordon ") || line.starts_with("kubelet start "))
 }
 
 /// For a trouble that leaves no finding behind.

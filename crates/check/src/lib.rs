@@ -5,9 +5,12 @@
 //! [`Check`] plays them in slices and gives a [`Verdict`]. An [`Inquiry`] then finds causes, fixes
 //! and links for the reports. This crate is internal to Podyard.
 
+mod change;
 mod check;
+mod cron_jobs;
 mod fit;
 mod inquiry;
+mod judge;
 mod moves;
 mod naming;
 mod play;
@@ -19,12 +22,13 @@ mod start;
 mod trouble;
 mod verdict;
 
+pub use change::Change;
 pub use check::{Check, Seeds};
 pub use fit::Fit;
 pub use inquiry::Inquiry;
 pub use naming::{Nodes, workload_named, zones};
 pub use play::Replay;
-pub use question::{Act, Change, Question, Upgrade};
+pub use question::{Act, Question, Upgrade};
 pub use report::Report;
 pub use trouble::{Harm, Trouble};
 pub use verdict::{Answer, Spot, Verdict};

@@ -23,6 +23,8 @@ const DRAIN_FLAGS: &str = "--ignore-daemonsets --delete-emptydir-data --force";
 pub struct Replay {
     pub seed: u64,
     pub script: Arc<Script>,
+    /// When a trouble that passes is at its worst.
+    pub moment: Option<Millis>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +82,7 @@ impl Play {
 
     /// It ends at this moment.
     pub fn replay(&self) -> Replay {
-        Replay { seed: self.seed, script: Arc::new(self.player.script_so_far()) }
+        Replay { seed: self.seed, script: Arc::new(self.player.script_so_far()), moment: None }
     }
 
     /// Spends from `budget`. `None` if that ran out first; how it is cut changes nothing.

@@ -3,15 +3,12 @@
 use podyard_engine::Cluster;
 use podyard_explain::words::{counted, joined};
 use podyard_explain::workloads::can_restart;
-use podyard_kubectl::quote;
 use podyard_model::clock::MINUTE;
-use podyard_model::yaml::to_yaml;
-use podyard_model::{Kind, Millis, Ref, UNREAD};
-use podyard_scenario::{Object, Problem, Scenario, Step};
+use podyard_model::{Kind, Millis, Ref};
+use podyard_scenario::{Problem, Scenario};
 
+use crate::Change;
 use crate::naming::{Nodes, workloads, zones};
-
-const APPLY: &str = "kubectl apply -f -";
 
 /// Acts that are played one after another, each until the cluster is at rest.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,19 +28,6 @@ pub enum Act {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Change {
-    pub title: String,
-    /// `None` if it has no object of a kind that is modelled.
-    pub step: Option<Step>,
-    /// What was ignored in reading it.
-    pub(crate) notices: Vec<String>,
-    /// The workloads that it holds, in the namespaces that they will have.
-    pub(crate) workloads: Vec<Ref>,
-    /// Those of them that could state their replicas, and do not.
-    pub(crate) without_replicas: Vec<Ref>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
 pub struct Upgrade {
     pub nodes: Nodes,
     pub at_once: usize,
@@ -58,64 +42,6 @@ impl Upgrade {
 
     pub fn of(nodes: Nodes) -> Upgrade {
         Upgrade { nodes, at_once: 1, surge: 0, pause: Upgrade::PAUSE }
-    }
-}
-
-impl Change {
-    /// `namespace` is for the manifests that name none.
-    pub fn new(
-        title: String,
-        manifests: &Scenario,
-        namespace: Option<&str>,
-        cluster: &Cluster,
-    ) -> Result<Change, Problem> {
-        check_is_whole(&title, manifests)?;
-        let mut objects = manifests.objects.to_vec();
-        for object in &mut objects {
-            place(object, namespace, cluster)?;
-        }
-        let text = joined(objects.iter().map(|object| to_yaml(&object.json)), "---\n");
-        let step = (!text.is_empty()).then(|| Step { stdin: Some(text), ..Step::new(APPLY) });
-        let notices = manifests.losses.iter().chain(&manifests.notices);
-        let notices = notices.map(|notice| notice.message.clone()).collect();
-        objects.retain(|object| object.kind.is_workload());
-        let workloads = objects.iter().map(Object::id).collect();
-        objects.retain(|it| it.kind.is_scalable() && it.json.at("spec.replicas").is_null());
-        let without_replicas = objects.iter().map(Object::id).collect();
-        Ok(Change { title, step, notices, workloads, without_replicas })
-    }
-}
-
-/// What is skipped in a paste could be the part that does harm.
-fn check_is_whole(title: &str, manifests: &Scenario) -> Result<(), Problem> {
-    let mut marks = manifests.objects.iter().map(|it| &it.json.at("metadata.annotations")[UNREAD]);
-    if manifests.is_pasted || marks.any(|lines| !["", "0"].contains(&lines.text())) {
-        let notices = joined(manifests.notices.iter().take(3), " ");
-        return Err(Problem::new(format!("{title} must hold manifests alone. {notices}")));
-    }
-    Ok(())
-}
-
-/// A chart's output often names no namespace. In `default` it would change nothing, and seem safe.
-fn place(object: &mut Object, namespace: Option<&str>, cluster: &Cluster) -> Result<(), Problem> {
-    if !object.kind.is_namespaced() || !object.json.at("metadata.namespace").is_empty() {
-        return Ok(());
-    }
-    if let Some(namespace) = namespace {
-        object.json.set("metadata.namespace", namespace);
-        return Ok(());
-    }
-    let id = object.id();
-    let namesake = cluster.objects(id.kind).find(|live| live.id.key.name == id.key.name);
-    match namesake {
-        Some(live) if cluster.object(&id).is_none() => Err(Problem::new(format!(
-            "{} {} names no namespace, and the cluster has one of that name in {2}; \
-             give --namespace {2}, or --namespace default for a new one",
-            id.kind,
-            id.key.name,
-            quote(&live.id.key.namespace)
-        ))),
-        _ => Ok(()),
     }
 }
 

@@ -3,9 +3,9 @@
 use podyard_explain::uptime::{Fate, fates};
 
 use crate::fit::Filling;
+use crate::judge::Judge;
 use crate::play::{Play, Replay};
 use crate::start::Start;
-use crate::trouble::Judge;
 use crate::{Fit, Question, Trouble, moves};
 
 /// What it costs to copy a world and to list its findings, for each node and pod.

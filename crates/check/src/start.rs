@@ -6,7 +6,7 @@ use podyard_engine::World;
 use podyard_explain::{Finding, FindingKind, findings};
 use podyard_model::clock::MINUTE;
 use podyard_model::{Millis, Ref, SortedSet};
-use podyard_scenario::{Halt, LOAD_WORK, Player, Problem, Scenario, work_budget};
+use podyard_scenario::{Halt, LOAD_WORK, Player, Problem, Scenario, Step, work_budget};
 
 use crate::moves::Move;
 use crate::play::{Ending, Play};
@@ -42,7 +42,7 @@ impl Settling {
         player.world_mut().note_set_up();
         let allowance = work_budget(flat).saturating_mul(RUNS_OF_WORK);
         let mut play = Play::new(player, seed, allowance, SETTLING_PATIENCE);
-        play.add([Move::Rest]);
+        play.add([Move::Run(Step::new("lifelike")), Move::Await, Move::Rest]);
         Ok(Settling { play, allowance, story_is_over: false })
     }
 

@@ -28,11 +28,27 @@ pub struct Answer {
 }
 
 /// A trouble, with all the questions that bring it about.
+#[derive(Clone)]
 pub struct Spot {
-    /// As the first run that had it showed it.
+    /// As its worst run showed it.
     pub trouble: Trouble,
+    /// The place of that run's question.
+    pub question: usize,
     /// The questions' places, with how many of their runs had it.
     pub counts: Vec<(usize, usize)>,
+}
+
+impl Spot {
+    /// The questions come in order.
+    fn count(&mut self, trouble: &Trouble, question: usize) {
+        match self.counts.last_mut() {
+            Some((last, count)) if *last == question => *count += 1,
+            _ => self.counts.push((question, 1)),
+        }
+        if trouble.gravity > self.trouble.gravity {
+            (self.trouble, self.question) = (trouble.clone(), question);
+        }
+    }
 }
 
 /// "always", or "in 3 of 20 runs".
@@ -114,22 +130,17 @@ impl Verdict {
 }
 
 fn spots(runs: &[Vec<Run>]) -> Vec<Spot> {
-    let mut found: SortedMap<Sameness, (&Trouble, SortedMap<usize, usize>)> = SortedMap::new();
-    for (place, runs) in runs.iter().enumerate() {
+    let mut found: SortedMap<Sameness, Spot> = SortedMap::new();
+    for (question, runs) in runs.iter().enumerate() {
         for run in runs {
             let mut seen = SortedSet::new();
             for trouble in run.troubles.iter().filter(|it| seen.insert(it.sameness())) {
-                let (_, counts) =
-                    found.entry(trouble.sameness()).or_insert((trouble, SortedMap::new()));
-                *counts.entry(place).or_default() += 1;
+                let new = || Spot { trouble: trouble.clone(), question, counts: Vec::new() };
+                found.entry(trouble.sameness()).or_insert_with(new).count(trouble, question);
             }
         }
     }
-    let spot = |(trouble, counts): (&Trouble, SortedMap<usize, usize>)| Spot {
-        trouble: trouble.clone(),
-        counts: counts.into_iter().collect(),
-    };
-    let mut spots: Vec<Spot> = found.into_values().map(spot).collect();
+    let mut spots: Vec<Spot> = found.into_values().collect();
     spots.order_by_key(|spot| (spot.trouble.harm, Reverse(spot.counts.len())));
     spots
 }
@@ -150,7 +161,11 @@ fn worst_fates(runs: &[Vec<Run>]) -> Vec<(Fate, Replay)> {
             known.0.time_at_zero = time_at_zero;
         }
     }
-    let mut fates: Vec<_> = worst.into_values().map(|(fate, it)| (fate, it.clone())).collect();
+    let with_moment = |(fate, replay): (Fate, &Replay)| {
+        let moment = if fate.is_short() { None } else { fate.fell_at };
+        (fate, Replay { moment, ..replay.clone() })
+    };
+    let mut fates: Vec<_> = worst.into_values().map(with_moment).collect();
     fates.order_by_key(|(fate, _)| fate.rank());
     fates
 }

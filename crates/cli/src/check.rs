@@ -1,5 +1,7 @@
 //! `podyard check`.
 
+use std::sync::Arc;
+
 use clap::{Args, ValueEnum, value_parser};
 use podyard_check::{Act, Change, Inquiry, Nodes, Question, Seeds, Upgrade, workload_named};
 use podyard_engine::Cluster;
@@ -100,9 +102,15 @@ impl Check {
         if self.input.reads_standard_input() && self.apply.iter().any(|input| input == "-") {
             return Err(Problem::new("the cluster and --apply cannot both be standard input"));
         }
+        let names_nodes = !self.drain.is_empty() || !self.lose.is_empty();
+        if names_nodes && let Some(word) = self.input.later_word_that_is_no_file() {
+            let help = "if it is a node, put commas between the names";
+            return Err(Problem::new(format!("there is no file {word}; {help}")));
+        }
         let (scenario, variant) = self.input.load()?;
         let mut scenario = scenario.resolved(variant.as_deref())?;
-        let mut questions = self.questions(&scenario)?;
+        let manifests = self.manifests(&mut scenario)?;
+        let mut questions = self.questions(&scenario, manifests.as_ref())?;
         if self.output != Format::Text {
             match &mut questions[..] {
                 [only] => only.redact_with(&mut scenario),
@@ -127,27 +135,33 @@ impl Check {
         Ok(if verdict.is_safe() { Exit::Success } else { Exit::Failed })
     }
 
-    fn questions(&self, scenario: &Scenario) -> Result<Vec<Question>, Problem> {
+    fn questions(
+        &self,
+        scenario: &Scenario,
+        manifests: Option<&Scenario>,
+    ) -> Result<Vec<Question>, Problem> {
         let mut player = Player::new(scenario, None)?.for_trial();
         player.finish(work_budget(scenario));
         let cluster = player.world().cluster();
         if cluster.node_count() == 0 {
             return Err(Problem::new("the input has no nodes; add those of the cluster"));
         }
-        let question = self.question(&player)?;
-        let adds_pods = !self.apply.is_empty() || self.fit.is_some();
+        let question = self.question(&player, manifests)?;
+        let adds_pods = manifests.is_some() || self.fit.is_some();
         if cluster.census().live() == 0 && !adds_pods {
             return Err(Problem::new("the input has no pods, so any answer would be \"safe\""));
         }
         Ok(if question == Question::default() { Question::survey(cluster) } else { vec![question] })
     }
 
-    fn question(&self, player: &Player) -> Result<Question, Problem> {
+    fn question(&self, player: &Player, manifests: Option<&Scenario>) -> Result<Question, Problem> {
         let cluster = player.world().cluster();
         let mut acts = Vec::new();
         let mut changed = player.clone();
-        if !self.apply.is_empty() {
-            let change = self.change(cluster)?;
+        if let Some(manifests) = manifests {
+            let is_named = !self.apply.is_empty() && self.apply != ["-"];
+            let title = if is_named { self.apply.join(", ") } else { "the change".into() };
+            let change = Change::new(title, manifests, self.namespace.as_deref(), cluster)?;
             // --fit may name a workload that the change brings.
             if let Some(step) = &change.step {
                 changed.push_step(step.clone())?;
@@ -170,10 +184,18 @@ impl Check {
         question.with_fit(workload_named(cluster, name, self.namespace.as_deref())?)
     }
 
-    fn change(&self, cluster: &Cluster) -> Result<Change, Problem> {
-        let manifests = Scenario::load(read_all(&self.apply)?)?;
-        let title = if self.apply == ["-"] { "the change".into() } else { self.apply.join(", ") };
-        Change::new(title, &manifests, self.namespace.as_deref(), cluster)
+    /// Those of --apply, after any among the inputs that change a live object.
+    fn manifests(&self, scenario: &mut Scenario) -> Result<Option<Scenario>, Problem> {
+        let beside = scenario.take_changes();
+        if self.apply.is_empty() && beside.is_empty() {
+            return Ok(None);
+        }
+        let mut manifests = Scenario::default();
+        if !self.apply.is_empty() {
+            manifests = Scenario::load(read_all(&self.apply)?)?;
+        }
+        Arc::make_mut(&mut manifests.objects).splice(0..0, beside);
+        Ok(Some(manifests))
     }
 }
 

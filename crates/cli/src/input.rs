@@ -34,6 +34,12 @@ impl Input {
         self.inputs.iter().any(|input| input == "-")
     }
 
+    /// As a flag's second value would be, which is taken for an input.
+    pub fn later_word_that_is_no_file(&self) -> Option<&String> {
+        let is_input = |word: &str| word == "-" || link::is_link(word) || Path::new(word).exists();
+        self.inputs.iter().skip(1).find(|word| !is_input(word))
+    }
+
     /// The scenario, and the variant that was asked for.
     pub fn load(&self) -> Result<(Scenario, Option<String>), Problem> {
         let Reader { sources, variant, .. } = Reader::of(&self.inputs)?;

@@ -157,7 +157,7 @@ fn it_waits_for_what_is_slow() {
     let report =
         check("--lose node-1", &(nodes(2) + &web(1, "1", &format!("{ON_NODE_1}, {patient}"))));
     assert_eq!(fate(&report, "default/web"), [1, 0, 1]);
-    assert_eq!(report["workloads"][0]["secondsAtZero"], 6001.0);
+    assert_eq!(report["workloads"][0]["secondsAtZero"], 6005.0);
 
     let slow = web(3, "100m", ON_NODE_1).replace(
         "template: {metadata: {",
@@ -260,6 +260,62 @@ fn a_change_is_judged_by_its_rollout() {
 }
 
 #[test]
+fn a_change_that_a_cluster_would_refuse_or_that_empties_a_daemon_set_is_not_safe() {
+    let agent = |more| workload("DaemonSet", "agent", 0, "100m", more).replace("replicas: 0,", "");
+    let dump = dump_of(&(nodes(2) + &agent("")));
+    for (change, trouble) in [
+        (agent("nodeSelector: {a: b}"), "outage default/agent"),
+        (agent("nodeSelecter: {a: b}"), "step-fails "),
+        (agent("").replace("DaemonSet", "DaemonSte"), "step-fails "),
+        (budget("agent", "minAvailable: 1").replace("policy/v1", "policy/v1beta1"), "step-fails "),
+    ] {
+        assert_eq!(troubles(&check_with("--seeds=1 --apply {change}", &dump, &change)), [trouble]);
+    }
+    let beside = check_with("--seeds=1 {change}", &dump, &agent("nodeSelector: {a: b}"));
+    assert_eq!(troubles(&beside), ["outage default/agent"]);
+}
+
+#[test]
+fn losing_half_of_the_control_plane_is_not_safe() {
+    let master =
+        |name| node(name, "node-role.kubernetes.io/control-plane: ''", "unschedulable: true");
+    let cluster = ["m1", "m2", "m3"].map(master).concat() + &nodes(1) + &web(1, "1", "");
+    assert_eq!(check("--lose m1", &cluster)["safe"], true);
+    assert_eq!(troubles(&check("--lose m1,m2", &cluster)), ["no-control-plane "]);
+}
+
+#[test]
+fn a_probes_delay_outlasts_the_pause_of_an_upgrade() {
+    let cluster = nodes(2) + &web(2, "100m", "");
+    assert_eq!(check("--upgrade --only node-1", &cluster)["safe"], true);
+    let slow = cluster.replace(
+        "image:",
+        "readinessProbe: {initialDelaySeconds: 300, tcpSocket: {port: 1}}, image:",
+    );
+    let report = check("--upgrade", &slow);
+    assert!(report["workloads"][0]["secondsAtZero"].as_f64() > Some(300.0), "{report}");
+}
+
+#[test]
+fn what_has_no_ready_pod_can_be_stranded_too() {
+    let pinned = "nodeSelector: {kubernetes.io/hostname: node-1}";
+    let unready = web(1, "1", pinned).replace(
+        "template: {metadata: {",
+        "template: {metadata: {annotations: {podyard/ready-after: never}, ",
+    );
+    let nightly = format!(
+        "---\n{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: backup}}, spec: {{schedule: '0 3 * * *', \
+         jobTemplate: {{spec: {{template: {{spec: {}}}}}}}}}}}\n",
+        pod_spec("1", &format!("{pinned}, restartPolicy: Never"))
+    );
+    let cluster = nodes(2) + &unready + &nightly;
+    assert_eq!(troubles(&check("--drain node-2", &cluster)), [""; 0]);
+    let mut found = troubles(&check("--drain node-1", &cluster));
+    found.sort();
+    assert_eq!(found, ["stays-down default/backup", "stays-down default/web"]);
+}
+
+#[test]
 fn replicas_that_were_applied_before_are_reset_as_kubectl_does() {
     let manifest = json!(web(8, "100m", ""));
     let cluster =
@@ -295,6 +351,7 @@ fn a_question_that_would_be_safe_for_nothing_is_refused() {
     let cluster = node("node-1", "topology.kubernetes.io/zone: a", "") + &in_shop;
     for (question, error) in [
         ("--drain node-2", "did you mean node-1?"),
+        ("--drain node-1 node-2", "put commas between"),
         ("--lose a", "give topology.kubernetes.io/zone=a"),
         ("--lose zone=a", "did you mean the label topology.kubernetes.io/zone?"),
         ("--lose topology.kubernetes.io/zone=b", "the values of topology.kubernetes.io/zone are a"),
@@ -331,10 +388,6 @@ fn a_run_counts_ready_pods_and_names_what_is_down() {
     let out = podyard("run -", &(steps + &nodes(2) + &web(1, "1", ON_NODE_1))).out;
     assert_has(
         &out,
-        &[
-            "2 nodes, 1 lost; 0 pods ready, 1 not ready",
-            "default/web is down",
-            "1 min 10 s+  0 of 1",
-        ],
+        &["2 nodes, 1 lost; 0 pods ready, 1 not ready", "default/web is down", "1m10s+  0 of 1"],
     );
 }

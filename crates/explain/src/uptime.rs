@@ -6,7 +6,7 @@ use podyard_model::{Json, Kind, Millis, Order, Ref, SortedSet, obj};
 
 use crate::fixes::Threat;
 use crate::pods::{is_filler, is_on_lost_node, pods_of, stops_at};
-use crate::words::{duration, listed, time};
+use crate::words::{listed, time};
 use crate::workloads::readiness_on_live_nodes;
 
 /// Counts of ready pods.
@@ -17,6 +17,8 @@ pub struct Fate {
     pub before: i64,
     pub lowest: i64,
     pub time_at_zero: Millis,
+    /// When it reached its lowest.
+    pub fell_at: Option<Millis>,
     pub after: i64,
     /// How many it should have by now.
     pub wanted: i64,
@@ -50,6 +52,7 @@ impl Fate {
             before: uptime.before,
             lowest: uptime.lowest,
             time_at_zero: uptime.time_at_zero(world.now()),
+            fell_at: uptime.fall.as_ref().map(|fall| fall.at),
             after: world.cluster().ready_pods(id),
             wanted: wanted(world, id).unwrap_or(uptime.before),
         }
@@ -77,9 +80,9 @@ impl Fate {
     pub fn cells(&self) -> [String; 4] {
         let at_zero = match self.time_at_zero {
             _ if self.lowest > 0 => "-".into(),
-            ..SECOND => "<1 s".into(),
-            length if self.is_down() => format!("{}+", duration(length)),
-            length => duration(length),
+            ..SECOND => "<1s".into(),
+            length if self.is_down() => format!("{}+", time(length / SECOND * SECOND)),
+            length => time(length / SECOND * SECOND),
         };
         let mut after = self.after.to_string();
         if self.is_short() {

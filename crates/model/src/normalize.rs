@@ -37,7 +37,7 @@ pub fn normalize(kind: Kind, mut json: Json) -> Parsed<Normalized> {
         convert(&version, &mut json);
     }
     json.set("metadata.managedFields", Json::Null);
-    let Remarks { mut notices, caveats } = Type::named(kind.name()).conform(&mut json)?;
+    let Remarks { mut notices, caveats, .. } = Type::named(kind.name()).conform(&mut json)?;
     set_metadata_defaults(kind, &mut json);
     json.field("metadata", |metadata| check_metadata(kind, metadata))?;
     if let Some(set_defaults) = definition.set_defaults {

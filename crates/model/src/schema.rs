@@ -159,6 +159,8 @@ pub struct Remarks {
     pub notices: Vec<Invalid>,
     /// What is not modelled, and is said once for a whole scenario.
     pub caveats: Vec<&'static str>,
+    /// Where the dropped fields were.
+    pub unknown_fields: Vec<Path>,
 }
 
 #[derive(Default)]
@@ -217,6 +219,7 @@ impl Walk {
                 None => {
                     if !OBSOLETE.contains(&key.as_str()) {
                         self.remarks.notices.push(self.here(unknown(key, fields)));
+                        self.remarks.unknown_fields.push(Path(self.path.clone()));
                     }
                     *value = Json::Null;
                 }

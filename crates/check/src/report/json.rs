@@ -25,7 +25,7 @@ impl Report<'_> {
         }
     }
 
-    fn trouble(&self, Spot { trouble, counts }: &Spot, account: Option<&Account>) -> Json {
+    fn trouble(&self, Spot { trouble, counts, .. }: &Spot, account: Option<&Account>) -> Json {
         let occasion = |(place, count): &(usize, usize)| {
             let Answer { question, runs, .. } = &self.verdict.answers[*place];
             obj! {"question" => question.title(), "count" => *count, "runs" => *runs}

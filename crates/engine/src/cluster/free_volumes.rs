@@ -75,14 +75,21 @@ fn offers<'a>(
 /// The smallest first.
 fn serving<'a>(shelf: &'a Shelf, key: &Key, claim: &ClaimSpec) -> impl Iterator<Item = Offer<'a>> {
     let class = &claim.shape.class;
-    let large_enough = shelf.range((class.clone(), claim.shape.bytes, Name::default())..);
+    let smallest = shelf.first_key_value().map(|(place, _)| place);
+    // A node's own shelf is short, and as a rule starts with what is wanted.
+    let large_enough =
+        if smallest.is_some_and(|(of, bytes, _)| of == class && *bytes >= claim.shape.bytes) {
+            shelf.iter()
+        } else {
+            shelf.range((class.clone(), claim.shape.bytes, Name::default())..)
+        };
     let of_class = offers(large_enough).take_while(move |it| it.volume.shape.class == *class);
     of_class.filter(|offer| offer.volume.can_serve(key, claim))
 }
 
-impl Offer<'_> {
-    fn rank(&self) -> (i64, Name) {
-        (self.volume.shape.bytes, self.name.clone())
+impl<'a> Offer<'a> {
+    fn rank(&self) -> (i64, &'a Name) {
+        (self.volume.shape.bytes, self.name)
     }
 }
 

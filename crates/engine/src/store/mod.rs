@@ -58,6 +58,8 @@ pub(crate) struct Store {
     /// The claims whose latest creation admission refused.
     refused_claims: SortedMap<Key, RefusedClaim>,
     uptimes: uptime::Uptimes,
+    /// Whether new pods get lifelike times.
+    pub is_lifelike: bool,
 }
 
 impl Store {
@@ -134,6 +136,7 @@ impl Store {
             hindered_drains: SortedMap::new(),
             refused_claims: SortedMap::new(),
             uptimes: uptime::Uptimes::default(),
+            is_lifelike: false,
         };
         store.cluster.hide_cordons(release.has(Feature::SchedulerMissesCordons));
         store

@@ -177,6 +177,10 @@ impl Store {
         }
         let id = PodId(self.cluster.next_serial());
         let mut pod = Pod::new(id, key, template, metadata, self.now());
+        if self.is_lifelike && arrival == Arrival::New {
+            let is_of_job = pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::Job);
+            pod.template = Arc::new(pod.template.lifelike(is_of_job));
+        }
         if let Some(name) = node {
             let node = self.cluster.node_slot(name);
             pod.node = Some(node);

@@ -34,6 +34,7 @@ pub struct World {
     timers: Timers,
     queues: WorkQueues,
     logs: Logs,
+    has_edited_nodes: bool,
     /// The journal's entries while they are being delivered, the next one last.
     undelivered: Vec<Entry>,
 }
@@ -47,6 +48,7 @@ impl World {
             timers: Timers::default(),
             queues: WorkQueues::default(),
             logs: Logs::default(),
+            has_edited_nodes: false,
             undelivered: Vec::new(),
         }
     }

@@ -59,6 +59,11 @@ impl World {
         self.store.cluster()
     }
 
+    /// Whether a client has changed or stopped a node since loading.
+    pub fn has_edited_nodes(&self) -> bool {
+        self.has_edited_nodes
+    }
+
     pub fn exists(&self, id: &Ref) -> bool {
         self.cluster().has(id)
     }

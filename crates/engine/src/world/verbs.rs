@@ -50,6 +50,7 @@ impl World {
 
     /// Stores a new version of an object, and says whether anything changed.
     pub fn replace(&mut self, kind: Kind, json: Json) -> Result<bool, ApiError> {
+        self.has_edited_nodes |= kind == Kind::Node;
         self.act(|components, store| {
             let json = store.normalized(kind, json)?;
             let metadata = &json["metadata"];
@@ -89,6 +90,7 @@ impl World {
 
     /// The node goes silent. Its pods stay as they are until the control plane notices.
     pub fn stop_kubelet(&mut self, node: &str) -> Result<(), ApiError> {
+        self.has_edited_nodes = true;
         self.act(|components, store| components.kubelets.stop(store, node))
     }
 
@@ -142,6 +144,11 @@ impl World {
                 components.workloads.review_node_watchers(None, store);
             }
         });
+    }
+
+    /// Pods that are created from now on take lifelike times to start and, in a Job, to end.
+    pub fn make_lifelike(&mut self) {
+        self.store.is_lifelike = true;
     }
 
     /// The cluster is up. From now on a new pod or spec touches a workload, as a loss always does.

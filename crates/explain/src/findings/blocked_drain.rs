@@ -78,6 +78,9 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
         );
         return;
     }
+    if matches!(&refusal, EvictionRefusal::Budget { status, .. } if status.has_absent_owner) {
+        return;
+    }
     let mut siblings = pods_of(cluster, finding.owner()).into_iter();
     match siblings.find(|other| other.is_active() && !other.is_ready() && other.id != pod.id) {
         Some(sibling) => trace_unready_sibling(world, sibling, chain),

@@ -100,6 +100,8 @@ pub(super) fn tell_their_side(world: &World, pod: &Pod, decision: &Decision, cha
             chain.say("What the text does not show is supposed, so as to give that message:");
         }
         Comparison::Agrees => {}
+        // Its message was of the nodes as they were.
+        Comparison::Differs(_) if world.has_edited_nodes() => {}
         Comparison::Differs(gaps) => {
             chain.say(format!("Your cluster said something else, and is to be believed: {theirs}"));
             tell_clauses(theirs, chain);

@@ -51,6 +51,7 @@ impl Aftermath<'_> {
         let stopped = self.stopped_pods();
         self.tell_new_pods(&mut effects);
         self.tell_stopped_pods(&stopped, &mut effects);
+        self.tell_outage(&mut effects);
         self.tell_findings(&mut effects);
         if stopped.is_empty() {
             effects.sentences.push("No running pod is disturbed.".into());
@@ -130,6 +131,19 @@ impl Aftermath<'_> {
             sentences.push(format!("Pods of {more} more workloads move."));
         }
         effects.sentences.extend(sentences);
+    }
+
+    fn tell_outage(&self, effects: &mut Effects) {
+        let owner = self.finding.owner();
+        let at_zero =
+            |world: &World| world.uptimes().get(owner).map_or(0, |it| it.time_at_zero(world.now()));
+        let is_up = |world: &World| world.cluster().ready_pods(owner) > 0;
+        if owner.kind != Kind::Pod
+            && is_up(self.start)
+            && at_zero(self.end) > at_zero(self.untouched)
+        {
+            effects.sentences.push("For a time it has no ready pod.".into());
+        }
     }
 
     fn tell_findings(&self, effects: &mut Effects) {

@@ -29,9 +29,8 @@ pub(crate) use change::{Change, Proposal, cost};
 pub(crate) use claims::PodClaim;
 pub use command::Command;
 pub(crate) use effects::all_pods_are_placed;
-pub(crate) use misfit::{
-    Misfit, is_control_plane, match_os, relieve_pressure, stop_holder, tolerate,
-};
+pub use misfit::is_control_plane;
+pub(crate) use misfit::{Misfit, match_os, relieve_pressure, stop_holder, tolerate};
 pub(crate) use placement::{scalable_workload, scale_to_what_runs};
 pub(crate) use plans::Plans;
 use podyard_engine::World;

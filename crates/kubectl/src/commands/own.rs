@@ -149,6 +149,24 @@ fn pressure(cx: &mut Context) -> Outcome {
     Ok(())
 }
 
+pub(super) static LIFELIKE: Spec = Spec {
+    path: "lifelike",
+    usage: "",
+    summary: "Give new pods lifelike times",
+    flags: &[],
+    operands: operands::none,
+    effect: Effect::Changes,
+    export: Export::Impossible("a cluster's pods take their own time"),
+    run: lifelike,
+};
+
+fn lifelike(cx: &mut Context) -> Outcome {
+    cx.world.make_lifelike();
+    cx.out
+        .say("new pods are ready after 5s and their probes' initial delay; a Job's end after 30s");
+    Ok(())
+}
+
 pub(super) static CLEAR: Spec = Spec {
     path: "clear",
     usage: "",

@@ -68,6 +68,7 @@ pub static OWN: &[&Spec] = &[
     &own::QUIRK,
     &own::KUBELET,
     &own::PRESSURE,
+    &own::LIFELIKE,
     &own::CLEAR,
     &own::HELP,
 ];

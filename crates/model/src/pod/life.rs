@@ -1,5 +1,6 @@
 //! How a pod's containers behave, as its `podyard/` annotations say.
 
+use super::Template;
 use crate::clock::{SECOND, parse_duration, seconds};
 use crate::{Invalid, Json, Millis, Parsed, Segment};
 
@@ -53,6 +54,31 @@ impl Life {
             stops_after: duration(annotations, STOPS_AFTER)?.unwrap_or(SECOND),
         })
     }
+}
+
+/// Pulling an image and starting a program seldom takes less.
+const LIFELIKE_START: Millis = 5 * SECOND;
+const LIFELIKE_JOB: Millis = 30 * SECOND;
+
+impl Template {
+    /// With times nearer to a real pod's, where no annotation gives them.
+    pub fn lifelike(&self, is_of_job: bool) -> Template {
+        let mut life = self.life;
+        if !self.annotations.has(READY_AFTER) {
+            life.ready_after = Some(LIFELIKE_START + probe_delay(&self.spec.json));
+        }
+        if is_of_job {
+            life.exit.get_or_insert(Exit { after: LIFELIKE_JOB, fails: false });
+        }
+        Template { life, ..self.clone() }
+    }
+}
+
+/// Both delays count from the container's start.
+fn probe_delay(spec: &Json) -> Millis {
+    let containers = spec["containers"].items().iter().chain(spec["initContainers"].items());
+    let probes = containers.flat_map(|it| [&it["startupProbe"], &it["readinessProbe"]]);
+    seconds(probes.filter_map(|probe| probe["initialDelaySeconds"].int()).fold(0, i64::max))
 }
 
 pub(super) fn pre_stop(spec: &Json) -> Millis {

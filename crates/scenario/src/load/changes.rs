@@ -37,14 +37,23 @@ pub(crate) fn split(objects: &[Object]) -> (Vec<&Object>, Vec<&Object>) {
 }
 
 impl Scenario {
+    /// Takes out the manifests that change live objects.
+    pub fn take_changes(&mut self) -> Vec<Object> {
+        let (given, changes) = split(&self.objects);
+        let changes: Vec<Object> = changes.into_iter().cloned().collect();
+        if !changes.is_empty() {
+            self.objects = Arc::new(given.into_iter().cloned().collect());
+        }
+        changes
+    }
+
     /// The same story, where a first step applies what changes live objects. It has no variants.
     pub(crate) fn with_changes_as_steps(mut self) -> Scenario {
-        let (given, changes) = split(&self.objects);
+        let changes = self.take_changes();
         if changes.is_empty() {
             return self;
         }
         let manifests = joined(changes.iter().map(|change| to_yaml(&change.json)), "---\n");
-        self.objects = Arc::new(given.into_iter().cloned().collect());
         self.steps.insert(0, Step { stdin: Some(manifests), ..Step::new(APPLY) });
         self
     }

@@ -30,6 +30,8 @@ pub struct Minimizer {
     /// Once the whole scenario has been played.
     wanted: Option<Result<Symptom, Problem>>,
     troubles: Troubles,
+    /// Whether a scenario that has the trouble from its start is of no use.
+    needs_its_steps: bool,
     allowance: u64,
     /// The scenario as it was when this pass began.
     base: Scenario,
@@ -69,6 +71,7 @@ impl Minimizer {
         let Some(symptom) = minimizer.wanted.clone().transpose()? else {
             return Err(Problem::new("the run has not ended"));
         };
+        minimizer.needs_its_steps = true;
         let guesses = guesses::guesses(&minimizer.base, end.world(), symptom.workload());
         minimizer.base = minimizer.first_that_holds(guesses)?;
         for pass in ROUGH_PASSES {
@@ -117,6 +120,7 @@ impl Minimizer {
             target,
             wanted: None,
             troubles: Troubles::default(),
+            needs_its_steps: false,
             allowance,
             base,
             pass: 0,
@@ -246,7 +250,8 @@ impl Minimizer {
         let ended = trial.player().filter(|player| player.has_ended());
         let (Some(Ok(symptom)), Some(player)) = (&self.wanted, ended) else { return false };
         let standing = findings_and_remarks(player.world());
-        symptom.shows_in(player.world(), &standing)
+        let earliest = if self.needs_its_steps { player.script().initial_wait } else { 0 };
+        symptom.shows_in(player.world(), &standing, earliest)
             && self.troubles.include(&Troubles::of(player, &standing))
     }
 

@@ -3,7 +3,7 @@
 use podyard_engine::{LossCause, World};
 use podyard_explain::Roots;
 use podyard_explain::words::listed;
-use podyard_model::Ref;
+use podyard_model::{Millis, Ref};
 
 use crate::{Finding, FindingKind, Problem};
 
@@ -86,10 +86,12 @@ impl Symptom {
         }
     }
 
-    pub fn shows_in(&self, world: &World, standing: &[Finding]) -> bool {
+    /// A finding that began at `earliest` or later must do so again.
+    pub fn shows_in(&self, world: &World, standing: &[Finding], earliest: Millis) -> bool {
         match self {
             Symptom::Finding(wanted, roots) => {
-                let same = standing.iter().filter(|found| is_same(found, wanted));
+                let in_time = standing.iter().filter(|it| it.since >= earliest.min(wanted.since));
+                let same = in_time.filter(|found| is_same(found, wanted));
                 same.take(MOST_TRACED).any(|found| found.roots(world) == *roots)
             }
             Symptom::Dip(workload, shape) => DipShape::of(world, workload).as_ref() == Some(shape),

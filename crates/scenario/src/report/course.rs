@@ -80,7 +80,7 @@ pub fn fates_as_text(fates: &[Fate]) -> String {
     let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     let mut text = String::from("\nReady pods:\n");
     for (name, [before, lowest, at_zero, after]) in rows {
-        text += &format!("  {name:width$}  {before:>6}  {lowest:>6}  {at_zero:>12}  {after}\n");
+        text += &format!("  {name:width$}  {before:>6}  {lowest:>6}  {at_zero:>9}  {after}\n");
     }
     text + &the_rest(fates)
 }

@@ -49,7 +49,7 @@ fn private_values_leave_and_the_story_stays() {
         }
     }
     let from_link = |name| play(&shared(&input(name), false).text).summary();
-    assert_has(&from_link("heredoc-then-command"), &["4 pods running"]);
+    assert_has(&from_link("heredoc-then-command"), &["4 pods ready"]);
     assert_has(&from_link("heredoc-word"), &["1 node"]);
     assert_has(&from_link("comment-eats-step"), &["1 pod ready"]);
     assert_has(&play(&minimised(&input("redirect-redacted")).to_text()).summary(), &["1 pending"]);

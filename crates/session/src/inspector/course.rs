@@ -1,7 +1,7 @@
 //! What has happened on the way to this moment.
 
 use podyard_engine::World;
-use podyard_explain::uptime::{Fate, fates};
+use podyard_explain::uptime::{Fate, fates, last_loss_in_words};
 use podyard_explain::words::counted;
 use podyard_model::Ref;
 use podyard_scenario::Player;
@@ -40,7 +40,12 @@ pub fn of_workload(world: &World, id: &Ref) -> Option<Block> {
     let [before, lowest, at_zero, _] = fate.cells();
     let mut text = format!("So far: {before} ready before, {lowest} at the lowest");
     if fate.fell_to_zero() {
-        text += &format!(", for {at_zero}");
+        text += &format!(", at zero for {}", at_zero.trim_end_matches('+'));
     }
-    (fate.lowest < fate.before).then(|| hint(text + "."))
+    text.push('.');
+    let fall = world.uptimes().get(id)?.fall.as_ref()?;
+    if fate.fell_to_zero() {
+        text += &format!(" {}", last_loss_in_words(fall));
+    }
+    Some(hint(text))
 }

@@ -70,9 +70,10 @@ fn standing_findings(scene: &Scene) -> Document {
         return vec![hint(format!("No pod is stuck right now. Out of service: {}.", listed(lost)))];
     }
     if summary.is_empty() {
-        let ask = request("what if", Request::Questions(Vec::new()));
-        let text = "Nothing is wrong right now. Select a pod to see why it is where it is, or ask ";
-        return vec![Block::Hint(spans![text, Span::Jump(ask), "."])];
+        return vec![hint(
+            "Nothing is wrong right now. Select a pod to see why it is where it is, or a node to \
+             change it.",
+        )];
     }
     summary
 }

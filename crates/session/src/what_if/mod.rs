@@ -54,10 +54,11 @@ impl Desk {
         let (replay, _) = found.ok_or("Ask the question again.")?;
         let script = Script::clone(&replay.script);
         let dropped = missing_steps(&self.draft.script()?.steps, &script.steps);
+        let goal = replay.moment.map_or(Goal::End, Goal::at);
         let variant = self.draft.variant.clone();
         let mut scenario = Scenario { seed: replay.seed, ..self.draft.scenario.clone() };
         scenario.set_script(variant.as_deref(), script);
-        self.set_up(scenario, variant, Goal::End, "The replay is now part of the story.".into())?;
+        self.set_up(scenario, variant, goal, "The replay is now part of the story.".into())?;
         Ok(self.own_up_to(dropped, "step"))
     }
 

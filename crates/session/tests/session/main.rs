@@ -17,3 +17,4 @@ mod teaching;
 mod terminal;
 mod time;
 mod user;
+mod what_if;

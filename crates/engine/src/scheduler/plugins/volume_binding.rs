@@ -67,6 +67,16 @@ impl Claims<'_> {
     fn out_of_reach(&self, node: &NodeSpec) -> Option<Reason> {
         self.bound.iter().find_map(|claim| claim.out_of_reach(node))
     }
+
+    /// A lone claim, which most pods have, needs no list of what the others took.
+    fn can_bind(&self, node: &NodeSpec) -> bool {
+        match &self.waiting[..] {
+            [only] if only.spec.selected_node.is_none() => {
+                only.class.provisions_for(node) || only.volume_on(node, &[]).is_some()
+            }
+            all => assign(all, node).is_ok(),
+        }
+    }
 }
 
 impl Filter for Claims<'_> {
@@ -76,9 +86,7 @@ impl Filter for Claims<'_> {
     }
 
     fn sift(&self, nodes: &mut Vec<&Node>) {
-        nodes.retain(|node| {
-            self.out_of_reach(&node.seen).is_none() && assign(&self.waiting, &node.seen).is_ok()
-        });
+        nodes.retain(|node| self.out_of_reach(&node.seen).is_none() && self.can_bind(&node.seen));
     }
 
     // Other pods on the node make no difference.

@@ -27,7 +27,7 @@ pub(crate) struct Misfit<'a> {
     pub decision: Option<&'a Decision>,
 }
 
-pub(crate) fn is_control_plane(node: &Node) -> bool {
+pub fn is_control_plane(node: &Node) -> bool {
     let roles = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
     roles.into_iter().any(|role| {
         node.spec.labels.has(role) || node.spec.taints.iter().any(|taint| taint.key == role)
