@@ -391,3 +391,15 @@ fn a_run_counts_ready_pods_and_names_what_is_down() {
         &["2 nodes, 1 lost; 0 pods ready, 1 not ready", "default/web is down", "1m10s+  0 of 1"],
     );
 }
+
+#[test]
+fn a_workload_that_is_still_down_has_not_come_and_gone() {
+    let lost = "{run: kubelet stop node-1, wait: 10m}";
+    let cluster = nodes(2) + &workload("StatefulSet", "db", 1, "1", ON_NODE_1);
+    let report = |steps: &str| podyard("run -", &(story(&format!("steps: [{steps}]")) + &cluster));
+    let down = report(lost).out;
+    assert_has(&down, &["stuck-deletion", "0 of 1"]);
+    assert!(!down.contains("came and went"), "{down}");
+    let back = report(&format!("{lost}, {{run: kubelet start node-1, wait: 10m}}")).out;
+    assert_has(&back, &["came and went", "Short of replicas: db"]);
+}

@@ -2,6 +2,7 @@
 
 use podyard_engine::World;
 use podyard_explain::grouped;
+use podyard_explain::workloads::readiness_on_live_nodes;
 use podyard_model::clock::SECOND;
 use podyard_model::{Millis, Order, Ref, SortedMap};
 
@@ -59,7 +60,9 @@ impl Chronicle {
     fn note(&mut self, world: &World) {
         self.looked_at = world.now();
         for episode in self.episodes.values_mut() {
-            episode.until.get_or_insert(world.now());
+            if !is_still_short(world, &episode.finding) {
+                episode.until.get_or_insert(world.now());
+            }
         }
         for alike in grouped(&findings(world)) {
             let key = (alike.first.kind, alike.first.owner().clone());
@@ -83,4 +86,15 @@ impl Chronicle {
         passed.order_by_key(|episode| episode.finding.since);
         passed
     }
+}
+
+/// A shortfall gives way to a finding that tells its cause, but it has not passed for that.
+fn is_still_short(world: &World, finding: &Finding) -> bool {
+    if finding.kind != FindingKind::WorkloadShort {
+        return false;
+    }
+    world.cluster().object(&finding.subject).is_some_and(|workload| {
+        let readiness = readiness_on_live_nodes(world, workload);
+        readiness.ready < readiness.wanted
+    })
 }
