@@ -138,7 +138,8 @@ def rows(podyard: str) -> list[tuple[str, str, str]]:
             given = os.environ.get("PODYARD_CLUSTER") if nodes == 30 else None
             dump = Path(given) if given else dump_of(podyard, write(path, production(nodes)))
             taken = seconds(podyard, dump, ["check"], "Weak spots:")
-            made.append((f"The full `check` of {nodes} nodes and {10 * nodes:,} pods", f"{taken:.1f} s", target))
+            measure = f"The full `check` of {nodes} nodes and {10 * nodes:,} pods"
+            made.append((measure, f"{taken:.1f} s", target))
         for name, job_of in JOBS.items():
             small, large = (seconds(podyard, write(path, job.objects), job.arguments, job.proof)
                             for job in (job_of(SMALL), job_of(LARGE)))
