@@ -19,7 +19,9 @@ pub struct Change {
     pub(crate) notices: Vec<String>,
     /// What Podyard lets pass in any input, and a cluster would refuse.
     pub(crate) refusals: Vec<String>,
-    /// The workloads that it holds, in the namespaces that they will have.
+    /// All that it holds, in the namespaces that they will have.
+    pub(crate) objects: Vec<Ref>,
+    /// The workloads among those.
     pub(crate) workloads: Vec<Ref>,
     /// Those of them that could state their replicas, and do not.
     pub(crate) without_replicas: Vec<Ref>,
@@ -45,11 +47,12 @@ impl Change {
         notices.extend(untried(&objects));
         let misspelt = manifests.others.iter().filter_map(misspelt_kind);
         let refusals = objects.iter().filter_map(refusal).chain(misspelt).collect();
+        let ids = objects.iter().map(Object::id).collect();
         objects.retain(|object| object.kind.is_workload());
         let workloads = objects.iter().map(Object::id).collect();
         objects.retain(|it| it.kind.is_scalable() && it.json.at("spec.replicas").is_null());
         let without_replicas = objects.iter().map(Object::id).collect();
-        Ok(Change { title, step, notices, refusals, workloads, without_replicas })
+        Ok(Change { title, step, notices, refusals, objects: ids, workloads, without_replicas })
     }
 }
 
@@ -64,6 +67,9 @@ fn refusal(object: &Object) -> Option<String> {
         return Some(format!("{id}: {version} is no longer served; use {current}."));
     }
     let remarks = Type::named(object.kind.name()).conform(&mut object.json.clone()).ok()?;
+    if let Some(field) = remarks.let_pass.first() {
+        return Some(format!("{id}: the API server refuses the value of {field}."));
+    }
     let unknown = remarks.unknown_fields.first()?;
     Some(format!("{id}: kubectl refuses the unknown field {unknown}."))
 }

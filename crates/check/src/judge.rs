@@ -1,7 +1,8 @@
 //! Finds what went wrong in one run, that was not wrong before it.
 
-use podyard_engine::{Node, RolloutState, World};
+use podyard_engine::{Node, Pod, RolloutState, World};
 use podyard_explain::fixes::is_control_plane;
+use podyard_explain::pods::pods_of;
 use podyard_explain::uptime::{Fate, wanted};
 use podyard_explain::words::{counted, duration, listed};
 use podyard_explain::workloads::is_batch;
@@ -11,7 +12,7 @@ use podyard_model::{Json, Kind, Ref, SortedMap, SortedSet, groups};
 
 use crate::play::{Ending, Play, Replay};
 use crate::start::Start;
-use crate::{Act, Harm, Question, Trouble, cron_jobs};
+use crate::{Act, Harm, Question, Trouble, cron_jobs, flaws};
 
 /// Compares a play's end with its start.
 pub(crate) struct Judge<'a> {
@@ -59,7 +60,11 @@ impl<'a> Judge<'a> {
         for refusal in self.question.changes().flat_map(|change| &change.refusals) {
             self.tell_of_run(Harm::StepFails, refusal.clone());
         }
+        for id in self.question.changes().flat_map(|change| &change.objects) {
+            self.judge_flaws(id);
+        }
         self.judge_control_plane();
+        self.judge_control_planes_upgrade();
         for fate in fates {
             self.judge_fate(fate);
         }
@@ -80,6 +85,40 @@ impl<'a> Judge<'a> {
         let place = self.troubles.len();
         self.troubles.push(Trouble::new(harm, Some(subject.clone()), summary, self.replay.clone()));
         &mut self.troubles[place]
+    }
+
+    /// It reads the object as applying left it, since a manifest is merged with what is live.
+    fn judge_flaws(&mut self, id: &Ref) {
+        let Some(now) = self.end.get(id) else { return };
+        let live = self.start.world().get(id);
+        let before = live.as_ref().unwrap_or(&Json::Null);
+        let first_new = |now: Vec<String>, before: Vec<String>| {
+            now.into_iter().find(|flaw| !before.contains(flaw))
+        };
+        let refused = |json| flaws::refused(id.kind, json, live.as_ref());
+        let unstartable = |json| flaws::unstartable(id.kind, json);
+        if let Some(flaw) = first_new(refused(&now), refused(before)) {
+            self.tell_of_run(Harm::StepFails, format!("The API server refuses {id}: {flaw}."));
+        } else if let Some(flaw) = first_new(unstartable(&now), unstartable(before)) {
+            self.tell_of_run(Harm::RolloutStuck, format!("No new pod of {id} starts: {flaw}."));
+        }
+    }
+
+    /// One at a time is the best that can be done, even where that is the only one.
+    fn judge_control_planes_upgrade(&mut self) {
+        let cluster = self.start.world().cluster();
+        let all = cluster.nodes().filter(|node| is_control_plane(node)).count();
+        for act in &self.question.acts {
+            let Act::Upgrade(upgrade) = act else { continue };
+            let away = upgrade.most_away(cluster, is_control_plane);
+            if away > 1 && 2 * away >= all {
+                let summary = format!(
+                    "{away} of the control plane's {all} nodes are away at once. If etcd runs \
+                     there it has no majority until they return."
+                );
+                self.tell_of_run(Harm::NoControlPlane, summary);
+            }
+        }
     }
 
     /// The simulation's own control plane runs on no node, and so goes on regardless.
@@ -141,9 +180,9 @@ impl<'a> Judge<'a> {
         let length = duration(fate.time_at_zero.max(SECOND));
         let is_changed = self.question.rolled_out().any(|it| it == id);
         let (harm, summary) = match (fate.wanted, wanted_before) {
-            // A daemon is not missed where its nodes are gone.
-            (0, 2..) if is_changed => (Harm::Outage, format!("{id} is left with no pods.")),
-            (0, _) => return,
+            // A lone daemon is not missed where its node is gone.
+            (0, ..2) if !is_changed => return,
+            (0, _) => (Harm::Outage, format!("{id} is left with no pods.")),
             (_, 2..) => (
                 Harm::Outage,
                 format!("{id} has none of its {wanted_before} pods ready for {length}."),
@@ -155,14 +194,16 @@ impl<'a> Judge<'a> {
         trouble.replay.moment = fate.fell_at;
     }
 
-    /// A paused or partitioned rollout also stays unfinished, but has no finding.
+    /// A paused or partitioned rollout also stays unfinished, but no pod holds it up.
     fn judge_rollout(&mut self, id: &Ref) {
         let Some(rollout) = self.end.rollout(id) else { return };
         let generation = |world: &World| world.cluster().object(id).map(|it| it.generation());
         let has_changed = generation(self.start.world()) != generation(self.end);
         let finding = self.finding_of(id);
+        let is_waiting = |pod: &&Pod| pod.is_active() && pod.node.is_none();
+        let is_held = finding.is_some() || pods_of(self.end.cluster(), id).iter().any(is_waiting);
         let is_stuck = rollout.state == RolloutState::TimedOut
-            || rollout.state == RolloutState::Progressing && finding.is_some();
+            || rollout.state == RolloutState::Progressing && is_held;
         if has_changed && is_stuck && !self.told.contains(id) {
             let summary = format!("The rollout of {id} does not finish.");
             self.tell(Harm::RolloutStuck, id, summary).finding = finding;

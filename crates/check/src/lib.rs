@@ -9,6 +9,7 @@ mod change;
 mod check;
 mod cron_jobs;
 mod fit;
+mod flaws;
 mod inquiry;
 mod judge;
 mod moves;

@@ -63,18 +63,29 @@ fn drain_in_turn(nodes: &[Name]) -> Vec<Move> {
 
 impl Upgrade {
     fn moves(&self, cluster: &Cluster) -> Vec<Move> {
+        let of_pool = |pool: &Vec<&Node>| {
+            if self.surge == 0 { self.in_batches(pool) } else { self.with_surge(pool, cluster) }
+        };
+        self.pools(cluster).iter().flat_map(of_pool).collect()
+    }
+
+    /// The most such nodes that one batch has.
+    pub(crate) fn most_away(&self, cluster: &Cluster, is_such: fn(&Node) -> bool) -> usize {
+        let pools = self.pools(cluster);
+        let batches = pools.iter().flat_map(|pool| pool.chunks(self.at_once));
+        batches.map(|batch| batch.iter().filter(|node| is_such(node)).count()).max().unwrap_or(0)
+    }
+
+    /// With no surge, all are one pool.
+    fn pools<'a>(&self, cluster: &'a Cluster) -> Vec<Vec<&'a Node>> {
         let names = self.nodes.names.iter();
         let nodes: Vec<&Node> = names.filter_map(|name| cluster.node_named(name)).collect();
         if self.surge == 0 {
-            return self.in_batches(&nodes);
+            return vec![nodes];
         }
         let labels = nodes.iter().map(|it| it.spec.labels.without(|key| key == HOSTNAME));
-        let mut moves = Vec::new();
-        for members in groups(&labels.collect::<Vec<_>>()) {
-            let pool: Vec<&Node> = members.into_iter().map(|place| nodes[place]).collect();
-            moves.extend(self.with_surge(&pool, cluster));
-        }
-        moves
+        let pool = |members: Vec<usize>| members.into_iter().map(|place| nodes[place]).collect();
+        groups(&labels.collect::<Vec<_>>()).into_iter().map(pool).collect()
     }
 
     fn in_batches(&self, nodes: &[&Node]) -> Vec<Move> {

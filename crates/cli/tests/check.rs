@@ -71,6 +71,10 @@ fn dump_of(cluster: &str) -> String {
     json!({"apiVersion": "v1", "kind": "List", "items": report["objects"]}).to_string()
 }
 
+fn daemon_set(name: &str, spec: &str) -> String {
+    workload("DaemonSet", name, 0, "100m", spec).replace("replicas: 0,", "")
+}
+
 fn budget(app: &str, rule: &str) -> String {
     format!(
         "---\n{{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {{name: {app}}}, \
@@ -143,7 +147,7 @@ fn a_budget_is_proven_to_prevent_an_outage() {
 
 #[test]
 fn a_single_replica_and_a_daemon_on_a_lost_node_are_safe() {
-    let agent = workload("DaemonSet", "agent", 0, "100m", "").replace("replicas: 0,", "");
+    let agent = daemon_set("agent", "");
     let report = check("--lose node-1", &(nodes(2) + &web(1, "1", ON_NODE_1) + &agent));
     assert_eq!(troubles(&report), ["single-replica default/web"]);
     assert_eq!(report["safe"], true);
@@ -261,7 +265,7 @@ fn a_change_is_judged_by_its_rollout() {
 
 #[test]
 fn a_change_that_a_cluster_would_refuse_or_that_empties_a_daemon_set_is_not_safe() {
-    let agent = |more| workload("DaemonSet", "agent", 0, "100m", more).replace("replicas: 0,", "");
+    let agent = |more| daemon_set("agent", more);
     let dump = dump_of(&(nodes(2) + &agent("")));
     for (change, trouble) in [
         (agent("nodeSelector: {a: b}"), "outage default/agent"),
@@ -402,4 +406,57 @@ fn a_workload_that_is_still_down_has_not_come_and_gone() {
     assert!(!down.contains("came and went"), "{down}");
     let back = report(&format!("{lost}, {{run: kubelet start node-1, wait: 10m}}")).out;
     assert_has(&back, &["came and went", "Short of replicas: db"]);
+}
+
+/// `more` are further fields of its container, and `spec` of its pod.
+fn app(replicas: u32, more: &str, spec: &str) -> String {
+    format!(
+        "---\n{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: app}}, spec: {{
+  replicas: {replicas}, selector: {{matchLabels: {{app: app}}}},
+  template: {{metadata: {{labels: {{app: app}}}},
+    spec: {{containers: [{{name: main, image: app, {more}}}], {spec}}}}}}}}}\n"
+    )
+}
+
+#[test]
+fn a_slip_that_scheduling_does_not_read_still_spoils_a_change() {
+    let cluster = nodes(2) + &app(2, "", "");
+    let answer = |change: &str| check_with("--seeds=1 --apply {change}", &cluster, change);
+    let mount = "volumeMounts: [{name: data, mountPath: /data}]";
+    for (slip, words) in [
+        (mount, "mounts data"),
+        ("env: [{name: PORT, value: 80}]", "env[0].value"),
+        ("env: [{name: A, value: a, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]", "both"),
+        ("ports: [{name: prometheus-metrics, containerPort: 80}]", "15 characters"),
+        ("ports: [{name: a, containerPort: 80}, {name: a, containerPort: 81}]", "two ports"),
+        ("imagePullPolicy: always", "imagePullPolicy"),
+        ("readinessProbe: {periodSeconds: 5}", "one handler"),
+        ("livenessProbe: {tcpSocket: {port: 80}, successThreshold: 2}", "successThreshold"),
+        ("securityContext: {runAsNonRoot: true, runAsUser: 0}", "runAsNonRoot"),
+        ("resources: {limits: {memory: 512m}}", "less than 1Mi"),
+    ] {
+        let report = answer(&app(2, slip, ""));
+        assert_eq!(report["safe"], false, "{slip}");
+        assert_has(report["troubles"][0]["summary"].as_str().unwrap(), &[words]);
+    }
+    assert_eq!(answer(&app(2, mount, "volumes: [{name: data, emptyDir: {}}]"))["safe"], true);
+    let gated = answer(&app(2, "", "schedulingGates: [{name: example.com/wait}]"));
+    assert_eq!(troubles(&gated), ["rollout-stuck default/app"]);
+}
+
+#[test]
+fn what_is_left_with_no_pods_has_not_come_back() {
+    let emptied = check_with("--apply {change}", &(nodes(1) + &app(1, "", "")), &app(0, "", ""));
+    assert_eq!(troubles(&emptied), ["outage default/app"]);
+    let edge = node("edge-1", "role: edge", "") + &node("edge-2", "role: edge", "");
+    let cluster = nodes(3) + &edge + &daemon_set("ingress", "nodeSelector: {role: edge}");
+    assert_eq!(troubles(&check("--lose role=edge", &cluster)), ["outage default/ingress"]);
+}
+
+#[test]
+fn the_control_plane_is_upgraded_one_node_at_a_time() {
+    let master = |name| node(name, "node-role.kubernetes.io/control-plane: ''", "");
+    let cluster = master("a") + &master("b") + &master("c") + &nodes(1) + &daemon_set("agent", "");
+    assert_eq!(check("--upgrade", &cluster)["safe"], true);
+    assert_eq!(troubles(&check("--upgrade --at-once 2", &cluster)), ["no-control-plane "]);
 }

@@ -161,6 +161,8 @@ pub struct Remarks {
     pub caveats: Vec<&'static str>,
     /// Where the dropped fields were.
     pub unknown_fields: Vec<Path>,
+    /// What is let pass here, and a cluster would refuse.
+    pub let_pass: Vec<Path>,
 }
 
 #[derive(Default)]
@@ -212,6 +214,7 @@ impl Walk {
                 _ if value.is_null() => {}
                 Some(expected) => match self.value(expected, value) {
                     Err(error) if HARMLESS.contains(&key.as_str()) => {
+                        self.remarks.let_pass.push(error.path.clone());
                         self.remarks.notices.push(harmless(error));
                     }
                     other => other?,
