@@ -21,8 +21,6 @@ pub struct Change {
     pub(crate) refusals: Vec<String>,
     /// All that it holds, in the namespaces that they will have.
     pub(crate) objects: Vec<Ref>,
-    /// The workloads among those.
-    pub(crate) workloads: Vec<Ref>,
     /// Those of them that could state their replicas, and do not.
     pub(crate) without_replicas: Vec<Ref>,
 }
@@ -48,11 +46,9 @@ impl Change {
         let misspelt = manifests.others.iter().filter_map(misspelt_kind);
         let refusals = objects.iter().filter_map(refusal).chain(misspelt).collect();
         let ids = objects.iter().map(Object::id).collect();
-        objects.retain(|object| object.kind.is_workload());
-        let workloads = objects.iter().map(Object::id).collect();
         objects.retain(|it| it.kind.is_scalable() && it.json.at("spec.replicas").is_null());
         let without_replicas = objects.iter().map(Object::id).collect();
-        Ok(Change { title, step, notices, refusals, objects: ids, workloads, without_replicas })
+        Ok(Change { title, step, notices, refusals, objects: ids, without_replicas })
     }
 }
 

@@ -107,11 +107,12 @@ impl Question {
 
     /// The workloads whose rollouts are part of the operation.
     pub(crate) fn rolled_out(&self) -> impl Iterator<Item = &Ref> {
-        self.acts.iter().flat_map(|act| match act {
-            Act::Apply(change) => &change.workloads[..],
+        let changed = self.acts.iter().flat_map(|act| match act {
+            Act::Apply(change) => &change.objects[..],
             Act::Restart(workload) => std::slice::from_ref(workload),
             Act::Lose(_) | Act::Drain(_) | Act::Upgrade(_) => &[],
-        })
+        });
+        changed.filter(|id| id.kind.is_workload())
     }
 
     /// Takes the private values out of both, with the same placeholders.
