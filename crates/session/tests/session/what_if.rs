@@ -34,7 +34,7 @@ fn several_nodes_are_chosen_and_asked_about() {
     for node in ["n1", "n3", "n2", "n1"] {
         questions = what_if(user.click_in(&questions, node));
     }
-    let verdict = what_if(user.click_in(&questions, "Lose"));
+    let verdict = what_if(user.click_in(&questions, "What if we lose n2 and n3?"));
     says(&text(&verdict), &["What if we lose n2 and n3?"]);
 }
 
