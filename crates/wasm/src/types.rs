@@ -40,6 +40,10 @@ report_types! {
         pub decisions: Vec<Decision>,
         pub evictions: Vec<Eviction>,
         pub findings: Vec<Finding>,
+        /// The troubles that came and went, oldest first.
+        pub passed: Vec<Finding>,
+        /// Those that were touched.
+        pub workloads: Vec<Workload>,
         pub expectations: Vec<Expectation>,
         pub notices: Vec<Notice>,
     }
@@ -103,6 +107,9 @@ report_types! {
         pub subject_kind: String,
         pub summary: String,
         pub since: f64,
+        /// Only in `passed`.
+        #[tsify(optional)]
+        pub until: Option<f64>,
         /// From the symptom to the root cause.
         #[tsify(optional)]
         pub causes: Option<Vec<Cause>>,
@@ -112,6 +119,17 @@ report_types! {
         /// Whether it soon goes away with nothing done, in which case `fixes` is empty.
         #[tsify(optional)]
         pub passes_by_itself: Option<bool>,
+    }
+
+    /// Its ready pods over the run.
+    pub struct Workload {
+        pub name: String,
+        pub kind: String,
+        pub before: i64,
+        pub lowest: i64,
+        pub seconds_at_zero: f64,
+        pub after: i64,
+        pub wanted: i64,
     }
 
     /// A change that cured the finding on a copy of the cluster.
