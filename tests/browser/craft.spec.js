@@ -8,7 +8,7 @@ const PENDING = fixture("pending.yaml");
 async function tour(podyard, look) {
   const { page } = podyard;
   await podyard.open("?example=host-port-retry-storm&t=end");
-  await podyard.inspector.locator("summary", { hasText: /^Quirks/ }).click();
+  await podyard.inspector.locator("summary", { hasText: /^Release/ }).click();
   await look("a storm and the settings");
   await podyard.click("Compare");
   await expect(page.locator(".differences")).toBeVisible();

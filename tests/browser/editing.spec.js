@@ -81,7 +81,7 @@ test("switches turn scheduler plugins, descheduler strategies and quirks on and 
   await expect(podyard.node("node-3").locator(".pod.running")).toHaveCount(1);
 
   await podyard.open("?example=daemonset-desired-count&t=end");
-  await flip(/^Quirks/, "daemonset-counts-excluded-nodes");
+  await flip(/^Release/, "daemonset-counts-excluded-nodes");
   await expect(podyard.dock.locator("tr", { hasText: "master-1" })).toContainText("Not desired");
 
   await podyard.openText(PENDING);

@@ -16,11 +16,11 @@ from facts import Object, cluster_facts, decision_facts, dip_facts, eviction_fac
 CASES = Path(__file__).parents[1] / "reference" / "cases"
 
 
-def simulate(podyard: str, objects: list[Object], seed: int) -> Object:
+def simulate(podyard: str, objects: list[Object], options: list[str]) -> Object:
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
         json.dump({"apiVersion": "v1", "kind": "List", "items": objects}, file)
         file.flush()
-        run = subprocess.run([podyard, "run", file.name, "--seed", str(seed), "-o", "json"],
+        run = subprocess.run([podyard, "run", file.name, *options, "-o", "json"],
                              capture_output=True, text=True, timeout=30, check=False)
     if run.returncode:
         raise ValueError(f"exit {run.returncode}: {run.stderr.strip()[-300:]}")
@@ -42,11 +42,11 @@ def observe(suite: str, report: Object) -> Object:
     return facts
 
 
-def differences(podyard: str, case: Object, seed: int) -> list[str]:
+def differences(podyard: str, case: Object, options: list[str]) -> list[str]:
     if not case["expect"]:
         return ["the case expects nothing"]
     try:
-        seen = observe(case["name"].split("/")[0], simulate(podyard, case["objects"], seed))
+        seen = observe(case["name"].split("/")[0], simulate(podyard, case["objects"], options))
     except (ValueError, LookupError, StopIteration, subprocess.TimeoutExpired) as error:
         return [f"{type(error).__name__}: {error}"]
     return [f"{key}: real {json.dumps(real)}, podyard {json.dumps(seen.get(key))}"
@@ -59,6 +59,7 @@ def main() -> int:
     parser.add_argument("prefixes", nargs="*", default=[""], help="e.g. decisions/spread")
     parser.add_argument("--cases", type=Path, default=CASES)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--release", default="1.34", help="on which the cases were recorded")
     args = parser.parse_args()
     cases = [json.loads(line) for file in sorted(args.cases.glob("*.jsonl"))
              for line in file.read_text().splitlines()]
@@ -67,7 +68,7 @@ def main() -> int:
     agreed: Counter[str] = Counter()
     for case in cases:
         family = case["name"].rsplit("/", 1)[0]
-        found = differences(args.podyard, case, args.seed)
+        found = differences(args.podyard, case, ["--seed", str(args.seed), "--release", args.release])
         total[family] += 1
         agreed[family] += not found
         if found:

@@ -149,10 +149,12 @@ class Lab:
             yield log
 
     @contextmanager
-    def controllers(self, names: str, node_grace: str = "24h") -> Iterator[Path]:
+    def controllers(self, names: str, node_grace: str | None = "24h") -> Iterator[Path]:
+        """With no `node_grace`, the release's default holds."""
+        grace = [f"--node-monitor-grace-period={node_grace}"] if node_grace else []
         with self.running(
             "kube-controller-manager", f"--kubeconfig={self.kubeconfig}", "--secure-port=0",
-            "--leader-elect=false", f"--controllers={names}", f"--node-monitor-grace-period={node_grace}",
+            "--leader-elect=false", f"--controllers={names}", *grace,
             f"--flex-volume-plugin-dir={self.folder}/flex", "--pvclaimbinder-sync-period=1s",
         ) as log:
             wait_for("controllers", lambda: "Caches are synced" in log.read_text())
@@ -225,7 +227,7 @@ class Lab:
             revision = self.call("GET", self.url("RuntimeClass"))["metadata"]["resourceVersion"]
             if revision != last:
                 last, changed = revision, time.monotonic()
-            time.sleep(0.1)
+            time.sleep(0.25)
 
 
 @contextmanager

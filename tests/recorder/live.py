@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -53,7 +54,7 @@ def play(objects: list[Object], spec: Object) -> Object:
     results: list[Object] = []
     evictions: list[Object] = []
     with (control_plane(without=("ServiceAccount",), also=stories.admission_plugins(objects)) as lab,
-          lab.controllers(CONTROLLERS, node_grace="50s"),
+          lab.controllers(CONTROLLERS, node_grace=None),
           closing(kubelets_for(lab, objects)) as kubelets):
         kubelets.open()
         lab.load([o for o in objects if o["kind"] != "Node" and not is_static(o)])
@@ -72,7 +73,12 @@ def play(objects: list[Object], spec: Object) -> Object:
     return cluster_facts(end, results) | {"evictedCount": len(evictions)} | dips
 
 
-def record(objects: list[Object], runs: int) -> Object:
+def runs(objects: list[Object]) -> Iterator[Object]:
+    while True:
+        yield play(objects, stories.spec_of(objects))
+
+
+def record(objects: list[Object], count: int) -> Object:
     spec = stories.spec_of(objects)
-    with ThreadPoolExecutor(runs) as pool:
-        return stories.agreed(objects, list(pool.map(lambda _: play(objects, spec), range(runs))))
+    with ThreadPoolExecutor(count) as pool:
+        return stories.agreed(objects, list(pool.map(lambda _: play(objects, spec), range(count))))

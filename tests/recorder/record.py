@@ -12,12 +12,12 @@ from random import Random
 import decisions
 import evictions
 import live
+import releases
 import schema
 import sessions
 import speed
 import stories
-import vetoes
-from lab import CLEANUP_CONTROLLERS, STATUS_CONTROLLERS, WORKLOAD_CONTROLLERS, control_plane
+from lab import STATUS_CONTROLLERS, control_plane
 from objects import Object
 
 
@@ -49,8 +49,7 @@ def record_evictions(args: argparse.Namespace) -> None:
 def record_stories(args: argparse.Namespace) -> None:
     """Stories in a row that ask for the same admission plugins share a control plane."""
     for plugins, paths in groupby(args.files, lambda path: stories.admission_plugins(stories.read(path))):
-        with (control_plane(also=plugins) as lab, vetoes.served(lab) as webhooks,
-              lab.controllers(WORKLOAD_CONTROLLERS + CLEANUP_CONTROLLERS + STATUS_CONTROLLERS)):
+        with stories.stage(plugins) as (lab, webhooks):
             for path in paths:
                 objects = stories.read(path)
                 expect = stories.record(lab, webhooks.objects(objects))
@@ -62,6 +61,13 @@ def record_live(args: argparse.Namespace) -> None:
     for path in args.files:
         objects = stories.read(path)
         emit(f"stories/{path.parent.name}/{path.stem}", objects, live.record(objects, args.runs))
+
+
+def record_again(args: argparse.Namespace) -> None:
+    if args.live:
+        live.isolate()
+    for line in releases.again(args.patterns, args.live):
+        print(json.dumps(line, separators=(",", ":")), flush=True)
 
 
 def record_kubectl(args: argparse.Namespace) -> None:
@@ -99,6 +105,10 @@ def main() -> None:
     suite.add_argument("files", type=Path, nargs="+")
     suite.add_argument("--runs", type=int, default=stories.RUNS, help="1 is only for a first look")
     suite.set_defaults(recorder=record_live)
+    suite = suites.add_parser("again", help="how kept decisions and stories differ on another release")
+    suite.add_argument("patterns", nargs="+", help="of names, such as 'decisions/*/?' or 'stories/core/*'")
+    suite.add_argument("--live", action="store_true", help="for stories that were recorded with `live`")
+    suite.set_defaults(recorder=record_again)
     for name, about, recorder in (
         ("kubectl", "kubectl's output for each step of a scenario", record_kubectl),
         ("dump", "`kubectl get -A -o yaml` after a scenario", record_dump),

@@ -5,7 +5,7 @@
   if (customElements.get(NAME)) return;
   const site = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
   /** Attributes that become options of the frame's address as they are. */
-  const OPTIONS = ["example", "variant", "panels", "t", "select"];
+  const OPTIONS = ["example", "variant", "release", "panels", "t", "select"];
   /** A change of one of these is a call. A change of any other but `theme` loads the frame anew. */
   const CALLS = new Map([["t", "seek"], ["select", "select"], ["variant", "variant"]]);
   // A figure has its height before it loads, so that the article never moves. The frame's own style

@@ -14,10 +14,10 @@ function startEngine() {
 /**
  * Loads a scenario and stops at second 0. Rejects with the cause if the scenario is refused.
  * @param {string} scenario YAML or JSON, or a Podyard link
- * @param {{variant?: string, seed?: number}} [options]
+ * @param {{variant?: string, seed?: number, release?: string}} [options]
  * @returns {Promise<Simulation>}
  */
-export async function load(scenario, { variant, seed } = {}) {
+export async function load(scenario, { variant, seed, release } = {}) {
   await (engine ??= startEngine());
-  return new Simulation(scenario, variant, seed);
+  return new Simulation(scenario, variant, seed, typeof release === "number" ? Number(release).toFixed(2) : release);
 }

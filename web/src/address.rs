@@ -9,12 +9,13 @@ use crate::embed::Embed;
 
 const PUBLIC_BASE_KEY: &str = "podyard.base";
 /// The options that say what to open, and where in it.
-const SCENARIO_OPTIONS: [&str; 4] = ["example", "variant", "t", "select"];
+const SCENARIO_OPTIONS: [&str; 5] = ["example", "variant", "release", "t", "select"];
 
 #[derive(Clone, Default)]
 pub struct Address {
     pub source: Option<Source>,
     pub variant: Option<String>,
+    pub release: Option<String>,
     pub at: Option<Moment>,
     pub selection: Option<Subject>,
     pub embed: Option<Embed>,
@@ -46,6 +47,7 @@ impl Address {
         Self {
             source,
             variant: option("variant"),
+            release: option("release"),
             at,
             selection: option("select").and_then(|path| Subject::from_path(&path)),
             embed,

@@ -5,7 +5,7 @@ use podyard_explain::words::{joined, listed};
 use podyard_kubectl::quote;
 use podyard_model::schema::Type;
 use podyard_model::yaml::to_yaml;
-use podyard_model::{Json, Kind, Ref, UNREAD, nearest};
+use podyard_model::{Json, Kind, Ref, Release, UNREAD, nearest};
 use podyard_scenario::{Object, Problem, Scenario, Step};
 
 const APPLY: &str = "kubectl apply -f -";
@@ -43,8 +43,13 @@ impl Change {
         let of_reading = manifests.losses.iter().chain(&manifests.notices);
         let mut notices: Vec<String> = of_reading.map(|notice| notice.message.clone()).collect();
         notices.extend(untried(&objects));
+        notices.extend(objects.iter().flat_map(|it| dropped_fields(it, cluster.release())));
         let misspelt = manifests.others.iter().filter_map(misspelt_kind);
-        let refusals = objects.iter().filter_map(refusal).chain(misspelt).collect();
+        let refusals = objects
+            .iter()
+            .filter_map(|it| refusal(it, cluster.release()))
+            .chain(misspelt)
+            .collect();
         let ids = objects.iter().map(Object::id).collect();
         objects.retain(|it| it.kind.is_scalable() && it.json.at("spec.replicas").is_null());
         let without_replicas = objects.iter().map(Object::id).collect();
@@ -52,7 +57,7 @@ impl Change {
     }
 }
 
-fn refusal(object: &Object) -> Option<String> {
+fn refusal(object: &Object, release: Release) -> Option<String> {
     let (id, version) = (object.id(), object.json["apiVersion"].text());
     if object.kind.is_policy() {
         return None;
@@ -62,12 +67,24 @@ fn refusal(object: &Object) -> Option<String> {
         let current = object.kind.api_version();
         return Some(format!("{id}: {version} is no longer served; use {current}."));
     }
-    let remarks = Type::named(object.kind.name()).conform(&mut object.json.clone()).ok()?;
+    let remarks =
+        Type::named(object.kind.name()).conform_to(release, &mut object.json.clone()).ok()?;
     if let Some(field) = remarks.let_pass.first() {
         return Some(format!("{id}: the API server refuses the value of {field}."));
     }
     let unknown = remarks.unknown_fields.first()?;
     Some(format!("{id}: kubectl refuses the unknown field {unknown}."))
+}
+
+/// What this release has to say of a manifest, and the newest has not.
+fn dropped_fields(object: &Object, release: Release) -> Vec<String> {
+    let notices = |release| {
+        let remarks = Type::named(object.kind.name()).conform_to(release, &mut object.json.clone());
+        remarks.map(|it| it.notices).unwrap_or_default().into_iter().map(|it| it.to_string())
+    };
+    let of_newest: Vec<String> = notices(Release::default()).collect();
+    let own = notices(release).filter(|notice| !of_newest.contains(notice));
+    own.map(|notice| format!("{}: {notice}", object.id())).collect()
 }
 
 /// A kind that no cluster has, in a group of Kubernetes' own.

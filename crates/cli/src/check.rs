@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum, value_parser};
-use podyard_check::{Act, Change, Inquiry, Nodes, Question, Seeds, Upgrade, workload_named};
+use podyard_check::{
+    Act, Change, Inquiry, Nodes, Question, ReleaseChange, Seeds, Upgrade, workload_named,
+};
 use podyard_engine::Cluster;
-use podyard_model::Millis;
 use podyard_model::clock::{parse_duration, seconds};
 use podyard_model::limits::SIMULATED_TIME;
-use podyard_scenario::{Player, Problem, SLICE, Scenario, redact, work_budget};
+use podyard_model::{Millis, VersionReading};
+use podyard_scenario::{Player, Problem, ReleaseSource, SLICE, Scenario, redact, work_budget};
 
 use crate::Exit;
 use crate::input::{Input, read_all};
@@ -20,12 +22,16 @@ pub const HELP: &str = "NODES is names with commas between them, or a label sele
 Several questions are played in turn: --apply, --lose, --drain, --upgrade, --fit.
 With none, it tries the loss of each zone, the drain of each node and a restart
 of each workload, and ranks the weak spots.
+--release-to stands alone; to ask any other question of a release, add --release.
 
 Exit codes:
   0  safe: the operation finishes, every workload comes back, and none that had
      several replicas is ever at zero
   1  not safe
   2  bad input";
+
+const NO_NODES: &str = "the input has no nodes; add those of the cluster";
+const NO_PODS: &str = "the input has no pods, so any answer would be \"safe\"";
 
 #[derive(Args)]
 pub struct Check {
@@ -46,6 +52,11 @@ pub struct Check {
     /// Say how many more replicas fit, such as of deployment/web
     #[arg(long, value_name = "WORKLOAD", help_heading = "Questions")]
     fit: Option<String>,
+    /// List the workloads that this release would refuse, leave Pending or place differently
+    #[arg(long, value_name = "RELEASE", help_heading = "Questions")]
+    #[arg(value_parser = VersionReading::parse)]
+    #[arg(conflicts_with_all = ["drain", "lose", "upgrade", "apply", "fit", "seeds"])]
+    release_to: Option<VersionReading>,
     /// For --fit, and for applied manifests that name none
     #[arg(short, long, value_name = "NAME", help_heading = "Questions")]
     namespace: Option<String>,
@@ -109,6 +120,9 @@ impl Check {
         }
         let (scenario, variant) = self.input.load()?;
         let mut scenario = scenario.resolved(variant.as_deref())?;
+        if let Some(target) = self.release_to {
+            return self.change_release(scenario, target);
+        }
         let manifests = self.manifests(&mut scenario)?;
         let mut questions = self.questions(&scenario, manifests.as_ref())?;
         if self.output != Format::Text {
@@ -135,6 +149,38 @@ impl Check {
         Ok(if verdict.is_safe() { Exit::Success } else { Exit::Failed })
     }
 
+    fn change_release(&self, mut flat: Scenario, target: VersionReading) -> Result<Exit, Problem> {
+        if flat.overrules_its_nodes() {
+            flat.infer_release(None);
+        }
+        if flat.release_source == ReleaseSource::Nothing {
+            return Err(Problem::new("the input names no release to start from; add --release"));
+        }
+        let to = target.nearest();
+        if flat.release.version() == to {
+            let said = format!("the input plays as {to} already; --release sets another start.");
+            let whys = target.notice().into_iter().chain(flat.why_this_release());
+            return Err(Problem::new(whys.fold(said, |text, why| text + " " + &why)));
+        }
+        if flat.lacks_nodes() {
+            return Err(Problem::new(NO_NODES));
+        }
+        if self.output != Format::Text {
+            redact(&mut flat);
+        }
+        let mut change = ReleaseChange::find(&flat, to)?;
+        if change.workload_count == 0 {
+            return Err(Problem::new(NO_PODS));
+        }
+        change.notices.splice(0..0, target.notice().into_iter().chain(flat.why_this_release()));
+        print(&match self.output {
+            Format::Text => change.to_text(),
+            Format::Markdown => change.to_markdown(),
+            Format::Json => format!("{}\n", change.to_json()),
+        })?;
+        Ok(if change.is_safe() { Exit::Success } else { Exit::Failed })
+    }
+
     fn questions(
         &self,
         scenario: &Scenario,
@@ -144,12 +190,12 @@ impl Check {
         player.finish(work_budget(scenario));
         let cluster = player.world().cluster();
         if cluster.node_count() == 0 {
-            return Err(Problem::new("the input has no nodes; add those of the cluster"));
+            return Err(Problem::new(NO_NODES));
         }
         let question = self.question(&player, manifests)?;
         let adds_pods = manifests.is_some() || self.fit.is_some();
         if cluster.census().live() == 0 && !adds_pods {
-            return Err(Problem::new("the input has no pods, so any answer would be \"safe\""));
+            return Err(Problem::new(NO_PODS));
         }
         Ok(if question == Question::default() { Question::survey(cluster) } else { vec![question] })
     }

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
+use podyard_model::VersionReading;
 use podyard_model::limits::INPUT_BYTES;
 use podyard_scenario::{Example, Problem, Scenario, Source, link};
 
@@ -24,6 +25,10 @@ pub struct Input {
     /// The variant to play [default: the link's, or else the first]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
+    /// The Kubernetes to play as, such as 1.33 or "OpenShift 4.20"
+    /// [default: a Scenario's, which is 1.34 if it names none; without one, the cluster's or the newest]
+    #[arg(long, value_name = "RELEASE", value_parser = VersionReading::parse)]
+    release: Option<VersionReading>,
     /// Add three nodes of the default size, for manifests that bring none
     #[arg(long)]
     starter_nodes: bool,
@@ -42,12 +47,17 @@ impl Input {
 
     /// The scenario, and the variant that was asked for.
     pub fn load(&self) -> Result<(Scenario, Option<String>), Problem> {
-        let Reader { sources, variant, .. } = Reader::of(&self.inputs)?;
+        let Reader { sources, variant, release, .. } = Reader::of(&self.inputs)?;
         let mut scenario = Scenario::load(sources)?;
         if self.seed.is_some_and(|seed| seed != scenario.seed) || self.inputs.len() > 1 {
             scenario.made_with = None;
         }
         scenario.seed = self.seed.unwrap_or(scenario.seed);
+        let of_link = release.map(|text| VersionReading::parse(&text)).transpose();
+        let of_link = of_link.map_err(|why| Problem::new(format!("the link's release {why}")))?;
+        if let Some(reading) = self.release.or(of_link) {
+            scenario.choose_release(reading);
+        }
         if self.starter_nodes {
             scenario.add_starter_nodes();
         } else if scenario.lacks_nodes() {
@@ -74,13 +84,15 @@ struct Reader {
     sources: Vec<Source>,
     /// How many more bytes the limit on input allows.
     room: usize,
-    /// The one that a link asks for.
+    /// Those that a link asks for.
     variant: Option<String>,
+    release: Option<String>,
 }
 
 impl Reader {
     fn of(inputs: &[String]) -> Result<Reader, Problem> {
-        let mut reader = Reader { sources: Vec::new(), room: INPUT_BYTES, variant: None };
+        let mut reader =
+            Reader { sources: Vec::new(), room: INPUT_BYTES, variant: None, release: None };
         inputs.iter().try_for_each(|input| reader.read(input))?;
         Ok(reader)
     }
@@ -88,6 +100,7 @@ impl Reader {
     fn take_link(&mut self, address: &str) -> Result<(), Problem> {
         self.sources.push(read_link(address)?);
         self.variant = self.variant.take().or_else(|| link::option(address, "variant"));
+        self.release = self.release.take().or_else(|| link::option(address, "release"));
         Ok(())
     }
 

@@ -26,6 +26,9 @@ pub struct Odds {
 impl Odds {
     pub fn execute(self) -> Result<Exit, Problem> {
         let (scenario, variant) = self.input.load()?;
+        if let Some(why) = scenario.why_this_release() {
+            say(&format!("note: {why}"));
+        }
         let mut odds = podyard_scenario::Odds::new(
             &scenario,
             variant.as_deref(),

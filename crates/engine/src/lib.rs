@@ -31,11 +31,10 @@ pub use controllers::{DaemonCounts, DaemonFit, DaemonNode, Refusal, Rollout, Rol
 pub use controllers::{HeldDisk, VolumeWait};
 pub use kubelet::{Rejection, Storm};
 pub use log::{Event, Eviction, Evictor, Log, Logs};
-pub use podyard_model::{Quirk, Quirks};
 pub use reason::Reason;
 pub use store::{
     ApiError, Cascade, Deletion, Denial, DrainHindrance, EvictionRefusal, HinderedDrain,
     LimitBreach, LimitFinding, LimitRule, Loss, LossCause, QuotaExcess, RefusedClaim,
     SecurityCheck, SelectorSource, UnstatedAmount, Uptime, Vetoed, Violation, harden,
 };
-pub use world::{LoadError, LoadNotice, Progress, Setup, World};
+pub use world::{LoadError, LoadNotice, Progress, Renewal, Setup, World};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use podyard_model::pod::{HostPort, PodSpec, PodTerm, Spread};
-use podyard_model::{Key, Name, NodeSpec, NodeTerms, Taint};
+use podyard_model::{Feature, Key, Name, NodeSpec, NodeTerms, Release, Taint};
 
 use crate::Unbound;
 
@@ -103,6 +103,8 @@ pub enum Reason {
         /// `None` where its class allows no node, or a volume is on its way.
         why: Option<Unbound>,
     },
+    /// The node does not list it among its `declaredFeatures`.
+    FeatureMissing(&'static str),
     LabelPresence {
         label: Name,
         is_wanted: bool,
@@ -115,7 +117,24 @@ pub enum Reason {
 
 impl Reason {
     /// The scheduler's own words, as they are counted in a FailedScheduling message.
-    pub fn message(&self) -> Cow<'static, str> {
+    pub fn message(&self, release: Release) -> Cow<'static, str> {
+        match self {
+            Reason::Taint(taint) if !release.has(Feature::TaintReasonHidesKey) => {
+                format!("node(s) had untolerated taint {{{}: {}}}", taint.key, taint.value).into()
+            }
+            Reason::VolumeNodes { .. } if !release.has(Feature::VolumeAffinityReworded) => {
+                "node(s) had volume node affinity conflict".into()
+            }
+            Reason::ClaimInUse(_) if !release.has(Feature::ClaimInUseReworded) => {
+                "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod \
+                 access mode"
+                    .into()
+            }
+            _ => self.newest_message(),
+        }
+    }
+
+    pub fn newest_message(&self) -> Cow<'static, str> {
         use Reason::*;
         Cow::Borrowed(match self {
             Cordoned => "node(s) were unschedulable",
@@ -169,9 +188,16 @@ impl Reason {
                 return format!("persistentvolumeclaim \"{claim}\" bound to {missing}").into();
             }
             ClaimUnbound { .. } => "pod has unbound immediate PersistentVolumeClaims",
+            FeatureMissing(_) => "node(s) didn't match Pod's required features",
             LabelPresence { .. } => "node(s) didn't have the requested labels",
             ServiceAffinity { .. } => "node(s) didn't match service affinity",
         })
+    }
+
+    /// Whether the scheduler looks for victims on a node that gave it.
+    pub(crate) fn invites_preemption(&self, release: Release) -> bool {
+        let is_shortage = matches!(self, Reason::Insufficient { .. });
+        self.yields_to_preemption() || is_shortage && !release.has(Feature::OversizeIsNotHelpful)
     }
 
     /// Whether taking other pods off the node could change the verdict.
@@ -208,6 +234,7 @@ impl Reason {
             | ClaimDeleted(_)
             | ClaimLost { .. }
             | ClaimUnbound { .. }
+            | FeatureMissing(_)
             | LabelPresence { .. } => false,
         }
     }

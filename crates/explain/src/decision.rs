@@ -111,15 +111,16 @@ pub fn deciding_factor(decision: &Decision) -> String {
             format!("{node} was the only node that fitted.")
         };
     }
+    let picker = if decision.ties_go_by_order { "their order" } else { "chance" };
     if decision.scorers.is_empty() {
-        return format!("{count} nodes fitted and nothing scores them, so chance picked {node}.");
+        return format!("{count} nodes fitted and nothing scores them, so {picker} picked {node}.");
     }
     let ranking = ranking(decision);
     if decision.tied > 1 {
         let score = ranking.first().map(|best| format!(" at {}", best.total)).unwrap_or_default();
         return format!(
-            "It was a tie: {} nodes shared the top score{score}, and chance picked {node}. A real \
-             scheduler may pick another.",
+            "It was a tie: {} nodes shared the top score{score}, and {picker} picked {node}. A \
+             real scheduler may pick another.",
             decision.tied
         );
     }

@@ -72,6 +72,7 @@ fn detail(reason: &Reason) -> Detail {
         | Reason::NoVolumeToBind { .. }
         | Reason::ClaimUnbound { .. }
         | Reason::ClaimNotMade(_)
+        | Reason::FeatureMissing(_)
         | Reason::LabelPresence { .. }
         | Reason::ServiceAffinity { .. } => Detail::None,
     }
@@ -111,6 +112,7 @@ pub(crate) fn culprit(namespace: &str, reason: &Reason) -> Option<Ref> {
         | Reason::ClaimNotMade(_)
         | Reason::ClaimDeleted(_)
         | Reason::ClaimLost { .. }
+        | Reason::FeatureMissing(_)
         | Reason::LabelPresence { .. }
         | Reason::ServiceAffinity { .. } => None,
     }

@@ -12,7 +12,6 @@ pub mod fixes;
 mod gist;
 pub mod history;
 pub mod obstacles;
-pub mod old_releases;
 pub mod pending;
 mod phrase;
 pub mod placed;
@@ -20,6 +19,7 @@ mod plain;
 pub mod pods;
 pub mod provenance;
 pub mod recorded;
+pub mod releases;
 pub mod standing;
 #[cfg(test)]
 mod testing;

@@ -1,6 +1,7 @@
 //! What could follow in a half-typed line.
 
-use podyard_engine::{Quirk, World};
+use podyard_engine::World;
+use podyard_model::Feature;
 use podyard_model::{Kind, Order};
 
 use crate::Shell;
@@ -92,7 +93,7 @@ fn operands(spec: &Spec, given: &[String], partial: &str, names: &Names) -> Vec<
         "NODE" => names.of(Kind::Node),
         "POD" => names.of(Kind::Pod),
         "PROJECT" => names.of(Kind::Namespace),
-        "QUIRK" => owned(Quirk::all().map(Quirk::name)),
+        "QUIRK" => owned(Feature::quirks().map(Feature::quirk_name)),
         "TYPE" => types(spec, partial, names),
         "NAME" => match given.first().and_then(|word| Kind::from_resource(word)) {
             Some(kind) => names.of(kind),

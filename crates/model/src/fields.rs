@@ -206,7 +206,7 @@ mod tests {
                     continue;
                 };
                 json.set("metadata.name", "a");
-                let normalized = normalize(*kind, json).unwrap();
+                let normalized = normalize(*kind, json, Default::default()).unwrap();
                 let is_said = normalized.caveats.contains(&notice)
                     || normalized.notices.iter().any(|remark| remark.message == notice);
                 assert!(is_said, "{kind}: {owner} {field}");

@@ -49,7 +49,7 @@ pub use node_rule::{NodeRule, NodeTerm, NodeTerms, PreferredNodes};
 pub use normalize::{GUESSED, NOT_REPRODUCED, Normalized, SUPPOSED_LABEL, UNREAD, normalize};
 pub use order::{Order, groups};
 pub use quantity::{Notation, Quantity};
-pub use release::{Feature, Quirk, Quirks, Release};
+pub use release::{Feature, Features, Origin, Release, Topic, Version, VersionReading};
 pub use resources::{Quantities, Resources, amount_of, show_amount};
 pub use selector::{Operator, Requirement, Selector};
 pub use share::Share;

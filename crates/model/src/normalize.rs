@@ -3,7 +3,7 @@
 use crate::kinds::kube_descheduler::OPERATOR_NAMESPACE;
 use crate::names::{check_dns_label, check_subdomain};
 use crate::schema::{Remarks, Type};
-use crate::{Invalid, Json, Kind, Labels, Parsed};
+use crate::{Invalid, Json, Kind, Labels, Parsed, Release};
 
 /// An annotation that lists what the source of an object, such as a table, did not say.
 pub const GUESSED: &str = "podyard/guessed";
@@ -28,7 +28,7 @@ pub struct Normalized {
 }
 
 /// Converts, checks and defaults an object. The rules of its spec are checked when it is parsed.
-pub fn normalize(kind: Kind, mut json: Json) -> Parsed<Normalized> {
+pub fn normalize(kind: Kind, mut json: Json, release: Release) -> Parsed<Normalized> {
     let definition = kind.definition();
     let version = json["apiVersion"].name();
     json.set("apiVersion", kind.api_version());
@@ -37,7 +37,8 @@ pub fn normalize(kind: Kind, mut json: Json) -> Parsed<Normalized> {
         convert(&version, &mut json);
     }
     json.set("metadata.managedFields", Json::Null);
-    let Remarks { mut notices, caveats, .. } = Type::named(kind.name()).conform(&mut json)?;
+    let Remarks { mut notices, caveats, .. } =
+        Type::named(kind.name()).conform_to(release, &mut json)?;
     set_metadata_defaults(kind, &mut json);
     json.field("metadata", |metadata| check_metadata(kind, metadata))?;
     if let Some(set_defaults) = definition.set_defaults {

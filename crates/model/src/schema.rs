@@ -13,7 +13,10 @@ use std::sync::LazyLock;
 use crate::clock::parse_timestamp;
 use crate::fields::{self, ANNOTATION, Class, LABEL};
 use crate::limits::RULES_IN_A_LIST;
-use crate::{Invalid, Json, Name, Parsed, Path, Quantity, Segment, SortedMap, SortedSet, nearest};
+use crate::release::gated_fields;
+use crate::{
+    Invalid, Json, Name, Parsed, Path, Quantity, Release, Segment, SortedMap, SortedSet, nearest,
+};
 
 type Fields = Vec<(&'static str, Type)>;
 
@@ -55,8 +58,8 @@ const HARMLESS: &[&str] = &[
     "defaultMode",
 ];
 
-/// Fields that Kubernetes added after 1.34.
-const NEWER: &[&str] = &["workloadRef", "schedulingGroup", "declaredFeatures"];
+/// Fields that no modelled release has on by default.
+const ALPHA: &[&str] = &["workloadRef", "schedulingGroup"];
 
 /// Fields that old servers wrote and that mean nothing now.
 const OBSOLETE: &[&str] = &["clusterName", "rollbackTo", "templateGeneration", "initializers"];
@@ -147,7 +150,12 @@ impl Type {
     /// Checks a value as the API server's decoder does, and puts it in its stored form: without
     /// nulls and unknown fields, with canonical quantities.
     pub fn conform(self, json: &mut Json) -> Parsed<Remarks> {
-        let mut walk = Walk::default();
+        self.conform_to(Release::default(), json)
+    }
+
+    /// The same, and without the fields that this release lacks.
+    pub fn conform_to(self, release: Release, json: &mut Json) -> Parsed<Remarks> {
+        let mut walk = Walk { release, path: Vec::new(), remarks: Remarks::default() };
         walk.value(self, json)?;
         Ok(walk.remarks)
     }
@@ -161,12 +169,14 @@ pub struct Remarks {
     pub caveats: Vec<&'static str>,
     /// Where the dropped fields were.
     pub unknown_fields: Vec<Path>,
+    /// The same for those that only later releases know.
+    pub later_fields: Vec<Path>,
     /// What is let pass here, and a cluster would refuse.
     pub let_pass: Vec<Path>,
 }
 
-#[derive(Default)]
 struct Walk {
+    release: Release,
     path: Vec<Segment>,
     remarks: Remarks,
 }
@@ -204,6 +214,10 @@ impl Walk {
     fn map(&mut self, shape: &'static str, json: &mut Json) -> Parsed<()> {
         let fields = TYPES.get(shape).map_or(&[][..], Vec::as_slice);
         let of_values = shape.strip_prefix('{').map(Type);
+        let is_pod = shape == "PodSpec";
+        let doomed =
+            if is_pod { gated_fields::doomed_volumes(self.release, json) } else { Vec::new() };
+        self.drop_gated(shape, json);
         for (key, value) in json.entries_mut() {
             let depth = self.path.len();
             self.path.push(Segment::Key(key.clone()));
@@ -230,8 +244,30 @@ impl Walk {
             self.path.truncate(depth);
         }
         json.entries_mut().retain(|(_, value)| !value.is_null());
+        gated_fields::remove_volumes(json, &doomed);
         self.notice_unmodelled(shape, json);
         Ok(())
+    }
+
+    fn drop_gated(&mut self, shape: &str, map: &mut Json) {
+        for gated in gated_fields::lacking(self.release, shape) {
+            if !map.has(gated.field) {
+                continue;
+            }
+            let dropped = map.remove(gated.field);
+            map.set(gated.field, gated.stand_in());
+            if dropped.is_empty() || dropped == map[gated.field] {
+                continue;
+            }
+            let mut remark = self.here(Invalid::new(gated.notice(self.release)));
+            remark.path.0.push(Segment::Key(gated.field.into()));
+            if gated.is_unknown_to(self.release) {
+                self.remarks.later_fields.push(remark.path.clone());
+            } else if gated.is_essential() {
+                self.remarks.let_pass.push(remark.path.clone());
+            }
+            self.remarks.notices.push(remark);
+        }
     }
 
     fn notice_unmodelled(&mut self, shape: &str, map: &Json) {
@@ -276,8 +312,9 @@ fn is_rule(name: &str) -> bool {
 }
 
 fn unknown(key: &str, fields: &[(&'static str, Type)]) -> Invalid {
-    if NEWER.contains(&key) {
-        return Invalid::new(format!("the field \"{key}\" is newer than 1.34 and is ignored"));
+    if ALPHA.contains(&key) {
+        let why = "needs a feature gate that is off by default, and is ignored";
+        return Invalid::new(format!("the field \"{key}\" {why}"));
     }
     let hint = match nearest(key, fields.iter().map(|(name, _)| *name)) {
         Some(near) => format!("; did you mean \"{near}\"?"),

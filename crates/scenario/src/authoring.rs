@@ -158,7 +158,7 @@ fn as_objects(story: &Scenario, world: &World) -> Option<Scenario> {
     }
     Some(Scenario {
         objects: Arc::new(objects),
-        quirks: world.quirks(),
+        release: world.release(),
         initial_wait: None,
         steps: Vec::new(),
         ..story.clone()

@@ -22,9 +22,11 @@ mod odds;
 mod outcome;
 mod player;
 mod problem;
+mod release;
 pub mod report;
 mod scenario;
 mod share;
+mod tracing;
 mod trial;
 mod write;
 
@@ -43,10 +45,15 @@ pub use player::{Halt, Played, Player};
 pub use podyard_explain::fixes::Fix;
 pub use podyard_explain::{Finding, FindingKind, findings, findings_and_remarks};
 pub use problem::{Problem, finding_named};
-pub use scenario::{DEFAULT_WAIT, MadeWith, Object, Scenario, Script, Step, Variant};
+pub use scenario::{
+    DEFAULT_WAIT, MadeWith, Object, ReleaseSource, Scenario, Script, Step, Variant,
+};
 pub use share::{PublicRun, ShareOptions, Shared, command_without_secret_data, redact, share};
+pub use tracing::{Move, Place, Tracing, causes_of_change};
 pub use trial::{LOAD_WORK, on_every_core};
 
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The releases whose behaviour is modelled.
-pub const MODELLED: &str = "Kubernetes 1.34 and descheduler 0.34";
+pub fn modelled(release: podyard_model::Release) -> String {
+    format!("Kubernetes {release} and descheduler 0.34")
+}

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use podyard_engine::Quirks;
 use podyard_explain::fixes::Command;
 use podyard_model::clock::SECOND;
-use podyard_model::{Json, Kind, Millis, Ref, SortedMap};
+use podyard_model::{Features, Json, Kind, Millis, Ref, Release, SortedMap, Version};
 
 use crate::load::Origin;
 use crate::{Control, Expectation, FixesShown, Problem};
@@ -25,7 +24,9 @@ pub struct Scenario {
     /// The time before the first step; `wait` if absent.
     pub initial_wait: Option<Millis>,
     pub descheduler_interval: Option<Millis>,
-    pub quirks: Quirks,
+    /// With its quirks.
+    pub release: Release,
+    pub release_source: ReleaseSource,
     pub steps: Vec<Step>,
     /// Checked at the story's end, in every variant.
     pub expect: Vec<Expectation>,
@@ -57,6 +58,22 @@ pub struct Scenario {
     pub is_pasted: bool,
 }
 
+/// How a scenario came by its release.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ReleaseSource {
+    /// Its Scenario, or the user.
+    #[default]
+    Chosen,
+    /// Its Scenario names none.
+    Unstated,
+    /// A line of a paste, as `kubectl version` prints it.
+    Server,
+    /// The versions of its nodes.
+    Nodes,
+    /// Nothing names one, so it is the newest.
+    Nothing,
+}
+
 #[derive(Clone, Debug)]
 pub struct Object {
     pub kind: Kind,
@@ -85,7 +102,8 @@ pub struct Variant {
     pub name: String,
     /// Markdown.
     pub description: String,
-    pub quirks: Option<Quirks>,
+    pub release: Option<Version>,
+    pub quirks: Option<Features>,
     pub initial_wait: Option<Millis>,
     pub steps: Option<Vec<Step>>,
     pub objects: Vec<Object>,
@@ -138,6 +156,24 @@ impl Object {
     }
 }
 
+impl Variant {
+    pub fn differs_only_by_release_from(&self, other: &Variant) -> bool {
+        let objects = |variant: &Variant| -> Vec<Json> {
+            variant.objects.iter().map(|object| object.json.clone()).collect()
+        };
+        self.quirks == other.quirks
+            && self.initial_wait == other.initial_wait
+            && self.steps == other.steps
+            && objects(self) == objects(other)
+    }
+
+    /// `shared` is the scenario's.
+    pub fn release_over(&self, shared: Release) -> Release {
+        let release = self.release.map_or(shared, |version| shared.at(version));
+        release.with_quirks(self.quirks.unwrap_or(shared.quirks()))
+    }
+}
+
 impl Scenario {
     /// The variant of this name, or the first. `None` if the scenario has no variants.
     pub fn variant(&self, name: Option<&str>) -> Result<Option<&Variant>, Problem> {
@@ -161,7 +197,10 @@ impl Scenario {
     pub fn resolved(&self, variant: Option<&str>) -> Result<Scenario, Problem> {
         let mut flat = Scenario { variants: Vec::new(), ..self.clone() };
         let Some(variant) = self.variant(variant)?.cloned() else { return Ok(flat) };
-        flat.quirks = variant.quirks.unwrap_or(flat.quirks);
+        flat.release = variant.release_over(self.release);
+        if variant.release.is_some() {
+            flat.release_source = ReleaseSource::Chosen;
+        }
         flat.initial_wait = variant.initial_wait.or(flat.initial_wait);
         flat.steps = variant.steps.unwrap_or(flat.steps);
         flat.expect.extend(variant.expect);

@@ -1,9 +1,8 @@
 //! Writes a scenario back as YAML that reads as the same scenario.
 
-use podyard_engine::Quirks;
 use podyard_model::clock::{SECOND, to_seconds};
 use podyard_model::yaml::to_yaml;
-use podyard_model::{Json, Millis, obj};
+use podyard_model::{Features, Json, Millis, obj};
 
 use crate::{Control, Expectation, FixesShown, Scenario, Step, Variant};
 
@@ -47,11 +46,12 @@ impl Scenario {
         let spec = in_order! {
             "title" => filled(&self.title),
             "description" => filled(&self.description),
+            "release" => self.release.to_string(),
             "seed" => (self.seed != 0).then_some(self.seed as i64),
             "wait" => self.wait.map(seconds),
             "initialWait" => self.initial_wait.map(seconds),
             "deschedulerInterval" => self.descheduler_interval.map(seconds),
-            "quirks" => filled(quirks(self.quirks)),
+            "quirks" => filled(quirks(self.release.quirks())),
             "steps" => filled(steps(&self.steps)),
             "expect" => expectations(&self.expect),
             "variants" => filled(Json::list(self.variants.iter().map(variant))),
@@ -85,8 +85,8 @@ fn seconds(millis: Millis) -> Json {
     if millis % SECOND == 0 { (millis / SECOND).into() } else { to_seconds(millis).into() }
 }
 
-fn quirks(quirks: Quirks) -> Json {
-    Json::list(quirks.iter().map(|quirk| quirk.name()))
+fn quirks(quirks: Features) -> Json {
+    Json::list(quirks.iter().map(|quirk| quirk.quirk_name()))
 }
 
 fn expectations(list: &[Expectation]) -> Json {
@@ -112,6 +112,7 @@ fn variant(variant: &Variant) -> Json {
     in_order! {
         "name" => &variant.name,
         "description" => filled(&variant.description),
+        "release" => variant.release.map(|version| version.to_string()),
         "quirks" => variant.quirks.map(quirks),
         "initialWait" => variant.initial_wait.map(seconds),
         "steps" => variant.steps.as_deref().map(steps),

@@ -5,10 +5,12 @@ use podyard_explain::Finding;
 use podyard_explain::pods::Stage;
 use podyard_model::{Kind, Millis, Order, SortedMap, SortedSet};
 use podyard_picture::{Scene, chips};
+use podyard_scenario::{SLICE, Tracing};
 use podyard_view::{Cluster, Comparison, Document, Focus, Line};
 
 use crate::desk::Draft;
 use crate::doc::{hint, rest, spans, table};
+use crate::moves;
 use crate::run::{Goal, Run};
 
 const DIFFERENCES_SHOWN: usize = 8;
@@ -16,6 +18,8 @@ const DIFFERENCES_SHOWN: usize = 8;
 pub struct Rival {
     pub name: String,
     pub run: Run,
+    /// Where the two play as different releases.
+    pub tracing: Option<Tracing>,
 }
 
 impl Rival {
@@ -29,11 +33,33 @@ impl Rival {
         let name = focus.compare.clone().filter(|name| draft.variant.as_ref() != Some(name))?;
         let mut rival = match earlier.filter(|rival| rival.name == name) {
             Some(rival) => rival,
-            None => Rival { run: Run::new(&draft.scenario, Some(&name)).ok()?, name },
+            None => {
+                Rival { run: Run::new(&draft.scenario, Some(&name)).ok()?, name, tracing: None }
+            }
         };
         rival.run.seek(Goal::at(now));
         rival.run.work();
+        rival.trace(draft);
         Some(rival)
+    }
+
+    fn trace(&mut self, draft: &Draft) {
+        let theirs = self.run.present().world().release().version();
+        if self.tracing.is_none()
+            && let Ok(ours) = draft.scenario.resolved(draft.variant.as_deref())
+            && ours.release.version() != theirs
+        {
+            let target = ours.release.at(theirs);
+            self.tracing = Some(Tracing::new(ours, target));
+        }
+        if let Some(tracing) = &mut self.tracing {
+            tracing.work(SLICE);
+        }
+    }
+
+    /// In percent, while there is work left.
+    pub fn seeking(&self) -> Option<u8> {
+        self.run.seeking().or_else(|| self.tracing.as_ref()?.progress())
     }
 }
 
@@ -48,7 +74,9 @@ pub fn beside(ours: &Scene, our_picture: &mut Cluster, draft: &Draft, rival: &Ri
         }
     }
     let head = ["What differs", draft.variant.as_deref().unwrap_or(""), &rival.name];
-    let differences = differences(&head, ours, &theirs);
+    let mut differences = Document::new();
+    differences.extend(rival.tracing.as_ref().map(moves::explain).unwrap_or_default());
+    differences.extend(differences_so_far(&head, ours, &theirs, differences.is_empty()));
     Comparison { variant: rival.name.clone(), cluster: their_picture, differences }
 }
 
@@ -67,10 +95,12 @@ fn residents<'a>(scene: &Scene<'a>, node: &Node) -> Vec<(&'a str, Stage)> {
     all
 }
 
-fn differences(head: &[&str], ours: &Scene, theirs: &Scene) -> Document {
+fn differences_so_far(head: &[&str], ours: &Scene, theirs: &Scene, is_all: bool) -> Document {
     let mut rows = differing_findings(ours, theirs);
     rows.extend(differing_figures(ours, theirs));
-    if rows.is_empty() {
+    if rows.is_empty() && !is_all {
+        return Document::new();
+    } else if rows.is_empty() {
         return vec![hint(
             "So far both have the same findings, pod counts and evictions. Nodes that differ are \
              marked.",

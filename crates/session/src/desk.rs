@@ -201,6 +201,8 @@ impl Desk {
             Request::Solve => done(self.solve()?),
             Request::Rewrite(unapplied) => done(self.rewrite(unapplied)?),
             Request::Seed(seed) => done(self.reseed(seed)?),
+            Request::Release(text) => done(self.set_release(&text)?),
+            Request::CompareRelease(text) => Some(self.compare_release(&text)?),
             Request::Replay(row) => done(self.replay(row)?),
             Request::Include(files) => done(self.include(files)?),
             Request::AddStarterNodes => done(self.add_starter_nodes()?),

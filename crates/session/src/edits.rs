@@ -48,6 +48,9 @@ impl Desk {
             self.recorded = recorded_messages(&draft.scenario);
             self.asides = Asides::default();
         }
+        if let Some(rival) = &mut self.rival {
+            rival.tracing = None;
+        }
         self.rival.take_if(|rival| !is_same_setup || draft.variant.as_ref() == Some(&rival.name));
         self.recall = None;
         self.job = None;
@@ -167,7 +170,7 @@ impl Desk {
         if scenario.variants.is_empty() {
             scenario.variants.push(Variant { name: "original".into(), ..Variant::default() });
         }
-        let name = free_variant_name(&scenario);
+        let name = free_variant_name(&scenario, "what-if");
         scenario.variants.push(Variant {
             name: name.clone(),
             description: String::new(),
@@ -186,12 +189,12 @@ impl Desk {
     }
 }
 
-fn free_variant_name(scenario: &Scenario) -> String {
-    let mut name = "what-if".to_owned();
+pub fn free_variant_name(scenario: &Scenario, stem: &str) -> String {
+    let mut name = stem.to_owned();
     let mut number = 1;
     while scenario.variant(Some(&name)).is_ok() {
         number += 1;
-        name = format!("what-if-{number}");
+        name = format!("{stem}-{number}");
     }
     name
 }

@@ -47,7 +47,7 @@ impl Desk {
     fn timeline(&self) -> Timeline {
         let timeline = timeline::draw(&self.run);
         let recalling = self.recall.as_ref().and_then(|recall| recall.percent);
-        let comparing = self.rival.as_ref().and_then(|rival| rival.run.seeking());
+        let comparing = self.rival.as_ref().and_then(Rival::seeking);
         Timeline {
             seeking: timeline.seeking.or(recalling).or(comparing),
             paused_before_step: self.held_step,

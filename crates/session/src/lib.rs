@@ -17,10 +17,12 @@ mod jobs;
 mod knobs;
 mod lesson;
 mod markdown;
+mod moves;
 mod opening;
 mod panels;
 mod recall;
 mod record;
+mod release;
 mod run;
 mod sharing;
 mod steps;
@@ -98,7 +100,9 @@ impl Session {
     fn answer(&mut self, request: Request, focus: &Focus) -> Answered {
         let (desk, opened) = match (request, &mut self.desk) {
             (Request::Examples, _) => return Ok(Some(Answer::Examples(opening::examples()))),
-            (Request::Open { source, variant, at }, _) => opening::open(source, variant, at)?,
+            (Request::Open { source, variant, at, release }, _) => {
+                opening::open(source, variant, at, release)?
+            }
             (Request::Lesson(index), Some(desk)) => opening::open_lesson(desk, index)?,
             (request, Some(desk)) => return desk.answer(request, focus),
             (Request::Look | Request::Advance(_), None) => return Ok(None),

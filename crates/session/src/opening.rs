@@ -1,7 +1,7 @@
 //! From an example, a link or files to an open scenario, and how it is shown at first.
 
 use podyard_engine::World;
-use podyard_model::{Json, Order, ZONE};
+use podyard_model::{Json, Order, Version, ZONE};
 use podyard_scenario::{
     EXAMPLES, Example, FindingKind, LESSONS, Manuscript, Scenario, findings, link,
 };
@@ -113,6 +113,7 @@ pub fn open(
     source: Source,
     mut variant: Option<String>,
     mut at: Option<Moment>,
+    mut release: Option<String>,
 ) -> Result<(Desk, Opened), Refusal> {
     let mut selection = None;
     let is_import = matches!(source, Source::Files(_));
@@ -122,16 +123,23 @@ pub fn open(
     let mut sources = texts_of(source)?;
     if is_import && let Some(pasted) = pasted_link(&sources) {
         variant = link::option(pasted, "variant");
+        release = link::option(pasted, "release");
         at = link::option(pasted, "t").and_then(|text| Moment::parse(&text));
         selection = link::option(pasted, "select").and_then(|path| Subject::from_path(&path));
         sources = texts_of(Source::Link(pasted.into()))?;
     }
     let mut manuscript = Manuscript::new(sources.clone());
     let mut scenario = Scenario::load(sources)?;
-    if is_starter {
-        let empty = scenario.clone();
-        scenario.add_starter_nodes();
-        manuscript = manuscript.revised(&empty, &scenario);
+    if is_starter || release.is_some() {
+        let as_given = scenario.clone();
+        if is_starter {
+            scenario.add_starter_nodes();
+            scenario.set_version(Version::NEWEST);
+        }
+        if let Some(text) = &release {
+            scenario.choose_release(crate::release::read(text)?);
+        }
+        manuscript = manuscript.revised(&as_given, &scenario);
     }
     // A draft must open even if another tab has removed the variant that this one last showed.
     if is_draft && scenario.variant(variant.as_deref()).is_err() {

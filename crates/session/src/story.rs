@@ -55,6 +55,7 @@ pub fn tell(desk: &Desk, focus: &Focus) -> Story {
         description,
         variants: scenario.variants.iter().take(ROWS).map(|variant| variant.name.clone()).collect(),
         variant: desk.draft.variant.clone(),
+        releases: crate::release::choices(player.world().release()),
         steps: steps_around_the_present(&desk.run),
         step_count: player.script().steps.len(),
         guided: desk.is_guided,

@@ -27,6 +27,8 @@ plain_data! {
         pub description: Document,
         pub variants: Vec<String>,
         pub variant: Option<String>,
+        /// The newest first.
+        pub releases: Vec<ReleaseChoice>,
         /// The steps around the present one.
         pub steps: Vec<Step>,
         pub step_count: usize,
@@ -34,6 +36,12 @@ plain_data! {
         pub lesson: Option<Lesson>,
         pub course: Option<Course>,
         pub is_being_written: bool,
+    }
+
+    pub struct ReleaseChoice {
+        pub name: String,
+        pub openshift: String,
+        pub is_current: bool,
     }
 
     pub struct Step {

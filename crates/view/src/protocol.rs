@@ -47,7 +47,7 @@ plain_data! {
 
     pub enum Request {
         Examples,
-        Open { source: Source, variant: Option<String>, at: Option<Moment> },
+        Open { source: Source, variant: Option<String>, at: Option<Moment>, release: Option<String> },
         /// Adds objects to the open scenario and starts it again.
         Include(Vec<File>),
         /// Changes nothing; the focus has changed, or a long seek goes on.
@@ -64,6 +64,10 @@ plain_data! {
         /// Keeps the present steps and quirks as a variant, so that they can be compared.
         Fork,
         Seed(u64),
+        /// Plays the present variant as this release.
+        Release(String),
+        /// Adds a variant that differs only by this release, unless there is one, to compare with.
+        CompareRelease(String),
         /// Runs commands now, as steps. They are undone together, and all refused if one fails.
         Run(Vec<Command>),
         /// As `Run`, but it ends a running command first, as the fix's proof did.
@@ -209,6 +213,8 @@ plain_data! {
         Opened(Opened),
         /// An edit was made; says what it was.
         Done(String),
+        /// The variant to show beside the present one.
+        Compare(String),
         /// A typed line changed nothing. The transcript has what it printed.
         Looked,
         Form(Form),
@@ -286,6 +292,8 @@ impl Request {
             Request::Include(_)
                 | Request::Fork
                 | Request::Seed(_)
+                | Request::Release(_)
+                | Request::CompareRelease(_)
                 | Request::Replay(_)
                 | Request::Run(_)
                 | Request::Fix(_)

@@ -1,5 +1,6 @@
 //! The JavaScript library's object. The comments on its methods become the package's documentation.
 
+use podyard_model::VersionReading;
 use podyard_picture::svg;
 use podyard_scenario::{Halt, Player, Scenario, Step, link, work_budget};
 use wasm_bindgen::prelude::*;
@@ -21,7 +22,12 @@ pub struct Simulation {
 impl Simulation {
     /// Use `load`, which starts the engine first.
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, variant: Option<String>, seed: Option<f64>) -> Result<Self, JsError> {
+    pub fn new(
+        text: &str,
+        variant: Option<String>,
+        seed: Option<f64>,
+        release: Option<String>,
+    ) -> Result<Self, JsError> {
         let address =
             Some(text.trim()).filter(|text| !text.contains(['\n', ' ']) && link::is_link(text));
         let mut scenario = match address {
@@ -33,6 +39,11 @@ impl Simulation {
                 return Err(JsError::new("the seed must be a whole number, 0 or more"));
             }
             scenario.seed = seed as u64;
+        }
+        if let Some(text) = release.or_else(|| link::option(address?, "release")) {
+            let reading = VersionReading::parse(&text);
+            scenario
+                .choose_release(reading.map_err(|why| JsError::new(&format!("release: {why}")))?);
         }
         let variant = variant.or_else(|| link::option(address?, "variant"));
         let player = Player::new(&scenario, variant.as_deref())?;

@@ -32,6 +32,8 @@ report_types! {
         /// Whether the story has reached its end.
         pub finished: bool,
         pub totals: Totals,
+        /// Of Kubernetes, such as `1.36`.
+        pub release: String,
         /// As `kubectl get -o json` gives them, less their secrets.
         #[tsify(type = "Record<string, any>[]")]
         pub objects: Vec<IgnoredAny>,

@@ -111,6 +111,7 @@ impl Keeper {
         Some(Opening {
             source: Source::Text(draft.text.clone()),
             variant: draft.variant.clone(),
+            release: None,
             at: (draft.at > 0).then_some(Moment::At(draft.at)),
             place: place.or_else(|| place::read(&id, Shelf::Lasting)),
             draft: Some(Kept { id, draft }),

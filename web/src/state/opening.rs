@@ -19,6 +19,7 @@ const SPEED_OF_LONG_STORIES: u32 = 60;
 pub struct Opening {
     pub source: Source,
     pub variant: Option<String>,
+    pub release: Option<String>,
     pub at: Option<Moment>,
     pub draft: Option<Kept>,
     /// Where it was left. This comes before `variant` and `at`.
@@ -29,7 +30,15 @@ pub struct Opening {
 
 impl Opening {
     pub fn of(source: Source) -> Opening {
-        Opening { source, variant: None, at: None, draft: None, place: None, selection: None }
+        Opening {
+            source,
+            variant: None,
+            release: None,
+            at: None,
+            draft: None,
+            place: None,
+            selection: None,
+        }
     }
 }
 
@@ -45,22 +54,23 @@ impl State {
             source: opening.source.clone(),
             variant: opening.variant.clone(),
             at: opening.at,
+            release: opening.release.clone(),
         });
         self.openings.push_back(opening);
     }
 
     /// `place` is where this tab was before a reload.
     pub(super) fn open_address(&mut self, address: Address, place: Option<Box<Place>>) {
-        let Address { source, variant, at, selection, embed } = address;
+        let Address { source, variant, release, at, selection, embed } = address;
         self.embed = embed.map(Rc::new);
         let is_first = self.shown.is_none();
         let source = match source {
             Some(source) => source,
-            None if self.embed.is_some() || at.is_some() => Source::Welcome,
+            None if self.embed.is_some() || at.is_some() || release.is_some() => Source::Welcome,
             None if is_first => return self.order(Effect::Keep(Chore::OpenLastWork)),
             None => return,
         };
-        let mut opening = Opening { variant, at, selection, ..Opening::of(source) };
+        let mut opening = Opening { variant, release, at, selection, ..Opening::of(source) };
         if is_first && self.embed.is_none() {
             opening.place = place.map(|place| *place);
         }

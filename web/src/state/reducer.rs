@@ -148,8 +148,8 @@ impl State {
         if counts_once(&request) && self.requests.unanswered().any(|sent| *sent == request) {
             return;
         }
-        if let Request::Open { source, variant, at } = request {
-            self.open(Opening { variant, at, ..Opening::of(source) });
+        if let Request::Open { source, variant, at, release } = request {
+            self.open(Opening { variant, at, release, ..Opening::of(source) });
             return;
         }
         match &request {

@@ -149,6 +149,10 @@ impl State {
                 self.finish_edit(request);
                 self.tell_of_edit(request, text);
             }
+            Answer::Compare(variant) => {
+                self.finish_edit(request);
+                self.compare(Some(variant));
+            }
             Answer::Looked => {}
             Answer::Form(form) => {
                 self.forms.open(form);

@@ -35,7 +35,12 @@ impl Page {
     pub fn with(text: &str) -> Page {
         let mut page = Page::loading();
         let source = Source::Text(text.into());
-        page.act(Action::Ask(Request::Open { source, variant: None, at: Some(Moment::At(1000)) }));
+        page.act(Action::Ask(Request::Open {
+            release: None,
+            source,
+            variant: None,
+            at: Some(Moment::At(1000)),
+        }));
         assert_eq!(page.state.alert, None);
         page
     }

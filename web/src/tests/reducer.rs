@@ -12,7 +12,7 @@ fn typing(line: &str) -> Action {
 }
 
 fn opening(source: Source) -> Action {
-    Action::Ask(Request::Open { source, variant: None, at: None })
+    Action::Ask(Request::Open { release: None, source, variant: None, at: None })
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn page_actions(Props { can_undo, can_redo, dispatch, .. }: &Props) -> Html {
 }
 
 fn open(dispatch: &Dispatch, source: Source) -> Callback<MouseEvent> {
-    on(dispatch, Action::Ask(Request::Open { source, variant: None, at: None }))
+    on(dispatch, Action::Ask(Request::Open { release: None, source, variant: None, at: None }))
 }
 
 fn open_example(dispatch: &Dispatch, example: &Example) -> Callback<MouseEvent> {

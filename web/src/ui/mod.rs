@@ -20,6 +20,7 @@ mod knobs;
 mod messages;
 mod present;
 mod prompt;
+mod release_menu;
 mod share;
 mod snippets;
 mod stage;

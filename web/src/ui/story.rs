@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::controls::{Checkbox, Choice, IconButton, button};
 use super::icons::Icon;
+use super::release_menu::release_menu;
 use super::text::badge;
 use super::yaml::YamlTab;
 use super::{Dispatch, document, on};
@@ -76,6 +77,7 @@ pub fn StoryPane(props: &Props) -> Html {
                     }
                 </Choice>
             </div>
+            { release_menu(&props.story.releases, dispatch) }
             { content }
         </section>
     }

@@ -15,6 +15,7 @@ impl Report<'_> {
         obj! {
             "safe" => verdict.is_safe(),
             "summary" => verdict.headline(),
+            "release" => self.release.to_string(),
             "workloads" => Json::list(verdict.workloads.iter().map(|(fate, _)| fate.to_json())),
             "fits" => fit.map(|fit| fit.more),
             "limits" => fit.map(|fit| Json::list(&fit.limits)),

@@ -1,7 +1,8 @@
 //! For a pull request. All that comes from the input stays text in it.
 
+use podyard_model::Release;
 use podyard_scenario::report::{escaped, fates_as_markdown, fenced, hyperlink, script};
-use podyard_scenario::{MODELLED, RELEASE};
+use podyard_scenario::{RELEASE, modelled};
 
 use super::{Report, SHOWN, the_rest};
 use crate::inquiry::Account;
@@ -22,7 +23,7 @@ impl Report<'_> {
         let old = self.old_troubles.iter().map(|it| it.summary.clone());
         text += &list("There before", &old.collect::<Vec<_>>());
         text += &list("Notices", &self.notices);
-        text + &format!("Simulated by Podyard {RELEASE}, which models {MODELLED}.\n")
+        text + &signature(self.release)
     }
 
     fn spots_as_markdown(&self) -> String {
@@ -44,12 +45,16 @@ impl Report<'_> {
     }
 }
 
+pub(super) fn signature(release: Release) -> String {
+    format!("Simulated by Podyard {RELEASE} as {}.\n", modelled(release))
+}
+
 fn bullets(lines: &[String]) -> String {
     let shown = lines.iter().take(SHOWN).cloned().chain(the_rest(lines.len()));
     shown.map(|line| format!("- {}\n", escaped(&line))).collect()
 }
 
-fn list(heading: &str, lines: &[String]) -> String {
+pub(super) fn list(heading: &str, lines: &[String]) -> String {
     if lines.is_empty() { String::new() } else { format!("**{heading}**\n\n{}\n", bullets(lines)) }
 }
 

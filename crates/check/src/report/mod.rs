@@ -2,6 +2,7 @@
 
 mod json;
 mod markdown;
+mod release_change;
 mod text;
 
 use std::sync::Arc;
@@ -10,9 +11,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use podyard_explain::uptime::Fate;
 use podyard_explain::words::{counted, duration, listed};
 use podyard_explain::{Finding, FindingKind, findings_and_remarks, grouped};
-use podyard_model::Kind;
+use podyard_model::{Kind, Release};
 use podyard_scenario::link::COMFORTABLE_LENGTH;
-use podyard_scenario::{Player, Problem, on_every_core};
+use podyard_scenario::{Player, Problem, Scenario, on_every_core};
 
 use crate::inquiry::Account;
 use crate::start::Start;
@@ -23,6 +24,7 @@ const SHOWN: usize = 40;
 
 pub struct Report<'a> {
     verdict: &'a Verdict,
+    release: Release,
     /// For the first spots.
     accounts: Vec<Account>,
     /// What stood before the operation, one for each kind and workload.
@@ -47,11 +49,17 @@ impl<'a> Inquiry<'a> {
         let mut standing = findings_and_remarks(start.world());
         standing.retain(|it| !it.is_remark() || it.kind == FindingKind::UnreadText);
         let old_troubles = grouped(&standing).iter().map(|alike| alike.first.clone()).collect();
-        Ok(Report { verdict, accounts, old_troubles, notices: notices(verdict, start) })
+        Ok(Report {
+            verdict,
+            release: self.scenario.release,
+            accounts,
+            old_troubles,
+            notices: notices(verdict, self.scenario, start),
+        })
     }
 }
 
-fn notices(verdict: &Verdict, start: &Start) -> Vec<String> {
+fn notices(verdict: &Verdict, scenario: &Scenario, start: &Start) -> Vec<String> {
     let acts = || verdict.answers.iter().flat_map(|answer| &answer.question.acts);
     let cluster = start.world().cluster();
     let mut notices = Vec::new();
@@ -76,6 +84,7 @@ fn notices(verdict: &Verdict, start: &Start) -> Vec<String> {
             listed(start.restless.iter())
         ));
     }
+    notices.extend(scenario.why_this_release());
     notices.extend(verdict.notices.iter().cloned());
     notices.extend(start.player().notices().into_iter().map(|notice| notice.message));
     notices

@@ -35,7 +35,7 @@ impl Report<'_> {
     }
 }
 
-fn list(heading: &str, lines: &[String]) -> String {
+pub(super) fn list(heading: &str, lines: &[String]) -> String {
     if lines.is_empty() {
         return String::new();
     }

@@ -31,7 +31,9 @@ pub use object::Object;
 pub(crate) use object::controller_of;
 use object::has_controller;
 pub use pod::{Containers, Deleted, Phase, Pod, PodFailure, PodId, Unplaced};
-use podyard_model::{Key, Kind, Labels, Millis, Name, Ref, Selector, SortedMap, SortedSet};
+use podyard_model::{
+    Feature, Key, Kind, Labels, Millis, Name, Ref, Release, Selector, SortedMap, SortedSet,
+};
 pub use revisions::Revision;
 use rustc_hash::FxHashMap;
 pub(crate) use usage::Totals;
@@ -78,6 +80,7 @@ impl Census {
 
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
+    release: Release,
     objects: SortedMap<Ref, Arc<Object>>,
     /// (owner, object) for everything but pods.
     children: SortedSet<(Ref, Ref)>,
@@ -105,6 +108,19 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    #[inline]
+    pub fn release(&self) -> Release {
+        self.release
+    }
+
+    pub(crate) fn set_release(&mut self, release: Release) {
+        let hides_cordons = release.has(Feature::SchedulerMissesCordons);
+        if hides_cordons != self.release.has(Feature::SchedulerMissesCordons) {
+            self.hide_cordons(hides_cordons);
+        }
+        self.release = release;
+    }
+
     pub(crate) fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial

@@ -194,6 +194,7 @@ impl Cluster {
             ready: None,
             conditions: Vec::new(),
             images: Vec::new(),
+            declared_features: Vec::new(),
         };
         let id = NodeId(self.nodes.slots.len() as u32);
         let name_hash = Chance::new(0).text(name).value();

@@ -57,7 +57,7 @@ impl Object {
 
     /// A workload's pod template as it is stored, from which its pods are made.
     pub(crate) fn template_json(&self) -> &Json {
-        &self.json["spec"]["template"]
+        self.json.at(self.id.kind.template_path())
     }
 
     pub(crate) fn has_controller(&self) -> bool {

@@ -29,8 +29,8 @@ pub(crate) use queue::{Task, WorkQueues};
 pub(crate) use restore::mend_dump;
 pub(crate) use taint_eviction::TaintEviction;
 pub(crate) use volumes::{Volumes, bind_claim, provision_claim};
-pub(crate) use workloads::Workloads;
 pub use workloads::{Refusal, Rollout, RolloutState};
+pub(crate) use workloads::{Workloads, pinned};
 
 /// Whether a sync wrote something, and so must run again.
 pub(crate) type Wrote = bool;

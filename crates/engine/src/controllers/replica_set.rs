@@ -1,6 +1,6 @@
 //! ReplicaSets and ReplicationControllers: as many active pods as `replicas` says.
 
-use podyard_model::{Json, Ref, obj};
+use podyard_model::{Feature, Json, Kind, Ref, obj};
 
 use super::Wrote;
 use super::workloads::{
@@ -43,6 +43,7 @@ impl Controller for ReplicaSetController {
             "fullyLabeledReplicas" => unless_zero(family.size()),
             "readyReplicas" => unless_zero(family.ready),
             "availableReplicas" => unless_zero(family.available),
+            "terminatingReplicas" => terminating_replicas([&cx.object.id], cx),
             "conditions" => replica_failure(&cx.object.id, cx).map(|failure| vec![failure]),
             "observedGeneration" => cx.object.generation(),
         }
@@ -64,4 +65,15 @@ pub(super) fn replica_failure(set: &Ref, cx: &StatusContext) -> Option<Json> {
     let refusal = cx.refusal_of(set)?;
     let condition = Condition::new("ReplicaFailure", true, refusal.since);
     Some(condition.because("FailedCreate", &refusal.error.to_string()).to_json(cx.store.clock()))
+}
+
+/// `None` where the status has no such field.
+pub(super) fn terminating_replicas<'a>(
+    sets: impl IntoIterator<Item = &'a Ref>,
+    cx: &StatusContext,
+) -> Option<i64> {
+    let has_field = matches!(cx.object.id.kind, Kind::Deployment | Kind::ReplicaSet)
+        && cx.store.release().has(Feature::TerminatingReplicas);
+    let of_set = |set| cx.cluster().family(set).terminating.len() as i64;
+    has_field.then(|| sets.into_iter().map(of_set).sum())
 }

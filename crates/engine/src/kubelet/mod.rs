@@ -13,7 +13,7 @@ mod stop;
 mod storms;
 mod sysctls;
 
-use podyard_model::{Condition, Kind, Millis, Ref, SortedMap, SortedSet};
+use podyard_model::{Condition, Feature, Kind, Millis, Ref, SortedMap, SortedSet};
 pub(crate) use preemption::PREEMPTING;
 pub use storms::{Rejection, Storm};
 
@@ -26,7 +26,9 @@ const SOURCE: &str = "kubelet";
 /// The reason of the DisruptionTarget condition of a pod that its kubelet ended.
 pub(crate) const TERMINATED: &str = "TerminationByKubelet";
 /// `--node-monitor-grace-period`: how long a node may be silent before it counts as lost.
-const GRACE_PERIOD: Millis = 50_000;
+fn grace_period(store: &Store) -> Millis {
+    if store.release().has(Feature::LongerNodeGrace) { 50_000 } else { 40_000 }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Kubelets {
@@ -111,7 +113,10 @@ impl Kubelets {
     pub fn stop(&mut self, store: &mut Store, node: &str) -> Result<(), ApiError> {
         let id = self.registrations.find(store, node)?;
         self.stopped_since.entry(id).or_insert(store.now());
-        store.set_timer(store.now() + GRACE_PERIOD, Timer::Kubelet(KubeletTimer::Heartbeat(id)));
+        store.set_timer(
+            store.now() + grace_period(store),
+            Timer::Kubelet(KubeletTimer::Heartbeat(id)),
+        );
         Ok(())
     }
 
@@ -142,7 +147,11 @@ impl Kubelets {
     }
 
     fn check_heartbeat(&mut self, store: &mut Store, id: NodeId) {
-        if self.stopped_since.get(&id).is_some_and(|since| since + GRACE_PERIOD <= store.now()) {
+        if self
+            .stopped_since
+            .get(&id)
+            .is_some_and(|since| since + grace_period(store) <= store.now())
+        {
             self.lose_sight_of_pressures(store, id);
             conditions::unknown("Ready").post(store, id);
         }

@@ -75,13 +75,14 @@ pub(super) fn out_of(shortage: &Reason) -> Option<Objection> {
 
 /// The checks that come after those of resources, and that no preemption helps with.
 pub(super) fn placement(cluster: &Cluster, pod: &Pod, node: &Node) -> Option<Objection> {
+    let release = cluster.release();
     if let Some(cause) = fit::node_rule(pod.spec(), &node.spec) {
-        return Some(failed_predicate("NodeAffinity", &cause.message(), cause));
+        return Some(failed_predicate("NodeAffinity", &cause.message(release), cause, release));
     }
     if let Some(cause) = fit::host_ports(cluster, pod.spec(), node) {
-        return Some(failed_predicate("NodePorts", &cause.message(), cause));
+        return Some(failed_predicate("NodePorts", &cause.message(release), cause, release));
     }
-    taints(pod, &node.spec)
+    taints(pod, &node.spec, cluster.release())
 }
 
 pub(super) fn legacy(
@@ -104,20 +105,23 @@ pub(super) fn legacy(
     if let Some(cause) = shortages.into_iter().next() {
         return Some(cannot_start("CapacityExceeded", "exceeded capacity", cause));
     }
-    taints(pod, &node.spec)
+    taints(pod, &node.spec, cluster.release())
 }
 
-fn taints(pod: &Pod, node: &NodeSpec) -> Option<Objection> {
+fn taints(pod: &Pod, node: &NodeSpec, release: Release) -> Option<Objection> {
     let cause = fit::no_execute_taints(pod.spec(), node)?;
     if pod.runs_from_file() {
         return None;
     }
     let why = "node(s) had taints that the pod didn't tolerate";
-    Some(failed_predicate("TaintToleration", why, cause))
+    Some(failed_predicate("TaintToleration", why, cause, release))
 }
 
-fn failed_predicate(plugin: &str, why: &str, cause: Reason) -> Objection {
-    let text = format!("Predicate {plugin} failed: {why}");
+fn failed_predicate(plugin: &str, why: &str, cause: Reason, release: Release) -> Objection {
+    let mut text = format!("Predicate {plugin} failed");
+    if release.has(Feature::KubeletSaysWhyPredicateFailed) {
+        text += &format!(": {why}");
+    }
     Objection { reason: plugin.into(), text, cause: Some(Box::new(cause)) }
 }
 

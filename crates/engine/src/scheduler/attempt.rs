@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podyard_model::Millis;
+use podyard_model::{Millis, Release};
 
 use super::filters::Filters;
 use super::plugins::{Relief, dynamic_resources, pod_topology_spread};
@@ -11,7 +11,7 @@ use super::search::Search;
 use super::topology::Topology;
 use super::{Config, Decision, Displacement, Failure, Plugin, Profile};
 use crate::chance::Chance;
-use crate::{Cluster, Node, NodeId, Pod, Reason};
+use crate::{Cluster, Node, NodeId, Pod};
 
 /// Looking at a node costs this much more where all its verdicts are kept.
 const DETAILED_NODE_WORK: u64 = 5;
@@ -26,6 +26,7 @@ pub(super) struct Attempt<'a> {
     pub now: Millis,
     /// The place in the order of nodes where the search starts.
     pub start: usize,
+    pub has_races: bool,
     /// Keyed by the pod.
     pub chance: Chance,
     /// Whether the decision keeps each node's verdict.
@@ -70,6 +71,15 @@ struct Cycle<'a> {
 }
 
 impl<'a> Attempt<'a> {
+    #[inline]
+    pub fn release(&self) -> Release {
+        self.cluster.release()
+    }
+
+    fn post_filters(&self) -> impl Iterator<Item = Plugin> {
+        self.profile.post_filters.iter().copied().filter(|plugin| plugin.is_in(self.release()))
+    }
+
     /// A scheduler knows only the nominations that it made itself.
     pub fn nominees_on(&self, node: &'a Node) -> impl Iterator<Item = &'a Arc<Pod>> {
         let nominees = self.cluster.resolve(&node.nominated);
@@ -129,10 +139,11 @@ impl Cycle<'_> {
     /// A pre-filter's refusal holds for every node.
     fn refuse_everywhere(&mut self, refusal: Failure) -> Conclusion {
         let nodes = self.attempt.cluster.node_count();
-        let reasons: Vec<_> = refusal.reasons.iter().map(Reason::message).collect();
+        let release = self.attempt.release();
+        let reasons: Vec<_> = refusal.reasons.iter().map(|it| it.message(release)).collect();
         let summary = format!("0/{nodes} nodes are available: {}.", reasons.join(", "));
         self.search.reject_all(refusal);
-        let aftermath = if self.attempt.profile.post_filters.contains(&Plugin::DynamicResources) {
+        let aftermath = if self.attempt.post_filters().any(|it| it == Plugin::DynamicResources) {
             let remarks = vec![dynamic_resources::ERROR_AFTER_REFUSAL.into()];
             Aftermath { remarks, nominated: None, displacement: None }
         } else {
@@ -148,7 +159,7 @@ impl Cycle<'_> {
     /// Asks each post-filter in turn, until one makes room.
     fn run_post_filters(&mut self, filters: &mut Filters) -> Aftermath {
         let mut aftermath = self.nothing_done();
-        for plugin in &self.attempt.profile.post_filters {
+        for plugin in self.attempt.post_filters() {
             let Some(post_filter) = plugin.definition().post_filter else { continue };
             match post_filter(self.attempt, filters, &self.search.hopeful, &mut self.work) {
                 Relief::Preempts { displacement, record } => {

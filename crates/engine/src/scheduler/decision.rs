@@ -26,8 +26,10 @@ pub struct Decision {
     /// The cluster was empty, so no filter ran.
     pub had_no_nodes: bool,
     pub feasible: usize,
-    /// How many nodes had the top score. Chance picks among them.
+    /// How many nodes had the top score.
     pub tied: usize,
+    /// Otherwise chance picks among them.
+    pub ties_go_by_order: bool,
     /// The plugins that scored, with their weights, in the order of each node's scores.
     pub scorers: Vec<(Plugin, i64)>,
     /// Every node, by the order of search. Empty in a large cluster unless the pod is watched.

@@ -25,6 +25,9 @@ impl<'a> Filters<'a> {
         let mut active = Vec::new();
         for &plugin in profile.pre_filters.iter().chain(others) {
             let Some(filtering) = &plugin.definition().filter else { continue };
+            if !plugin.is_in(attempt.release()) {
+                continue;
+            }
             let prepared = (filtering.prepare)(attempt, topology)
                 .map_err(|reason| Failure { plugin, reasons: vec![reason] })?;
             if let Some(filter) = prepared

@@ -27,6 +27,9 @@ impl Histogram {
         let mut phrases: Vec<String> =
             self.0.iter().map(|bar| format!("{} {}", bar.nodes, bar.message)).collect();
         phrases.order();
+        if phrases.is_empty() {
+            return format!("0/{nodes} nodes are available:");
+        }
         format!("0/{nodes} nodes are available: {}.", phrases.join(", "))
     }
 }

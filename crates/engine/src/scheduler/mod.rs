@@ -13,6 +13,7 @@ mod plugins;
 mod queue;
 mod ranking;
 mod retry;
+mod retry_without_hints;
 mod search;
 mod second;
 pub(crate) mod topology;
@@ -29,12 +30,15 @@ pub(crate) use outcome::{
     Unschedulable,
 };
 pub use plugins::{Plugin, Point};
-use podyard_model::{Invalid, Json, Key, Kind, Millis, Parsed, Ref, SortedSet};
+use podyard_model::{
+    Feature, Invalid, Json, Key, Kind, Millis, Parsed, Ref, Release, SortedSet, limits,
+};
 use queue::Queue;
 use second::Seconds;
 use topology::Topology;
 
 use crate::chance::Chance;
+use crate::store::Store;
 use crate::{Cluster, Pod, PodId};
 
 /// The reason of a victim's DisruptionTarget condition.
@@ -53,12 +57,24 @@ pub(crate) struct Scheduler {
     topology: Topology,
     /// Where the next search for feasible nodes starts.
     next_start: usize,
+    /// Whether its threads at times find nodes out of order. Seed 0 is the likeliest run.
+    has_races: bool,
     watched: Option<Key>,
     /// The pods that a dump has as unschedulable, and that got a node or made room at once.
     pub doubted: SortedSet<PodId>,
 }
 
 impl Scheduler {
+    /// Where ties go by order, they depend on where the search starts, and in a real cluster that
+    /// follows from all that the scheduler did before. The seed stands for that past.
+    pub fn new(seed: u64, release: Release) -> Scheduler {
+        if !release.has(Feature::TiesGoByOrder) {
+            return Scheduler::default();
+        }
+        let next_start = (seed % limits::NODES as u64) as usize;
+        Scheduler { next_start, has_races: seed != 0, ..Scheduler::default() }
+    }
+
     pub fn config(&self) -> &Config {
         &self.config
     }
@@ -115,6 +131,7 @@ impl Scheduler {
             pod,
             now,
             start: self.next_start,
+            has_races: self.has_races,
             chance: chance_for(pod, chance),
             is_detailed: is_watched || cluster.node_count() <= DETAILED_NODES,
         };
@@ -126,7 +143,13 @@ impl Scheduler {
                 Outcome::Bind(Binding { node, claims })
             }
             Conclusion::FitsNowhere(setback) => Outcome::Unschedulable(Unschedulable {
-                flush_at: self.queue.park(pod.id, now, setback.rejectors, config),
+                flush_at: self.queue.park(
+                    pod.id,
+                    now,
+                    setback.rejectors,
+                    config,
+                    cluster.release(),
+                ),
                 message: setback.message,
                 nominated: setback.nominated,
                 displacement: setback.displacement,
@@ -144,18 +167,43 @@ impl Scheduler {
         now: Millis,
         chance: Chance,
     ) -> Option<Decision> {
+        let attempt = self.attempt(cluster, pod, now, chance)?;
+        Some(Attempt { is_detailed: true, ..attempt }.run(&mut self.topology.clone()).decision)
+    }
+
+    /// Decides for a pod that is not in the queue, and moves the search on as if it were.
+    pub fn rehearse(&mut self, store: &Store, pod: &Pod) -> Option<Decision> {
+        let mut topology = std::mem::take(&mut self.topology);
+        let attempt = self.attempt(store.cluster(), pod, store.now(), store.chance());
+        let report = attempt.map(|attempt| attempt.run(&mut topology));
+        self.topology = topology;
+        self.next_start = report.as_ref()?.next_start;
+        report.map(|report| report.decision)
+    }
+
+    pub fn rewind_search(&mut self) {
+        self.next_start = 0;
+    }
+
+    fn attempt<'a>(
+        &'a self,
+        cluster: &'a Cluster,
+        pod: &'a Pod,
+        now: Millis,
+        chance: Chance,
+    ) -> Option<Attempt<'a>> {
         let config = self.config_for(&pod.spec().scheduler)?;
-        let attempt = Attempt {
+        Some(Attempt {
             cluster,
             config,
             profile: config.profile(&pod.spec().scheduler)?,
             pod,
             now,
             start: self.next_start,
+            has_races: self.has_races,
             chance: chance_for(pod, chance),
-            is_detailed: true,
-        };
-        Some(attempt.run(&mut self.topology.clone()).decision)
+            is_detailed: false,
+        })
     }
 
     /// Takes in a configuration that is about to be stored, and restarts if it counts.

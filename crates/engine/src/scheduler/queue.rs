@@ -1,7 +1,7 @@
 //! The scheduling queue: pods that are ready, backing off, or parked until something changes.
 
 use podyard_model::clock::{MINUTE, SECOND};
-use podyard_model::{Millis, SortedMap, SortedSet};
+use podyard_model::{Feature, Millis, Release, SortedMap, SortedSet};
 
 use super::plugins::priority_sort::{self, Turn};
 use super::{Config, Plugin};
@@ -47,7 +47,7 @@ pub(super) struct Queue {
     backing_off: SortedSet<Backoff>,
     /// Each parked pod, under every plugin that rejected it.
     parked: SortedSet<(Plugin, PodId)>,
-    /// From when a pod may be taken early; `None` under a Policy, which predates that.
+    /// From when a pod may be taken early; `None` for a scheduler that predates that.
     early_from: Option<Millis>,
     /// Rises each time that a pod comes or fails.
     ticket: u64,
@@ -83,7 +83,7 @@ impl Queue {
     }
 
     pub fn pop(&mut self, now: Millis) -> Option<PodId> {
-        // A backoff lasts through the second in which it ends, but not under a Policy.
+        // A backoff lasts through the second in which it ends, where pods are taken early.
         let ended = if self.early_from.is_some() { now - SECOND } else { now };
         while let Some(&backoff) = self.backing_off.first() {
             if backoff.ends > ended {
@@ -106,9 +106,11 @@ impl Queue {
         now: Millis,
         rejectors: Vec<Plugin>,
         config: &Config,
+        release: Release,
     ) -> Millis {
         let flush_at = ((now + LONGEST_PARKING) / FLUSH_PERIOD + 1) * FLUSH_PERIOD;
-        self.early_from = if config.is_legacy { None } else { self.early_from.or(Some(0)) };
+        let takes_early = release.has(Feature::IdleSchedulerEndsBackoff) && !config.is_legacy;
+        self.early_from = if takes_early { self.early_from.or(Some(0)) } else { None };
         let Some(entry) = self.entries.get_mut(&pod) else { return flush_at };
         let doubled = config.initial_backoff.saturating_mul(1 << entry.failures.min(40));
         let backoff = doubled.min(config.max_backoff);

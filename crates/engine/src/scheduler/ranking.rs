@@ -1,5 +1,7 @@
 //! Scores the feasible nodes, and picks the best.
 
+use podyard_model::Feature;
+
 use super::attempt::Attempt;
 use super::plugins::Scored;
 use super::search::Search;
@@ -7,6 +9,9 @@ use super::topology::Topology;
 use super::{Decision, Plugin, Verdict};
 use crate::chance::Chance;
 use crate::{Node, NodeId};
+
+/// About how often the real scheduler's threads upset the order of the nodes.
+const ATTEMPTS_A_RACE: usize = 10;
 
 /// The weighted scores of the feasible nodes, in their order.
 struct Scoreboard {
@@ -32,7 +37,13 @@ pub(super) fn choose(
 ) -> NodeId {
     let nodes: Vec<&Node> = search.feasible.iter().map(|id| attempt.cluster.node(*id)).collect();
     let board = score(attempt, topology, &nodes);
-    let winner = draw_lots(attempt.chance, &nodes, &board.totals);
+    let is_race = attempt.has_races && attempt.chance.text("race").below(ATTEMPTS_A_RACE) == 0;
+    decision.ties_go_by_order = attempt.release().has(Feature::TiesGoByOrder) && !is_race;
+    let winner = if decision.ties_go_by_order {
+        top_of_heap(&board.totals)
+    } else {
+        draw_lots(attempt.chance, &nodes, &board.totals)
+    };
     for (node, scores) in nodes.iter().zip(board.details) {
         search.record(node.id, Verdict::Feasible(scores));
     }
@@ -88,4 +99,20 @@ fn draw_lots(chance: Chance, nodes: &[&Node], totals: &[i64]) -> Winner {
         }
     }
     winner
+}
+
+/// Upstream makes a binary heap of the nodes in the order that it found them, and takes the top.
+/// Of equals, that is a parent before its children, and a left branch before a right one.
+fn top_of_heap(totals: &[i64]) -> Winner {
+    let top = totals.iter().copied().max().unwrap_or(0);
+    let tied = totals.iter().filter(|total| **total == top).count();
+    Winner { place: first_in_branch(totals, 0, top).unwrap_or(0), tied }
+}
+
+fn first_in_branch(totals: &[i64], root: usize, top: i64) -> Option<usize> {
+    if *totals.get(root)? == top {
+        return Some(root);
+    }
+    first_in_branch(totals, 2 * root + 1, top)
+        .or_else(|| first_in_branch(totals, 2 * root + 2, top))
 }

@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
-use podyard_model::{Kind, NodeSpec, Selector};
+use podyard_model::{Feature, Kind, NodeSpec, Selector};
 
+use super::plugins::Filtering;
 use super::{Plugin, Profile, Reaction, Scheduler};
 use crate::{Cluster, Node, NodeId, Pod};
 
@@ -12,7 +13,7 @@ const STORAGE_KINDS: [Kind; 4] =
     [Kind::PersistentVolume, Kind::PersistentVolumeClaim, Kind::StorageClass, Kind::CSINode];
 
 /// What a filter can ask to hear of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Event {
     /// A bound or nominated pod gave up its place.
     PodLeft,
@@ -30,6 +31,7 @@ pub(super) enum Event {
     NodeLabelsChanged,
     NodeTaintsChanged,
     NodeAllocatableChanged,
+    NodeFeaturesChanged,
     /// A volume, a claim, a storage class or a CSINode changed.
     StorageChanged,
 }
@@ -82,7 +84,7 @@ impl NodeChange<'_> {
 }
 
 impl Event {
-    fn is_part_of(self, change: Change) -> bool {
+    pub fn is_part_of(self, change: Change) -> bool {
         match self {
             Event::PodLeft => matches!(change, Change::PodLeft(_)),
             Event::PodWithHostPortsLeft => {
@@ -107,6 +109,7 @@ impl Event {
             Event::NodeLabelsChanged => change.alters_node(|node| &node.labels),
             Event::NodeTaintsChanged => change.alters_node(|node| &node.taints),
             Event::NodeAllocatableChanged => change.alters_node(|node| &node.allocatable),
+            Event::NodeFeaturesChanged => change.alters_node(|node| &node.declared_features),
             Event::StorageChanged => matches!(change, Change::Storage),
         }
     }
@@ -124,6 +127,18 @@ pub(super) struct Parked<'a> {
     pub cluster: &'a Cluster,
     pub profile: &'a Profile,
     pub pod: &'a Pod,
+}
+
+impl Parked<'_> {
+    /// Whether a filter that rejected the pod wants it tried again.
+    fn is_woken(&self, filtering: &Filtering, change: Change) -> bool {
+        if !self.cluster.release().has(Feature::QueueingHints) && !self.profile.is_legacy {
+            return self.is_woken_without_hints(filtering, change);
+        }
+        filtering.retry_on.iter().any(|event| event.is_part_of(change))
+            && !is_beneath_notice(change, self.pod)
+            && (filtering.could_help)(change, self)
+    }
 }
 
 /// The `could_help` of a filter for which any of its events is worth a retry.
@@ -210,10 +225,8 @@ impl Scheduler {
         let change = Change::Own { before, after: pod };
         let rejectors = self.queue.rejectors(pod.id).iter();
         let mut filters = rejectors.filter_map(|plugin| plugin.definition().filter.as_ref());
-        let could_help = filters.any(|filtering| {
-            filtering.retry_on.iter().any(|event| event.is_part_of(change))
-                && (filtering.could_help)(change, &Parked { cluster, profile, pod })
-        });
+        let parked = Parked { cluster, profile, pod };
+        let could_help = filters.any(|filtering| parked.is_woken(filtering, change));
         if could_help || profile.is_legacy {
             self.queue.retry(pod.id);
         }
@@ -221,19 +234,18 @@ impl Scheduler {
 
     /// Retries the parked pods that a change could help, and returns the work that it took.
     fn retry_after(&mut self, cluster: &Cluster, change: Change) -> u64 {
+        let has_hints = cluster.release().has(Feature::QueueingHints);
         let mut work = 0;
         for plugin in Plugin::all() {
             let Some(filtering) = &plugin.definition().filter else { continue };
-            if !filtering.retry_on.iter().any(|event| event.is_part_of(change)) {
+            if has_hints && !filtering.retry_on.iter().any(|event| event.is_part_of(change)) {
                 continue;
             }
             let mut helped = Vec::new();
             for pod in cluster.resolve(self.queue.rejected_by(plugin)) {
                 work += 1;
                 let Some(profile) = self.profile(&pod.spec().scheduler) else { continue };
-                if !is_beneath_notice(change, pod)
-                    && (filtering.could_help)(change, &Parked { cluster, profile, pod })
-                {
+                if (Parked { cluster, profile, pod }).is_woken(filtering, change) {
                     helped.push(pod.id);
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podyard_model::Name;
+use podyard_model::{Feature, Name};
 
 use super::attempt::Attempt;
 use super::filters::Filters;
@@ -55,6 +55,11 @@ impl<'a> Search<'a> {
             return;
         }
         let named = self.narrow_to_named_nodes(order.len());
+        if let Some(named) = &named
+            && !self.attempt.release().has(Feature::UnnamedNodesAreNotHelpful)
+        {
+            self.hopeful.extend(order.iter().filter(|node| !named.contains(node)));
+        }
         let nodes = named.as_deref().unwrap_or(order);
         let (behind, ahead) = nodes.split_at(self.attempt.start % nodes.len().max(1));
         // The search ends at the first feasible node too many, where the next one then starts.
@@ -93,7 +98,9 @@ impl<'a> Search<'a> {
         let nodes: Vec<NodeId> =
             names.iter().filter_map(|name| cluster.node_named(name)).map(|node| node.id).collect();
         let reason = Reason::NotNamed(names);
-        self.reasons.add(reason.message(), node_count - nodes.len());
+        if cluster.release().has(Feature::UnnamedNodesAreCounted) {
+            self.reasons.add(reason.message(cluster.release()), node_count - nodes.len());
+        }
         self.reject_all(Failure { plugin: Plugin::NodeAffinity, reasons: vec![reason] });
         for node in &nodes {
             self.record(*node, Verdict::Skipped);
@@ -150,11 +157,12 @@ impl<'a> Search<'a> {
     }
 
     fn reject(&mut self, node: &Node, plugin: Plugin, reasons: &[Reason], filters: &Filters) {
+        let release = self.attempt.release();
         self.blame(plugin);
         for reason in reasons {
-            self.reasons.add(reason.message(), 1);
+            self.reasons.add(reason.message(release), 1);
         }
-        if reasons.iter().all(Reason::yields_to_preemption) {
+        if reasons.iter().all(|reason| reason.invites_preemption(release)) {
             self.hopeful.push(node.id);
         }
         if self.attempt.is_detailed {

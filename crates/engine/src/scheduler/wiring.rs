@@ -68,7 +68,9 @@ fn bind(pod: &Pod, binding: Binding, store: &mut Store) {
     store.event(pod.reference(), &pod.spec().scheduler, "Scheduled", message);
     let now = store.now();
     let is_past_cordon = store.cluster().breaks_cordon(pod.spec(), binding.node);
+    let template = store.bound_template(&pod.template, binding.node);
     store.update_pod(pod.id, |pod| {
+        pod.template = template;
         pod.node = Some(binding.node);
         pod.bound = now;
         pod.bound_past_cordon = is_past_cordon;

@@ -14,8 +14,8 @@ impl Store {
     pub fn create(&mut self, kind: Kind, json: Json) -> Result<Ref, ApiError> {
         // What there is to say of a template has been said of its owner.
         let name = json.at("metadata.name").name();
-        let Normalized { mut json, .. } =
-            normalize(kind, json).map_err(|cause| ApiError::invalid(kind, &name, cause))?;
+        let Normalized { mut json, .. } = normalize(kind, json, self.release())
+            .map_err(|cause| ApiError::invalid(kind, &name, cause))?;
         let id = self.admit(kind, &mut json)?;
         self.put(kind, json).map_err(|cause| ApiError::invalid(kind, &id.key.name, cause))
     }
@@ -23,8 +23,8 @@ impl Store {
     /// The form in which an object would be stored, with its defaults. Typos become notices.
     pub fn normalized(&mut self, kind: Kind, json: Json) -> Result<Json, ApiError> {
         let name = json.at("metadata.name").name();
-        let Normalized { json, notices, caveats, .. } =
-            normalize(kind, json).map_err(|cause| ApiError::invalid(kind, &name, cause))?;
+        let Normalized { json, notices, caveats, .. } = normalize(kind, json, self.release())
+            .map_err(|cause| ApiError::invalid(kind, &name, cause))?;
         self.pass_on(&format!("{kind} {name}"), notices);
         self.pass_on_caveats(&caveats);
         Ok(json)

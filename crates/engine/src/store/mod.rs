@@ -13,6 +13,7 @@ mod grace;
 mod journal;
 mod pods;
 mod recorded;
+mod topology_labels;
 mod update;
 mod uptime;
 mod writes;
@@ -27,7 +28,7 @@ pub use error::{ApiError, RefusedClaim};
 pub use evict::{DrainHindrance, EvictionRefusal, HinderedDrain};
 pub(crate) use journal::{Change, Entry, NodeChange, ObjectChange, PodChange, Watcher};
 pub(crate) use pods::Templates;
-use podyard_model::{Feature, Key, Millis, Ref, Release, SortedMap};
+use podyard_model::{Key, Millis, Ref, Release, SortedMap};
 pub(crate) use update::drop_server_fields;
 pub use uptime::{Loss, LossCause, Uptime};
 
@@ -43,7 +44,6 @@ pub(crate) struct Store {
     cluster: Cluster,
     clock: Clock,
     chance: Chance,
-    release: Release,
     /// What the simulation has cost so far. Looking at one node or pod costs 1.
     work: u64,
     journal: Vec<Entry>,
@@ -58,6 +58,7 @@ pub(crate) struct Store {
     /// The claims whose latest creation admission refused.
     refused_claims: SortedMap<Key, RefusedClaim>,
     uptimes: uptime::Uptimes,
+    labelled: topology_labels::Labelled,
     /// Whether new pods get lifelike times.
     pub is_lifelike: bool,
 }
@@ -80,7 +81,7 @@ impl Store {
     }
 
     pub fn release(&self) -> Release {
-        self.release
+        self.cluster.release()
     }
 
     pub fn work(&self) -> u64 {
@@ -127,7 +128,6 @@ impl Store {
             cluster: Cluster::default(),
             clock: Clock { now: 0, start },
             chance: Chance::new(seed),
-            release,
             work: 0,
             journal: Vec::new(),
             ordinals: SortedMap::new(),
@@ -136,9 +136,10 @@ impl Store {
             hindered_drains: SortedMap::new(),
             refused_claims: SortedMap::new(),
             uptimes: uptime::Uptimes::default(),
+            labelled: topology_labels::Labelled::default(),
             is_lifelike: false,
         };
-        store.cluster.hide_cordons(release.has(Feature::SchedulerMissesCordons));
+        store.set_release(release);
         store
     }
 
@@ -156,11 +157,7 @@ impl Store {
     }
 
     pub fn set_release(&mut self, release: Release) {
-        let hides_cordons = release.has(Feature::SchedulerMissesCordons);
-        if hides_cordons != self.release.has(Feature::SchedulerMissesCordons) {
-            self.cluster.hide_cordons(hides_cordons);
-        }
-        self.release = release;
+        self.cluster.set_release(release);
     }
 
     /// See [`Cluster::note_absent_owners`].

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use podyard_model::clock::seconds;
 use podyard_model::pod::{PodSpec, Template};
-use podyard_model::{Json, Key, Kind, Name, Parsed, Ref, limits, normalize, obj};
+use podyard_model::{Json, Key, Kind, Name, Parsed, Ref, Release, limits, normalize, obj};
 use rustc_hash::FxHashMap;
 
 use super::admission::{self, Arrival};
@@ -22,10 +22,10 @@ pub(crate) struct Templates {
 }
 
 impl Templates {
-    pub(super) fn parse(&mut self, pod: &Json) -> Parsed<Arc<Template>> {
+    pub(super) fn parse(&mut self, pod: &Json, release: Release) -> Parsed<Arc<Template>> {
         let spec = match self.specs.get(&pod["spec"]) {
             Some(spec) => spec.clone(),
-            None => Arc::new(pod.field("spec", PodSpec::parse)?),
+            None => Arc::new(pod.field("spec", PodSpec::parse)?.counted_as_in(release)),
         };
         self.specs.insert(spec.json.clone(), spec.clone());
         Template::with_spec(pod, spec).map(Arc::new)
@@ -132,7 +132,7 @@ impl Store {
         };
         let mut pod = obj! {"metadata" => metadata, "spec" => &source["spec"]};
         pod.set("spec.nodeName", Json::Null);
-        let pod = normalize(Kind::Pod, pod)
+        let pod = normalize(Kind::Pod, pod, self.release())
             .map_err(|cause| ApiError::invalid(Kind::Pod, &key.name, cause))?;
         admission::admit_pod(
             &self.cluster,
@@ -184,6 +184,9 @@ impl Store {
         if let Some(name) = node {
             let node = self.cluster.node_slot(name);
             pod.node = Some(node);
+            if arrival == Arrival::New {
+                pod.template = self.bound_template(&pod.template, node);
+            }
             pod.bound_past_cordon =
                 arrival == Arrival::New && self.cluster.breaks_cordon(pod.spec(), node);
         }

@@ -95,7 +95,7 @@ impl Store {
         }
         let moves = node.as_ref() != self.cluster.node_name_of(old);
         check_pod_update(&old.spec().json, &template["spec"], moves).map_err(invalid)?;
-        let template = Templates::default().parse(&template).map_err(invalid)?;
+        let template = Templates::default().parse(&template, self.release()).map_err(invalid)?;
         let is_same = template.labels == *old.labels()
             && template.annotations.entries() == old.template.annotations.entries()
             && template.spec.json == old.spec().json

@@ -1,7 +1,6 @@
 //! The components, and the order in which they hear of a change.
 
-use podyard_model::Millis;
-
+use super::Setup;
 use crate::controllers::{
     AttachDetach, Availability, Garbage, NodeLifecycle, TaintEviction, Volumes, Workloads,
 };
@@ -27,8 +26,12 @@ pub(super) struct Components {
 impl Components {
     pub const WATCHERS: usize = 10;
 
-    pub fn new(descheduler_interval: Option<Millis>) -> Components {
-        Components { descheduler: Descheduler::new(descheduler_interval), ..Components::default() }
+    pub fn new(setup: &Setup) -> Components {
+        Components {
+            scheduler: Scheduler::new(setup.seed, setup.release),
+            descheduler: Descheduler::new(setup.descheduler_interval),
+            ..Components::default()
+        }
     }
 
     /// This order is behaviour. Watchers set timers and wake controllers, and those that are due

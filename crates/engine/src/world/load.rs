@@ -2,13 +2,15 @@
 
 use podyard_model::clock::parse_timestamp;
 use podyard_model::pod::CRITICAL_PRIORITY;
-use podyard_model::{Invalid, Json, Kind, Millis, Normalized, Order, Ref, limits, normalize, obj};
+use podyard_model::{
+    Invalid, Json, Kind, Millis, Normalized, Order, Ref, Release, limits, normalize, obj,
+};
 
 use super::policies;
 use crate::cluster::{Evidence, NamespaceRule};
 use crate::controllers::mend_dump;
 use crate::store::{Store, Templates};
-use crate::{ApiError, Quirks, World};
+use crate::{ApiError, World};
 
 /// The start of a world whose objects have no timestamps: 2025-01-01.
 const DEFAULT_START: Millis = 1_735_689_600_000;
@@ -16,7 +18,7 @@ const DEFAULT_START: Millis = 1_735_689_600_000;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Setup {
     pub seed: u64,
-    pub quirks: Quirks,
+    pub release: Release,
     /// `None` leaves it to a KubeDescheduler, or to the default of a minute. 0 means no rounds.
     pub descheduler_interval: Option<Millis>,
 }
@@ -104,8 +106,8 @@ impl Loader {
         json: Json,
         remarks: &mut Vec<Invalid>,
     ) -> Result<Ref, ApiError> {
-        let Normalized { json, notices, caveats, .. } =
-            normalize(kind, json).map_err(|cause| ApiError::invalid(kind, "", cause))?;
+        let Normalized { json, notices, caveats, .. } = normalize(kind, json, self.world.release())
+            .map_err(|cause| ApiError::invalid(kind, "", cause))?;
         remarks.extend(notices);
         let metadata = &json["metadata"];
         let id = Ref::new(kind, metadata["namespace"].text(), metadata["name"].text());

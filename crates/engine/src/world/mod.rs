@@ -7,11 +7,13 @@ mod components;
 mod load;
 mod policies;
 mod queries;
+mod renewal;
 mod verbs;
 
 use components::Components;
 pub use load::{LoadError, LoadNotice, Setup};
-use podyard_model::{Millis, Release};
+use podyard_model::Millis;
+pub use renewal::Renewal;
 
 use crate::Logs;
 use crate::controllers::{Task, WorkQueues};
@@ -43,8 +45,8 @@ impl World {
     /// `start` is second 0, in milliseconds since 1970.
     fn empty(setup: &Setup, start: Millis) -> World {
         World {
-            store: Store::new(setup.seed, Release::default().with_quirks(setup.quirks), start),
-            components: Components::new(setup.descheduler_interval),
+            store: Store::new(setup.seed, setup.release, start),
+            components: Components::new(setup),
             timers: Timers::default(),
             queues: WorkQueues::default(),
             logs: Logs::default(),

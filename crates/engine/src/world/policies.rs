@@ -90,7 +90,8 @@ fn enforce_wrapped(
 ) -> Parsed<()> {
     let Some(kind) = Kind::of(&policy) else { return Ok(()) };
     let inside = |remark: Invalid| Invalid::new(format!("in its {kind}, {remark}")).within("data");
-    let Normalized { json, mut notices, .. } = normalize(kind, policy).map_err(inside)?;
+    let Normalized { json, mut notices, .. } =
+        normalize(kind, policy, podyard_model::Release::default()).map_err(inside)?;
     if kind == Kind::KubeSchedulerConfiguration && !has_default_profile(&json) {
         let scheduler = &mut components.scheduler;
         scheduler.configure_second(config_map, &json, &mut notices, store).map_err(inside)?;

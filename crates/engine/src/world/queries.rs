@@ -1,13 +1,13 @@
 //! All that a client can ask of a world. The store or a component answers.
 
-use podyard_model::{Json, Key, Kind, Millis, Ref, Release, SortedMap};
+use podyard_model::{Features, Json, Key, Kind, Millis, Ref, Release, SortedMap};
 
 use crate::descheduler::{Descheduler, Protection, Round, Strategy, Verdict};
 use crate::scheduler::{Config, Decision, Profile};
 use crate::{
     Cluster, DaemonCounts, DaemonNode, EvictionRefusal, HinderedDrain, Logs, NodeId, Pod, PodId,
-    Quirks, Refusal, RefusedClaim, Revision, Rollout, Storm, Uptime, VolumeWait, World,
-    controllers, render,
+    Refusal, RefusedClaim, Revision, Rollout, Storm, Uptime, VolumeWait, World, controllers,
+    render,
 };
 
 /// Time and settings.
@@ -39,7 +39,7 @@ impl World {
         self.store.release()
     }
 
-    pub fn quirks(&self) -> Quirks {
+    pub fn quirks(&self) -> Features {
         self.release().quirks()
     }
 

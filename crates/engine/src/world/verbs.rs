@@ -5,7 +5,7 @@ use podyard_model::{Condition, Feature, Json, Key, Kind, Ref};
 use super::{LoadError, LoadNotice, Setup, load, policies};
 use crate::descheduler::Round;
 use crate::store::{Templates, drop_server_fields};
-use crate::{ApiError, Deletion, DrainHindrance, EvictionRefusal, Evictor, PodId, Quirk, World};
+use crate::{ApiError, Deletion, DrainHindrance, EvictionRefusal, Evictor, PodId, World};
 
 impl World {
     /// The world at second 0, before any component has run, and what was ignored on the way.
@@ -131,9 +131,9 @@ impl World {
         self.components.scheduler.watch_pod(pod);
     }
 
-    pub fn set_quirk(&mut self, quirk: Quirk, on: bool) {
+    pub fn set_quirk(&mut self, quirk: Feature, on: bool) {
         let old = self.store.release();
-        let new = old.with_quirk(quirk, on);
+        let new = old.with(quirk, on);
         let switches = |feature| old.has(feature) != new.has(feature);
         self.act(|components, store| {
             store.set_release(new);

@@ -1,8 +1,9 @@
 //! The forms of a policy, its mistakes, and changes to it.
 
+use podyard_engine::Setup;
 use podyard_engine::descheduler::Strategy;
-use podyard_engine::{Quirk, Setup};
 use podyard_model::Kind;
+use podyard_model::{Feature, Release};
 
 use crate::lab::{Loaded, load, operator, outcomes, owned, policy, rounds, taints};
 
@@ -105,9 +106,10 @@ fn every_strategy_can_be_switched_on_and_off() {
 
 #[test]
 fn a_new_policy_restarts_the_interval_and_the_stale_node_list() {
-    let quirks = [Quirk::DeschedulerStaleNodes].into_iter().collect();
+    let release = Release::default().with(Feature::DeschedulerStaleNodes, true);
     let pod = owned(&["a"]).replace("nodeName: old", "nodeName: new");
-    let mut world = load(&[&pod, &taints("")], Setup { quirks, ..Setup::default() }).unwrap().world;
+    let mut world =
+        load(&[&pod, &taints("")], Setup { release, ..Setup::default() }).unwrap().world;
 
     let mut tainted = world.cluster().find(Kind::Node, "", "new").unwrap().json.clone();
     tainted.set("spec", &world.cluster().find(Kind::Node, "", "old").unwrap().json["spec"]);

@@ -1,7 +1,8 @@
 //! A pod was put on a node after that node was cordoned.
 
 use podyard_engine::scheduler::Plugin;
-use podyard_engine::{Pod, Quirk, World};
+use podyard_engine::{Pod, World};
+use podyard_model::Feature;
 use podyard_model::Kind;
 
 use super::{Chain, Finding, FindingKind, Rule, Severity};
@@ -73,7 +74,7 @@ fn root(world: &World, pod: &Pod) -> Root {
     }
     let profile = world.scheduler_profile(&pod.spec().scheduler);
     let filters = profile.is_some_and(|it| it.filters.contains(&Plugin::NodeUnschedulable));
-    if filters || world.quirks().has(Quirk::SchedulerMissesCordons) {
+    if filters || world.release().has(Feature::SchedulerMissesCordons) {
         Root::CordonMissed
     } else {
         Root::FilterOff

@@ -4,7 +4,7 @@ use podyard_engine::World;
 use podyard_engine::descheduler::{Exclusion, Outcome, Pace, Protection, Strategy};
 use podyard_model::pod::descheduler::{Flag, FlagWord};
 use podyard_model::yaml::to_yaml;
-use podyard_model::{Json, Kind, Name, Quirk, obj, wrapped_policies};
+use podyard_model::{Feature, Json, Kind, Name, obj, wrapped_policies};
 
 use crate::fixes::{Change, Command, Proposal, cost};
 use crate::words::joined;
@@ -146,7 +146,8 @@ pub(super) fn lift(world: &World, strategy: Strategy, outcome: &Outcome) -> Opti
 
 /// The old node list is a defect of one release.
 fn upgrade(world: &World) -> Option<Proposal> {
-    let command = Command::new(format!("quirk disable {}", Quirk::DeschedulerStaleNodes.name()));
+    let command =
+        Command::new(format!("quirk disable {}", Feature::DeschedulerStaleNodes.quirk_name()));
     let title = "upgrade the descheduler to a release that lists the nodes in every round";
     let change = Change::by_command("upgrade", title, cost::ROOT_CAUSE, command);
     Some(with_a_round(world, Proposal::of_commands(&[change])?))

@@ -107,7 +107,7 @@ fn refusals(decision: &Decision) -> Vec<Refusal<'_>> {
     }
     // Those that are equally common come as in the scheduler's message.
     refusals.order_by_key(|refusal| {
-        (Reverse(refusal.nodes.len()), refusal.reason.message(), refusal.gist.detail.clone())
+        (Reverse(refusal.nodes.len()), refusal.reason.newest_message(), refusal.gist.detail.clone())
     });
     refusals
 }

@@ -2,7 +2,7 @@
 
 use podyard_engine::{Cluster, Node, Object, Pod};
 use podyard_model::{
-    GUESSED, HOSTNAME, Json, Kind, NodeTerms, Quantity, normalize, obj, show_amount,
+    GUESSED, HOSTNAME, Json, Kind, NodeTerms, Quantity, Release, normalize, obj, show_amount,
 };
 
 use super::{Change, Command, cost};
@@ -51,7 +51,8 @@ impl NewNodes<'_> {
     }
 
     fn size_in_words(&self, node: &Json) -> String {
-        let stored = normalize(Kind::Node, node.clone()).map_or(Json::Null, |it| it.json);
+        let stored = normalize(Kind::Node, node.clone(), Release::default())
+            .map_or(Json::Null, |it| it.json);
         let size = stored.at("status.allocatable");
         let (cpu, memory) = (size["cpu"].text(), size["memory"].text());
         let mut text =

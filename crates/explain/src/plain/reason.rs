@@ -16,6 +16,7 @@ pub fn headline(reason: &Reason) -> String {
         Taint(_) => "Taint not tolerated",
         NodeName(_) | NotNamed(_) | NamesConflict => "Not the node it names",
         NodeRule { .. } | ProfileAffinity(_) | LabelPresence { .. } => "Labels do not match",
+        FeatureMissing(_) => "Kubelet lacks a feature",
         HostPort { .. } => "Host port taken",
         Insufficient { resource, .. } if resource == "pods" => "Too many pods",
         Insufficient { resource, .. } => return format!("Not enough {}", resource_noun(resource)),
@@ -40,6 +41,10 @@ impl InWords for Reason {
             Cordoned => "The node is cordoned, so it takes no new pods.".into(),
             Taint(taint) => untolerated(taint),
             NodeName(name) => format!("The pod's nodeName is {name}."),
+            FeatureMissing(feature) => format!(
+                "The pod needs {feature}, which the node does not list in status.declaredFeatures. \
+                 A kubelet lists it once it is new enough."
+            ),
             NodeRule { pod, node } => unmet_node_rule(pod, node),
             ProfileAffinity(terms) => {
                 format!("The scheduler profile only uses nodes with {terms}.")

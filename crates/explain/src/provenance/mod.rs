@@ -36,6 +36,8 @@ pub fn of_values(cluster: &Cluster, pod: &Pod) -> Vec<Note> {
     }
     notes.extend(labels::added_selectors(cluster, pod).iter().map(labels::AddedSelector::note));
     notes.extend(priority::from_default_class(cluster, pod));
+    let mut terms = pod.spec().pod_terms.iter();
+    notes.extend(terms.find_map(|term| neighbours::overreach(cluster, pod, term)));
     notes
 }
 
@@ -54,6 +56,9 @@ pub(crate) fn of_reason(world: &World, pod: &Pod, reason: &Reason, nodes: &[&Nam
         Reason::SpreadLabelMissing(key) => notes.extend(labels::unknown_key(cluster, key)),
         Reason::PodAffinity { term, domain: None } => {
             notes.extend(labels::unknown_key(cluster, &term.topology_key));
+        }
+        Reason::PodAntiAffinity { term, .. } | Reason::PodAffinity { term, .. } => {
+            notes.extend(neighbours::overreach(cluster, pod, term));
         }
         Reason::HostPort { holder, .. } => {
             notes.extend(neighbours::port_holder(cluster, pod, holder));

@@ -1,8 +1,8 @@
-//! The pods and the domains behind a taken port or an uneven spread.
+//! The pods and the domains behind a taken port, an affinity or an uneven spread.
 
 use podyard_engine::{Cluster, Pod};
-use podyard_model::pod::Spread;
-use podyard_model::{Key, Name, SortedMap};
+use podyard_model::pod::{PodTerm, Spread};
+use podyard_model::{Key, Kind, Name, SortedMap};
 
 use super::Note;
 use crate::pods::{is_filler, node_ref, workload_of};
@@ -27,6 +27,28 @@ pub(super) fn port_holder(cluster: &Cluster, pod: &Pod, holder: &Key) -> Option<
         text += " With hostNetwork, every containerPort is a host port.";
     }
     Some(Note::new(text, [workload]))
+}
+
+/// The namespaces whose pods a term counts, though its selector leaves them out.
+pub(super) fn overreach(cluster: &Cluster, pod: &Pod, term: &PodTerm) -> Option<Note> {
+    let release = cluster.release();
+    if !term.overreaches_in(release) {
+        return None;
+    }
+    let mut excluded: Vec<_> = cluster.objects(Kind::Namespace).collect();
+    excluded.retain(|namespace| {
+        let name = &namespace.id.key.name;
+        !term.covers(&pod.key.namespace, name, &namespace.labels)
+            && cluster.pods_matching(name, &term.selector).any(|other| other.id != pod.id)
+    });
+    let first = excluded.first()?;
+    let text = format!(
+        "Its namespaceSelector leaves out {}, and yet the pods there count. That is a bug of \
+         Kubernetes {release} (kubernetes#141526): a selector with only NotIn or DoesNotExist \
+         matches every namespace. A further demand with In or Exists avoids it.",
+        listed(excluded.iter().map(|namespace| namespace.name()))
+    );
+    Some(Note::new(text, [first.id.clone()]))
 }
 
 /// The domains that count for a spread, though taints keep the pod off all their nodes.

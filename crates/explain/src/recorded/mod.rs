@@ -58,7 +58,7 @@ impl crate::InWords for Gap {
 pub fn obstacles_on(node: &NodeVerdict) -> Vec<Vec<Obstacle>> {
     let Verdict::Rejected(failures) = &node.verdict else { return Vec::new() };
     let obstacle = |reason: &podyard_engine::Reason| {
-        Obstacle::named_in(&reason.message()).map_or(Obstacle::Unknown, |it| it.check())
+        Obstacle::named_in(&reason.newest_message()).map_or(Obstacle::Unknown, |it| it.check())
     };
     failures.iter().map(|failure| failure.reasons.iter().map(obstacle).collect()).collect()
 }

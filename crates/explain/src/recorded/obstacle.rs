@@ -37,7 +37,7 @@ pub enum Obstacle {
 }
 
 /// A more telling phrase comes before one that it contains.
-const PHRASES: [(&str, Obstacle); 48] = [
+const PHRASES: [(&str, Obstacle); 49] = [
     ("no nodes available to schedule", Obstacle::NoNodes),
     ("is being deleted", Obstacle::ClaimDeleted),
     ("waiting for ephemeral volume", Obstacle::ClaimUnbound),
@@ -84,6 +84,7 @@ const PHRASES: [(&str, Obstacle); 48] = [
     ("PodAntiAffinityRulesNotMatch", Obstacle::PodAntiAffinity),
     ("match pod affinity", Obstacle::PodAffinity),
     ("PodAffinityRulesNotMatch", Obstacle::PodAffinity),
+    ("Pod's required features", Obstacle::Unknown),
     ("CheckServiceAffinity", Obstacle::Unknown),
     ("CheckNodeLabelPresence", Obstacle::Unknown),
 ];

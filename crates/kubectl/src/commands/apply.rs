@@ -3,7 +3,7 @@
 use podyard_engine::{ApiError, Deletion};
 use podyard_model::schema::Type;
 use podyard_model::yaml::documents;
-use podyard_model::{Json, Ref};
+use podyard_model::{Json, Order, Ref};
 
 use super::common_flags::{FILES, WRITE};
 use super::delete::sentence;
@@ -97,7 +97,7 @@ fn replace(cx: &mut Context, manifest: Manifest) -> Handled {
     if cx.args.on("force") && cx.dry_run != DryRun::Client {
         let at_once = Deletion { grace_seconds: Some(0), ..Deletion::default() };
         if cx.world.delete(&id, at_once).is_ok() {
-            cx.out.say(sentence(&id, "deleted"));
+            cx.out.say(sentence(&id, "deleted", cx.world.release()));
         }
         return create_reported(cx, manifest, "replaced");
     }
@@ -154,13 +154,37 @@ fn each_manifest(cx: &mut Context, act: fn(&mut Context, Manifest) -> Handled) -
     }
     let mut setbacks = Vec::new();
     for manifest in manifests::read(cx)? {
-        setbacks.extend(act(cx, manifest).err());
+        let handled = check_strictly(cx, &manifest).and_then(|()| act(cx, manifest));
+        setbacks.extend(handled.err());
     }
     let is_alone = setbacks.len() == 1;
     for setback in setbacks {
         cx.out.check(Err(if is_alone { setback.alone } else { setback.among_others }));
     }
     Ok(())
+}
+
+/// The API server refuses a field that only later releases know, unless `--validate` says not to.
+fn check_strictly(cx: &Context, Manifest { id, json, source }: &Manifest) -> Handled {
+    let is_lenient = matches!(cx.args.text("validate"), "false" | "ignore" | "warn");
+    if is_lenient || cx.dry_run == DryRun::Client {
+        return Ok(());
+    }
+    let remarks = Type::named(id.kind.name()).conform_to(cx.world.release(), &mut json.clone());
+    let later = remarks.map(|remarks| remarks.later_fields).unwrap_or_default();
+    if later.is_empty() {
+        return Ok(());
+    }
+    let mut fields: Vec<_> = later.iter().map(|path| format!("unknown field \"{path}\"")).collect();
+    fields.order();
+    let doing = if cx.world.exists(id) { "patching" } else { "creating" };
+    let (kind, version) = (id.kind, id.kind.api_version().rsplit('/').next().unwrap_or(""));
+    let why = format!("{kind} in version {version:?} cannot be handled as a {kind}");
+    Err(Setback::from(Failure(format!(
+        "Error from server (BadRequest): error when {doing} {source:?}: {why}: strict decoding \
+         error: {}",
+        fields.join(", ")
+    ))))
 }
 
 /// Keeps the object's own text in an annotation, from which the next `apply` learns what it drops.

@@ -1,7 +1,7 @@
 //! `delete`.
 
 use podyard_engine::{Cascade, Deletion};
-use podyard_model::Ref;
+use podyard_model::{Feature, Ref, Release};
 
 use super::common_flags::{
     ALL_NAMESPACES, CHOICE, DRY_RUN, FIELD_SELECTOR, FILES, GRACE_PERIOD, OUTPUT, TIMEOUT,
@@ -72,7 +72,7 @@ fn delete(cx: &mut Context) -> Outcome {
         if matches!(cx.format, Format::Name) {
             cx.out.say(resource_name(id.kind, &id.key.name));
         } else {
-            cx.out.say(sentence(id, done) + cx.dry_run.suffix());
+            cx.out.say(sentence(id, done, cx.world.release()) + cx.dry_run.suffix());
         }
     }
     selection.report_missing(cx);
@@ -106,9 +106,9 @@ fn grace_seconds(args: &Args) -> Option<i64> {
 }
 
 /// `pod "web" deleted from default namespace`.
-pub(super) fn sentence(id: &Ref, done: &str) -> String {
+pub(super) fn sentence(id: &Ref, done: &str, release: Release) -> String {
     let kind = id.kind.qualified(&id.kind.name().to_lowercase());
-    let place = if id.kind.is_namespaced() {
+    let place = if id.kind.is_namespaced() && release.has(Feature::DeleteNamesNamespace) {
         format!(" from {} namespace", id.key.namespace)
     } else {
         String::new()

@@ -1,7 +1,7 @@
 //! Podyard's own steps, for what no kubectl command does.
 
-use podyard_engine::Quirk;
 use podyard_model::Condition;
+use podyard_model::Feature;
 use podyard_model::clock::{from_seconds, parse_duration, to_seconds};
 use podyard_model::limits;
 
@@ -72,7 +72,7 @@ pub(super) static QUIRK: Spec = Spec {
 fn quirk_operand(position: usize, word: &str) -> Meaning {
     if position == 0 {
         Meaning::SETTING
-    } else if Quirk::named(word).is_ok() {
+    } else if Feature::quirk_named(word).is_ok() {
         Meaning::Public
     } else {
         Meaning::Private
@@ -83,7 +83,7 @@ fn quirk(cx: &mut Context) -> Outcome {
     let [verb @ ("enable" | "disable"), name] = words(cx.args)[..] else {
         return Err(usage(&QUIRK));
     };
-    cx.world.set_quirk(Quirk::named(name).map_err(error)?, verb == "enable");
+    cx.world.set_quirk(Feature::quirk_named(name).map_err(error)?, verb == "enable");
     cx.out.say(format!("quirk {name} {verb}d"));
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! `rollout history` and `rollout undo`.
 
+use crate::LAST_APPLIED;
 use podyard_engine::Revision;
-use podyard_model::{Json, Kind, Ref};
+use podyard_model::{Feature, Json, Kind, Ref};
 
 use super::common_flags::{FILES, SELECTOR, WRITE};
 use super::operands;
@@ -80,6 +81,11 @@ fn undo(cx: &mut Context) -> Outcome {
             bail!("no rollbacker has been implemented for {}", id.kind);
         }
         let old = cx.fetch(&id)?;
+        if cx.world.release().has(Feature::UndoWarnsOfApply)
+            && old.at("metadata.annotations").has(LAST_APPLIED)
+        {
+            cx.out.warn(warning_of_apply(&id));
+        }
         let revisions = cx.world.revisions(&id);
         let revision = target_revision(&id, &revisions, wanted)?;
         if old.at("spec.paused").is_true() {
@@ -98,6 +104,17 @@ fn undo(cx: &mut Context) -> Outcome {
         cx.report(id.kind, stored.json, "rolled back");
     }
     Ok(())
+}
+
+fn warning_of_apply(id: &Ref) -> String {
+    format!(
+        "Warning: resource {}/{} was previously managed with 'kubectl apply'. Rolling back will \
+         not update the {LAST_APPLIED} annotation, which may cause unexpected behavior on future \
+         'kubectl apply' operations. Consider using 'kubectl apply' with your previous \
+         configuration file instead.",
+        id.kind.plural(),
+        id.key.name
+    )
 }
 
 /// Revision 0 stands for the one before the latest.

@@ -102,10 +102,10 @@ pub(super) static VERSION: Spec = Spec {
 };
 
 fn version(cx: &mut Context) -> Outcome {
-    cx.out.say(concat!(
-        "Podyard ",
+    cx.out.say(format!(
+        "Podyard {}, which models Kubernetes v{} and descheduler v0.34",
         env!("CARGO_PKG_VERSION"),
-        ", which models Kubernetes v1.34 and descheduler v0.34"
+        cx.world.release()
     ));
     Ok(())
 }

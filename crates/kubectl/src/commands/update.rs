@@ -1,15 +1,15 @@
 //! `edit`, `patch` and `scale`.
 
 use podyard_engine::ApiError;
-use podyard_model::Kind;
 use podyard_model::yaml::to_yaml;
+use podyard_model::{Feature, Kind, Ref, Release};
 
 use super::common_flags::{CHOICE, FILES, LOCAL, OUTPUT, TIMEOUT, WRITE};
 use super::operands;
 use super::spec::{Effect, Export, Spec};
 use crate::EditRequest;
 use crate::context::Context;
-use crate::failure::{Failure, Outcome, bail};
+use crate::failure::{Failure, Outcome, bail, error};
 use crate::flags::Flag;
 use crate::meaning::{Meaning, Part};
 use crate::patch::by_type;
@@ -106,10 +106,7 @@ fn scale(cx: &mut Context) -> Outcome {
     };
     let selection = select(cx, &cx.args.words, Bare::IsRefused)?;
     if selection.found.is_empty() {
-        match selection.missing.first() {
-            Some(id) => bail!("no objects passed to scale {}", ApiError::NotFound(id.clone())),
-            None => bail!("no objects passed to scale"),
-        }
+        return Err(nothing_to_scale(selection.missing.first(), cx.world.release()));
     }
     let expected = cx.args.count("current-replicas");
     cx.change_each(&selection.found, &mut |_, json, _| {
@@ -127,4 +124,14 @@ fn scale(cx: &mut Context) -> Outcome {
     });
     selection.report_missing(cx);
     Ok(())
+}
+
+fn nothing_to_scale(missing: Option<&Ref>, release: Release) -> Failure {
+    match missing.cloned().map(ApiError::NotFound) {
+        Some(not_found) if release.has(Feature::ScaleSaysNotFound) => not_found.into(),
+        Some(not_found) if release.has(Feature::ScaleNamesWhatIsMissing) => {
+            error(format!("no objects passed to scale {not_found}"))
+        }
+        _ => error("no objects passed to scale"),
+    }
 }

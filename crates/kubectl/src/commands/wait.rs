@@ -39,7 +39,7 @@ fn goal(text: &str) -> Meaning {
 }
 
 fn wait(cx: &mut Context) -> Outcome {
-    let goal = Goal::parse(cx.args.text("for"))?;
+    let goal = Goal::parse(cx.args.text("for"), cx.world.release())?;
     let mut selection = select(cx, &cx.args.words, Bare::IsRefused)?;
     if selection.is_empty() && !matches!(goal, Goal::Deleted) {
         bail!("no matching resources found");

@@ -1,7 +1,7 @@
 //! Node, with what its pods take.
 
 use podyard_engine::{Pod, World};
-use podyard_model::{Json, Order, Resources, show_amount};
+use podyard_model::{Json, Order, Release, Resources, show_amount};
 
 use super::columns::{AGE, NAME};
 use super::{Printer, Subject};
@@ -17,7 +17,7 @@ pub(super) const PRINTER: Printer = Printer {
         Column::computed("STATUS", status),
         Column::computed("ROLES", roles),
         AGE,
-        Column::new("VERSION", "{status.nodeInfo.kubeletVersion|v1.34.3}"),
+        Column::of_release("VERSION", version),
         Column::computed("INTERNAL-IP", |node| address(node, "InternalIP")).wide(),
         Column::computed("EXTERNAL-IP", |node| address(node, "ExternalIP")).wide(),
         Column::new("OS-IMAGE", "{status.nodeInfo.osImage|<unknown>}").wide(),
@@ -141,6 +141,11 @@ fn status(node: &Json) -> String {
     };
     let cordon = if node.at("spec.unschedulable").is_true() { ",SchedulingDisabled" } else { "" };
     [readiness, cordon].concat()
+}
+
+fn version(node: &Json, release: Release) -> String {
+    let stated = node.at("status.nodeInfo.kubeletVersion").some_name();
+    stated.map_or_else(|| format!("v{release}.0"), String::from)
 }
 
 fn roles(node: &Json) -> String {

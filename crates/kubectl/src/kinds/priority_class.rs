@@ -1,5 +1,7 @@
 //! PriorityClass.
 
+use podyard_model::Feature;
+
 use super::columns::{AGE, NAME};
 use super::{Printer, Subject};
 use crate::print::Sheet;
@@ -12,7 +14,8 @@ pub(super) const PRINTER: Printer = Printer {
         Column::new("VALUE", "{value|0}"),
         Column::new("GLOBAL-DEFAULT", "{globalDefault|false}"),
         AGE,
-        Column::new("PREEMPTIONPOLICY", "{preemptionPolicy}"),
+        Column::new("PREEMPTIONPOLICY", "{preemptionPolicy}")
+            .since(Feature::PreemptionPolicyColumn),
     ],
     fields: &[],
     describe,

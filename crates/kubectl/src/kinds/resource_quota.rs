@@ -1,6 +1,6 @@
 //! ResourceQuota.
 
-use podyard_model::Json;
+use podyard_model::{Feature, Json};
 
 use super::columns::{AGE, NAME};
 use super::{Printer, Subject};
@@ -9,7 +9,13 @@ use crate::print::table::Column;
 use crate::print::{Sheet, filled};
 
 pub(super) const PRINTER: Printer = Printer {
-    columns: &[NAME, Column::computed("REQUEST", requests), Column::computed("LIMIT", limits), AGE],
+    columns: &[
+        NAME,
+        AGE.until(Feature::QuotaAgeComesLast),
+        Column::computed("REQUEST", requests),
+        Column::computed("LIMIT", limits),
+        AGE.since(Feature::QuotaAgeComesLast),
+    ],
     fields: &[],
     describe,
     describes_events: false,

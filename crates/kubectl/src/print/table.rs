@@ -1,6 +1,6 @@
 //! The tables of `get`.
 
-use podyard_model::{Json, Millis, Ref};
+use podyard_model::{Feature, Json, Millis, Ref, Release};
 
 use super::fill::fill;
 use super::{Format, align};
@@ -14,32 +14,51 @@ pub struct Column {
     heading: &'static str,
     cell: Cell,
     is_wide: bool,
+    /// A feature that must be on, or off, for the column to be there.
+    needs: Option<(Feature, bool)>,
 }
 
 enum Cell {
     Template(&'static str),
     Computed(fn(&Json) -> String),
     Timed(fn(&Json, Millis) -> String),
+    OfRelease(fn(&Json, Release) -> String),
 }
 
 impl Column {
     /// The cell is a template, as [`fill`] reads it.
     pub const fn new(heading: &'static str, template: &'static str) -> Column {
-        Column { heading, cell: Cell::Template(template), is_wide: false }
+        Column { heading, cell: Cell::Template(template), is_wide: false, needs: None }
     }
 
     pub const fn computed(heading: &'static str, show: fn(&Json) -> String) -> Column {
-        Column { heading, cell: Cell::Computed(show), is_wide: false }
+        Column { heading, cell: Cell::Computed(show), is_wide: false, needs: None }
     }
 
     /// The cell is computed from the object and the time, in milliseconds since 1970.
     pub const fn timed(heading: &'static str, show: fn(&Json, Millis) -> String) -> Column {
-        Column { heading, cell: Cell::Timed(show), is_wide: false }
+        Column { heading, cell: Cell::Timed(show), is_wide: false, needs: None }
+    }
+
+    pub const fn of_release(heading: &'static str, show: fn(&Json, Release) -> String) -> Column {
+        Column { heading, cell: Cell::OfRelease(show), is_wide: false, needs: None }
     }
 
     /// Shown only with `-o wide`.
     pub const fn wide(self) -> Column {
         Column { is_wide: true, ..self }
+    }
+
+    pub const fn since(self, feature: Feature) -> Column {
+        Column { needs: Some((feature, true)), ..self }
+    }
+
+    pub const fn until(self, feature: Feature) -> Column {
+        Column { needs: Some((feature, false)), ..self }
+    }
+
+    fn is_in(&self, release: Release) -> bool {
+        self.needs.is_none_or(|(feature, on)| release.has(feature) == on)
     }
 
     fn names_the_row(&self) -> bool {
@@ -54,6 +73,7 @@ pub struct Table<'a> {
     label_columns: Vec<&'a str>,
     shows_labels: bool,
     now: Millis,
+    release: Release,
     text: String,
 }
 
@@ -67,12 +87,14 @@ impl<'a> Table<'a> {
             shown.push(&NAMESPACE);
         }
         shown.extend(columns.iter().filter(|column| is_wide || !column.is_wide));
+        shown.retain(|column| column.is_in(cx.world.release()));
         let mut table = Table {
             shows_kind: args.on("show-kind"),
             columns: shown,
             label_columns: args.list("label-columns"),
             shows_labels: args.on("show-labels"),
             now: cx.now(),
+            release: cx.world.release(),
             text: String::new(),
         };
         if !args.on("no-headers") {
@@ -102,6 +124,7 @@ impl<'a> Table<'a> {
                     Cell::Template(template) => fill(text, template, &item.json, self.now),
                     Cell::Computed(show) => *text += &show(&item.json),
                     Cell::Timed(show) => *text += &show(&item.json, self.now),
+                    Cell::OfRelease(show) => *text += &show(&item.json, self.release),
                 }
             }
             text.push('\t');

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use podyard_engine::{Deletion, DrainHindrance, Evictor, Pod, PodId, World};
 use podyard_model::clock::{SECOND, seconds};
-use podyard_model::{Key, Kind, Millis, Name, Ref, Selector};
+use podyard_model::{Feature, Key, Kind, Millis, Name, Ref, Release, Selector};
 
 use super::{Deadline, Task};
 use crate::Output;
@@ -101,12 +101,18 @@ impl Options {
         } else if self.force {
             Verdict::Goes(Some("deleting Pods that declare no controller"))
         } else {
-            // kubectl 1.34 does say "cannot delete" twice.
-            Verdict::Blocks(
-                DrainHindrance::NoController,
-                "cannot delete Pods that declare no controller (use --force to override)",
-            )
+            Verdict::Blocks(DrainHindrance::NoController, without_controller(world.release()))
         }
+    }
+}
+
+fn without_controller(release: Release) -> &'static str {
+    if release.has(Feature::DrainSaysCannotDeleteOnce) {
+        "Pods that declare no controller (use --force to override)"
+    } else if release.has(Feature::DrainSaysThatDeclare) {
+        "cannot delete Pods that declare no controller (use --force to override)"
+    } else {
+        "Pods declare no controller (use --force to override)"
     }
 }
 
@@ -164,7 +170,7 @@ impl Drain {
             let mut leavers = match listed {
                 Ok(leavers) => leavers,
                 Err(refusals) => {
-                    self.end_node(node, refusals, out);
+                    self.end_node(node, refusals, world.release(), out);
                     continue;
                 }
             };
@@ -177,7 +183,7 @@ impl Drain {
                 return next;
             }
             let errors = self.report_stuck(&node, out);
-            self.end_node(node, errors, out);
+            self.end_node(node, errors, world.release(), out);
         }
         self.report_failed_nodes(world, out);
         None
@@ -328,14 +334,15 @@ impl Drain {
         errors
     }
 
-    fn end_node(&mut self, node: Name, errors: Vec<String>, out: &mut Output) {
+    fn end_node(&mut self, node: Name, errors: Vec<String>, release: Release, out: &mut Output) {
         self.nodes.pop_front();
         if errors.is_empty() {
             out.say(format!("node/{node} drained{}", self.options.dry_run.suffix()));
             return;
         }
+        let gap = if release.has(Feature::DrainErrorHasSpace) { " " } else { "" };
         out.warn(format!(
-            "error: unable to drain node \"{node}\" due to error: {}, continuing command...",
+            "error: unable to drain node \"{node}\" due to error:{gap}{}, continuing command...",
             aggregate(&errors)
         ));
         self.failed_nodes.push(node);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use podyard_engine::World;
-use podyard_model::{Json, Millis, Ref};
+use podyard_model::{Feature, Json, Millis, Ref, Release};
 
 use super::{Deadline, timed_out};
 use crate::Output;
@@ -28,11 +28,11 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub fn parse(text: &str) -> Outcome<Goal> {
+    pub fn parse(text: &str, release: Release) -> Outcome<Goal> {
         let (form, detail) = text.split_once('=').unwrap_or((text, ""));
         match form.to_lowercase().as_str() {
             "delete" => Ok(Goal::Deleted),
-            "create" => Ok(Goal::Created),
+            "create" if release.has(Feature::WaitForCreate) => Ok(Goal::Created),
             "condition" if !detail.is_empty() => {
                 let (name, status) = detail.split_once('=').unwrap_or((detail, "true"));
                 Ok(Goal::Condition { name: name.into(), status: status.into() })

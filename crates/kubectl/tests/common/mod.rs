@@ -2,7 +2,7 @@
 
 use podyard_engine::{Setup, World};
 use podyard_kubectl::{Output, Shell, Status};
-use podyard_model::{Json, Kind};
+use podyard_model::{Json, Kind, Release};
 
 #[derive(Clone)]
 pub struct Terminal {
@@ -11,16 +11,17 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn of(objects: &[Json]) -> Terminal {
+    pub fn of(objects: &[Json], release: Release) -> Terminal {
         let objects: Vec<_> =
             objects.iter().map(|json| (Kind::of(json).unwrap(), json.clone())).collect();
-        let (world, _) = World::load(&Setup::default(), &objects).unwrap();
+        let (world, _) = World::load(&Setup { release, ..Setup::default() }, &objects).unwrap();
         Terminal { world, shell: Shell::new(Default::default()) }
     }
 
     /// A cluster of this YAML, some seconds after loading.
     pub fn new(yaml: &str) -> Terminal {
-        let mut terminal = Terminal::of(&podyard_model::yaml::documents(yaml).unwrap());
+        let mut terminal =
+            Terminal::of(&podyard_model::yaml::documents(yaml).unwrap(), Release::default());
         terminal.pass(5);
         terminal
     }

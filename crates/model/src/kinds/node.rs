@@ -89,6 +89,7 @@ pub struct NodeSpec {
     pub conditions: Vec<Condition>,
     /// Image names with their sizes in bytes.
     pub images: Vec<(Name, i64)>,
+    pub declared_features: Vec<Name>,
 }
 
 impl NodeSpec {
@@ -110,6 +111,7 @@ impl NodeSpec {
             ready,
             conditions: Condition::ALL.into_iter().filter(is_reported).collect(),
             images: images(json),
+            declared_features: json.at("status.declaredFeatures").names(),
         })
     }
 

@@ -88,8 +88,9 @@ pub(super) fn notices(pod: &Json) -> Vec<Invalid> {
     for (index, toleration) in pod.at("spec.tolerations").items().iter().enumerate() {
         if Toleration::is_numeric(toleration) {
             let operator = &toleration["operator"];
-            let why =
-                format!("the operator {operator} is newer than 1.34, so this tolerates nothing");
+            let why = format!(
+                "the operator {operator} needs a feature gate that is off by default, so this tolerates nothing"
+            );
             let notice = Invalid::new(why).within("operator").under(Segment::Index(index));
             notices.push(notice.within("spec.tolerations"));
         }
@@ -148,9 +149,12 @@ pub fn check_pod_update(old: &Json, new: &Json, moves: bool) -> Parsed<()> {
         }
     }
     let old_gates = old["schedulingGates"].items();
-    if new["schedulingGates"].items().iter().any(|gate| !old_gates.contains(gate)) {
-        let why = "only deletion is allowed, but found new scheduling gate";
-        return Err(Invalid::forbidden(why).within("spec.schedulingGates"));
+    let mut gates = new["schedulingGates"].items().iter().enumerate();
+    if let Some((index, gate)) = gates.find(|(_, gate)| !old_gates.contains(gate)) {
+        let name = gate["name"].text();
+        let why = format!("only deletion is allowed, but found new scheduling gate '{name}'");
+        let refusal = Invalid::forbidden(&why).within("name").under(Segment::Index(index));
+        return Err(refusal.within("spec.schedulingGates"));
     }
     let is_gated = !old_gates.is_empty();
     if moves || fixed_part(old, is_gated) != fixed_part(new, is_gated) {

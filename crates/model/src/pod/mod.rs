@@ -22,12 +22,14 @@ use crate::choice::choices;
 use crate::clock::seconds;
 use crate::names::check_dns_label;
 use crate::{
-    Invalid, Json, Labels, Millis, Name, NodeRule, NodeTerms, Parsed, PreferredNodes, Resources,
-    Toleration,
+    Feature, Invalid, Json, Labels, Millis, Name, NodeRule, NodeTerms, Parsed, PreferredNodes,
+    Release, Resources, Toleration,
 };
 
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+/// The one declared feature that a pod can need under the default feature gates.
+pub const RESTARTS_ALL: &str = "RestartAllContainersOnContainerExits";
 pub const DEFAULT_SCHEDULER: &str = "default-scheduler";
 /// The priority of `system-cluster-critical`, from which a pod counts as critical.
 pub const CRITICAL_PRIORITY: i64 = 2_000_000_000;
@@ -82,6 +84,10 @@ pub struct PodSpec {
     pub has_resource_claims: bool,
     /// The images of the init containers and then the others, each with a tag.
     pub images: Vec<Name>,
+    /// Those of its volumes, likewise.
+    pub volume_images: Vec<Name>,
+    /// What its node must list among its `declaredFeatures`.
+    pub needed_feature: Option<&'static str>,
     pub on_host_network: bool,
     pub host_ports: Vec<HostPort>,
     pub tolerations: Vec<Toleration>,
@@ -126,6 +132,8 @@ impl PodSpec {
             has_pod_resources: !json["resources"].is_empty(),
             has_resource_claims: !json["resourceClaims"].is_empty(),
             images,
+            volume_images: volume_images(json),
+            needed_feature: needed_feature(json),
             on_host_network: json["hostNetwork"].is_true(),
             host_ports: HostPort::parse_all(json)?,
             tolerations: json.field("tolerations", Toleration::parse_all)?,
@@ -143,6 +151,18 @@ impl PodSpec {
             os: json.at("os.name").as_str().map(Name::from),
             descheduler: descheduler::Flags::of_pod(json).map(Arc::new),
         })
+    }
+
+    /// As the scheduler and the kubelet of a release count it.
+    pub fn counted_as_in(mut self, release: Release) -> PodSpec {
+        if !release.has(Feature::SidecarHostPorts) {
+            self.host_ports.retain(|port| !port.is_of_sidecar);
+        }
+        if !release.has(Feature::SidecarsFillNodes) {
+            self.demand.placed =
+                requests::with_sidecars_as_init(&self.all_containers, &self.overhead());
+        }
+        self
     }
 
     /// The containers that are not init containers. There is at least one.
@@ -194,7 +214,21 @@ fn is_sidecar(init_container: &Json) -> bool {
 
 fn tagged_image(container: &Json) -> Parsed<Name> {
     check_dns_label(&container.required_name("name")?).map_err(|error| error.within("name"))?;
-    let image = container["image"].name();
+    Ok(with_tag(container["image"].name()))
+}
+
+fn with_tag(image: Name) -> Name {
     let has_tag = image.rfind(':') > image.rfind('/');
-    Ok(if has_tag { image } else { format!("{image}:latest").into() })
+    if has_tag { image } else { format!("{image}:latest").into() }
+}
+
+fn volume_images(spec: &Json) -> Vec<Name> {
+    let volumes = spec["volumes"].items().iter();
+    volumes.filter_map(|volume| volume.at("image.reference").some_name()).map(with_tag).collect()
+}
+
+fn needed_feature(spec: &Json) -> Option<&'static str> {
+    let containers = CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items());
+    let mut rules = containers.flat_map(|container| container["restartPolicyRules"].items());
+    rules.any(|rule| rule["action"].text() == "RestartAllContainers").then_some(RESTARTS_ALL)
 }

@@ -6,7 +6,9 @@ use super::{PREFERRED, REQUIRED, is_sidecar};
 use crate::choice::choices;
 use crate::names::check_label_key;
 use crate::node_rule::weight;
-use crate::{Invalid, Json, Labels, Name, Parsed, Requirement, Segment, Selector};
+use crate::{
+    Feature, Invalid, Json, Labels, Name, Parsed, Release, Requirement, Segment, Selector,
+};
 
 choices! {
     pub enum Protocol { TCP, UDP, SCTP }
@@ -30,6 +32,7 @@ pub struct HostPort {
     pub protocol: Protocol,
     /// `None` for every address.
     pub address: Option<Name>,
+    pub(super) is_of_sidecar: bool,
 }
 
 impl HostPort {
@@ -43,7 +46,9 @@ impl HostPort {
         let of_sidecars = spec.each("initContainers", |container| {
             if is_sidecar(container) { ports_of(container) } else { Ok(Vec::new()) }
         })?;
-        Ok(of_main.into_iter().chain(of_sidecars).flatten().collect())
+        let of_sidecars =
+            of_sidecars.into_iter().flatten().map(|port| HostPort { is_of_sidecar: true, ..port });
+        Ok(of_main.into_iter().flatten().chain(of_sidecars).collect())
     }
 
     /// `None` for a port that is not opened on the host.
@@ -57,7 +62,7 @@ impl HostPort {
         }
         let address = json["hostIP"].some_name().filter(|address| address != "0.0.0.0");
         let port = if on_host_network { inside } else { outside };
-        Ok(port.map(|port| HostPort { port, protocol, address }))
+        Ok(port.map(|port| HostPort { port, protocol, address, is_of_sidecar: false }))
     }
 
     pub fn conflicts_with(&self, other: &HostPort) -> bool {
@@ -120,6 +125,14 @@ impl PodTerm {
 
     pub fn is_required(&self) -> bool {
         self.weight.is_none()
+    }
+
+    /// Whether the release takes it, as a term of the pod being placed, to cover every namespace
+    /// though its selector leaves some out. The scheduler then holds that against no labels.
+    pub fn overreaches_in(&self, release: Release) -> bool {
+        release.has(Feature::NamespaceSelectorMatchesUnlabelled)
+            && !self.namespace_selector.is_everything()
+            && self.namespace_selector.matches(&Labels::default())
     }
 
     /// Whether the term, on a pod in `home`, looks at the pods of a namespace with these labels.

@@ -1,6 +1,6 @@
 //! What a whole pod asks of a node, given its containers, sidecars and overhead.
 
-use super::{CONTAINER_LISTS, Container, Side, peak};
+use super::{CONTAINER_LISTS, Container, ContainerRole, Side, peak};
 use crate::choice::choices;
 use crate::{Invalid, Json, Name, Parsed, Quantities, Quantity, Resources, Segment};
 
@@ -53,7 +53,7 @@ impl Demand {
         };
         let requests = Resources { pods: 1, ..requests_assuming(&[]) };
 
-        // In 1.34 NodeResourcesFit scores the incoming pod by its containers alone.
+        // NodeResourcesFit scores the incoming pod by its containers alone.
         let mut of_containers = peak(containers, Side::Requests, &ASSUMED);
         of_containers.add(&overhead, 1);
         let incoming = Compute::of(&of_containers);
@@ -85,6 +85,17 @@ impl Demand {
             Side::Limits => &self.limits,
         }
     }
+}
+
+/// With the assumed amounts, and as if each sidecar ended before the next container starts.
+pub(super) fn with_sidecars_as_init(containers: &[Container], overhead: &Resources) -> Compute {
+    let mut containers = containers.to_vec();
+    for sidecar in containers.iter_mut().filter(|it| it.role == ContainerRole::Sidecar) {
+        sidecar.role = ContainerRole::Init;
+    }
+    let mut requests = peak(&containers, Side::Requests, &ASSUMED);
+    requests.add(overhead, 1);
+    Compute::of(&requests)
 }
 
 /// Overhead raises only the limits that there are.

@@ -1,6 +1,8 @@
 //! The nodes that the text implies, and the load that it shows only as a sum.
 
-use podyard_model::{Json, Kind, Name, NodeSpec, Quantities, Resources, normalize, show_amount};
+use podyard_model::{
+    Json, Kind, Name, NodeSpec, Quantities, Release, Resources, normalize, show_amount,
+};
 
 use super::scene::{Id, Scene};
 use super::{obstacles, pod_rules};
@@ -30,7 +32,8 @@ pub(super) fn requested_by(pods: &[Id], scene: &Scene) -> Resources {
 }
 
 pub(crate) fn size_of(node: &Thing) -> Resources {
-    let spec = normalize(Kind::Node, node.json.clone()).and_then(|it| NodeSpec::parse(&it.json));
+    let spec = normalize(Kind::Node, node.json.clone(), Release::default())
+        .and_then(|it| NodeSpec::parse(&it.json));
     spec.map(|spec| spec.allocatable).unwrap_or_default()
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use podyard_engine::{Setup, World};
 use podyard_kubectl::merge;
 use podyard_model::pod::Template;
-use podyard_model::{Json, Kind, Name, SortedMap, normalize, obj};
+use podyard_model::{Json, Kind, Name, Release, SortedMap, normalize, obj};
 
 use super::validity;
 use crate::describe::owned_by;
@@ -195,7 +195,8 @@ impl Scene {
 
     /// A pod as the engine sees it.
     pub fn view_of(&self, pod: Id) -> Option<Arc<Template>> {
-        let normalized = normalize(Kind::Pod, validity::filled_in(&self[pod])).ok()?;
+        let normalized =
+            normalize(Kind::Pod, validity::filled_in(&self[pod]), Release::default()).ok()?;
         Template::parse(&normalized.json).ok().map(Arc::new)
     }
 

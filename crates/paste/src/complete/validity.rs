@@ -1,7 +1,7 @@
 //! Gives objects what the API server demands and output does not show.
 
 use podyard_model::pod::CONTAINER_LISTS;
-use podyard_model::{Invalid, Json, Kind, Parsed, View, normalize, obj};
+use podyard_model::{Invalid, Json, Kind, Parsed, Release, View, normalize, obj};
 
 use super::scene::Scene;
 use crate::thing::{Aspect, Source, Thing};
@@ -10,7 +10,7 @@ use crate::thing::{Aspect, Source, Thing};
 pub(super) const ANYWHERE: &str = "driver.longhorn.io";
 
 pub(super) fn check(kind: Kind, json: &Json) -> Parsed<()> {
-    View::parse(kind, &normalize(kind, json.clone())?.json).map(drop)
+    View::parse(kind, &normalize(kind, json.clone(), Release::default())?.json).map(drop)
 }
 
 pub(crate) fn is_valid_spec(spec: Json) -> bool {

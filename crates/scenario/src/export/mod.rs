@@ -43,10 +43,11 @@ pub fn export(scenario: &Scenario, variant: Option<&str>) -> Result<Export, Prob
     if scenario.objects.iter().any(|object| object.kind == Kind::Veto) {
         export.remarks.push("Each Veto is left out: it stands for a webhook of your own.".into());
     }
-    if let Some(quirk) = scenario.quirks.iter().next() {
-        export
-            .remarks
-            .push(format!("Quirks such as {} need the old release that had them.", quirk.name()));
+    if let Some(quirk) = scenario.release.quirks().iter().next() {
+        export.remarks.push(format!(
+            "Quirks such as {} need the old release that had them.",
+            quirk.quirk_name()
+        ));
     }
     lines.push(format!("sleep {}", to_seconds(script.initial_wait)));
     let mut translator = Translator::new(&scenario.files, objects::prepare_input);
@@ -79,7 +80,8 @@ pub fn export(scenario: &Scenario, variant: Option<&str>) -> Result<Export, Prob
     for (path, text) in translator.used_files() {
         export.files.push((format!("files/{path}"), text));
     }
-    export.files.push((SCRIPT.into(), format!("{PREAMBLE}\n{}", lines.join("\n"))));
+    let played_as = format!("say 'Podyard played this as Kubernetes {}.'", scenario.release);
+    export.files.push((SCRIPT.into(), format!("{PREAMBLE}\n{played_as}\n{}", lines.join("\n"))));
     Ok(export)
 }
 

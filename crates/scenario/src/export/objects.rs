@@ -1,7 +1,7 @@
 //! Makes a scenario's objects fit to be created on a real cluster.
 
 use podyard_model::yaml::documents;
-use podyard_model::{Json, Kind, Name, Order, SortedSet, normalize, obj};
+use podyard_model::{Json, Kind, Name, Order, Release, SortedSet, normalize, obj};
 
 use crate::{Object, Scenario};
 
@@ -79,7 +79,7 @@ fn fit(kind: Kind, written: &Json) -> Json {
     if kind.is_policy() {
         return written.clone();
     }
-    let mut json = normalize(kind, written.clone())
+    let mut json = normalize(kind, written.clone(), Release::default())
         .map_or_else(|_| written.clone(), |normalized| normalized.json);
     for path in ASSIGNED {
         json.set(path, Json::Null);

@@ -35,6 +35,9 @@ pub(super) struct Found {
     /// The YAML that was read, but for what has been changed to fit the rest of a paste.
     pub pieces: Vec<Arc<Piece>>,
     pub is_completed: bool,
+    /// Whether the Scenario was made from a paste, and not written.
+    pub is_story_supposed: bool,
+    pub server_version: Option<podyard_model::VersionReading>,
     /// Whether a component or the author says in the text that something is wrong.
     pub reports_trouble: bool,
 }

@@ -18,7 +18,7 @@ pub(crate) use pasted::as_plain_yaml;
 use podyard_engine::{LoadError, LoadNotice, Setup, World};
 use podyard_model::{Kind, Ref, SortedSet, ZONE, obj};
 
-use crate::{Object, Problem, Scenario, Step};
+use crate::{Object, Problem, ReleaseSource, Scenario, Step};
 
 /// A text, and the name by which messages call it. Pasted text has an empty name.
 #[derive(Clone, Debug)]
@@ -78,6 +78,7 @@ impl Scenario {
     pub fn load(sources: Vec<Source>) -> Result<Scenario, Problem> {
         size::check(&sources)?;
         let mut found = pasted::read(sources)?;
+        let has_own_story = !found.scenarios.is_empty() && !found.is_story_supposed;
         let mut scenario = spec::read(&mut found)?;
         found.remarks.extend(other_kinds::remarks(&found.others));
         // What was shared has lost its Secrets and accounts, and carries the notice that it had.
@@ -89,6 +90,9 @@ impl Scenario {
         scenario.losses = found.losses;
         scenario.objects = Arc::new(found.objects);
         scenario.others = Arc::new(found.others.into_iter().map(|(json, _)| json).collect());
+        if !has_own_story {
+            scenario.infer_release(found.server_version);
+        }
         scenario.notices.extend(scenario.notices_of_controls());
         if found.reports_trouble {
             pasted::doubt_an_all_clear(&mut scenario);
@@ -115,6 +119,10 @@ impl Scenario {
         self.notices.append(&mut more.notices);
         self.losses.append(&mut more.losses);
         self.made_with = None;
+        if self.release_source == ReleaseSource::Nothing {
+            self.release = self.release.at(more.release.version());
+            self.release_source = more.release_source;
+        }
         if !more.name.is_empty() {
             let Scenario { objects, others, notices, losses, .. } = std::mem::take(self);
             *self = Scenario { objects, others, notices, losses, made_with: None, ..more };
@@ -141,7 +149,7 @@ impl Scenario {
 pub(crate) fn build_world(flat: &Scenario) -> Result<(World, Vec<Remark>), Problem> {
     let setup = Setup {
         seed: flat.seed,
-        quirks: flat.quirks,
+        release: flat.release,
         descheduler_interval: flat.descheduler_interval,
     };
     let (given, changes) = changes::split(&flat.objects);

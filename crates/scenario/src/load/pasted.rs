@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use podyard_explain::words::counted;
-use podyard_model::{Invalid, Json, Kind, NOT_REPRODUCED, UNREAD, obj, yaml};
+use podyard_model::{
+    Invalid, Json, Kind, NOT_REPRODUCED, UNREAD, Version, VersionReading, obj, yaml,
+};
 use podyard_paste::{
     Completed, Paste, Skipped, Why, is_manifest, needs_nodes_supposed, without_margin,
 };
@@ -11,7 +13,7 @@ use podyard_paste::{
 use super::collect::Found;
 use super::origin::Piece;
 use super::{Origin, Remark, Source};
-use crate::{Halt, Object, Player, Problem, Scenario, findings_and_remarks, work_budget};
+use crate::{Halt, Object, Player, Problem, Scenario, findings_and_remarks, release, work_budget};
 
 const NOTHING_FOUND: &str = "the input has no Kubernetes object and no Scenario. Give manifests, \
     the output of kubectl get or describe, or a FailedScheduling message";
@@ -46,6 +48,8 @@ impl Reader {
             let paste = Paste::read(&whole.text);
             // A file that is meant as YAML and has a mistake gets its error.
             if paste.has_output() || paste.has_surroundings || paste.shows_trouble() {
+                let named = self.found.server_version.or_else(|| release::of_server(&whole.text));
+                self.found.server_version = named;
                 return self.take_paste(paste, &whole.file);
             }
         }
@@ -192,7 +196,13 @@ impl Reader {
             .objects
             .extend(completed.added.into_iter().map(|(kind, json)| Object::new(kind, json)));
         if !completed.steps.is_empty() {
-            let spec = obj! {"title" => "Your cluster", "steps" => Json::list(completed.steps)};
+            let reading = found.server_version.or_else(|| release::of_nodes(&found.objects));
+            let spec = obj! {
+                "title" => "Your cluster",
+                "release" => reading.map_or(Version::NEWEST, VersionReading::nearest).to_string(),
+                "steps" => Json::list(completed.steps),
+            };
+            found.is_story_supposed = true;
             let story = obj! {"apiVersion" => "podyard/v1", "kind" => "Scenario", "spec" => spec};
             let piece =
                 Arc::new(Piece { file: None, lines_before: 0, text: yaml::to_yaml(&story) });

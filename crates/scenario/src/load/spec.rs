@@ -1,15 +1,19 @@
 //! Reads the `Scenario` document.
 
-use podyard_engine::{Quirk, Quirks};
 use podyard_kubectl::{Part, dedent, rewrite_line};
 use podyard_model::clock::{from_seconds, parse_duration};
 use podyard_model::schema::Type;
-use podyard_model::{Invalid, Json, Millis, Parsed, Segment, SortedSet, limits, yaml};
+use podyard_model::{
+    Feature, Features, Invalid, Json, Millis, Parsed, Release, Segment, SortedSet, Version,
+    VersionReading, limits, yaml,
+};
 
 use super::collect::Found;
 use super::{Origin, Remark, clean_command};
 use crate::control::MOST_CONTROLS;
-use crate::{Control, Expectation, FixesShown, MadeWith, Problem, Scenario, Step, Variant};
+use crate::{
+    Control, Expectation, FixesShown, MadeWith, Problem, ReleaseSource, Scenario, Step, Variant,
+};
 
 const SUBJECT: &str = "Scenario";
 
@@ -28,6 +32,7 @@ pub(super) fn read(found: &mut Found) -> Result<Scenario, Problem> {
         .extend(ignored.into_iter().map(|cause| Remark::new(Some(&origin), SUBJECT.into(), cause)));
     report_losses_in_inputs(&json["spec"], &origin.key("spec"), found);
     let mut scenario = json.field("spec", read_spec).map_err(invalid)?;
+    scenario.notices.extend(unmodelled_releases(&json["spec"]).map(Problem::new));
     scenario.name = json
         .at("metadata.name")
         .as_str()
@@ -154,6 +159,7 @@ fn read_spec(spec: &Json) -> Parsed<Scenario> {
         let twice = Invalid::new(format!("Duplicate value: {:?}", variants[index].name));
         return Err(twice.within("name").under(Segment::Index(index)).within("variants"));
     }
+    let version = spec.optional("release", read_version)?.unwrap_or(Version::UNSTATED);
     let made_with = &spec["madeWith"];
     let texts = |list: &Json| list.items().iter().map(|item| item.text().into()).collect();
     Ok(Scenario {
@@ -163,7 +169,12 @@ fn read_spec(spec: &Json) -> Parsed<Scenario> {
         wait: spec.optional("wait", duration)?,
         initial_wait: spec.optional("initialWait", duration)?,
         descheduler_interval: spec.optional("deschedulerInterval", duration)?,
-        quirks: spec.field("quirks", read_quirks)?,
+        release: Release::from(version).with_quirks(spec.field("quirks", read_quirks)?),
+        release_source: if spec.has("release") {
+            ReleaseSource::Chosen
+        } else {
+            ReleaseSource::Unstated
+        },
         steps: spec.field("steps", read_steps)?,
         expect: spec.each("expect", Expectation::parse)?,
         variants,
@@ -198,6 +209,7 @@ fn read_variant(json: &Json) -> Parsed<Variant> {
     Ok(Variant {
         name: json.required_name("name")?.into(),
         description: json["description"].text().into(),
+        release: json.optional("release", read_version)?,
         quirks: json.optional("quirks", read_quirks)?,
         initial_wait: json.optional("initialWait", duration)?,
         steps: json.optional("steps", read_steps)?,
@@ -221,9 +233,19 @@ fn read_step_expectation(json: &Json) -> Parsed<Expectation> {
     Expectation::parse(json)
 }
 
-fn read_quirks(list: &Json) -> Parsed<Quirks> {
+fn read_version(json: &Json) -> Parsed<Version> {
+    let reading = VersionReading::of_json(json).map_err(|why| Invalid::value(json, &why))?;
+    Ok(reading.nearest())
+}
+
+fn unmodelled_releases(spec: &Json) -> impl Iterator<Item = String> {
+    let holders = [spec].into_iter().chain(spec["variants"].items());
+    holders.filter_map(|holder| VersionReading::of_json(&holder["release"]).ok()?.notice())
+}
+
+fn read_quirks(list: &Json) -> Parsed<Features> {
     Ok(list
-        .read_items(|name| Quirk::named(name.text()).map_err(Invalid::new))?
+        .read_items(|name| Feature::quirk_named(name.text()).map_err(Invalid::new))?
         .into_iter()
         .collect())
 }

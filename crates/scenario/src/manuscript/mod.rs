@@ -130,7 +130,11 @@ impl Documents {
         if !has_same_objects || is_story_in_list {
             self.set_objects(objects::revised(&self.objects, new));
         }
-        self.story = revised_story(&self.story, &story_of(old), &story_of(new));
+        let mut as_written = story_of(old);
+        if !names_a_release(&self.story) {
+            as_written["spec"].entries_mut().retain(|(key, _)| key != "release");
+        }
+        self.story = revised_story(&self.story, &as_written, &story_of(new));
         self
     }
 }
@@ -158,6 +162,10 @@ fn is_story(document: &str) -> bool {
     };
     document.contains("Scenario")
         && yaml::documents(document).is_ok_and(|read| read.iter().any(is_scenario))
+}
+
+fn names_a_release(story: &str) -> bool {
+    yaml::documents(story).is_ok_and(|read| read.iter().any(|json| json["spec"].has("release")))
 }
 
 /// The Scenario document, without the notices that depend on the other documents.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podyard_engine::Quirk;
+use podyard_model::Feature;
 use podyard_model::{Json, Kind, Name, Segment, SortedSet};
 
 use crate::{Scenario, Step};
@@ -10,7 +10,7 @@ use crate::{Scenario, Step};
 #[derive(Clone, Debug)]
 pub(super) enum Cut {
     Step(usize),
-    Quirk(Quirk),
+    Quirk(Feature),
     File(String),
     Object(usize),
     /// A node, with the pods that are bound to it and the steps that name it.
@@ -38,7 +38,7 @@ pub(super) fn cuts_of_pass(scenario: &Scenario, pass: usize) -> Vec<Cut> {
         0 => {
             let steps = (0..scenario.steps.len()).map(Cut::Step);
             steps
-                .chain(scenario.quirks.iter().map(Cut::Quirk))
+                .chain(scenario.release.quirks().iter().map(Cut::Quirk))
                 .chain(scenario.files.keys().cloned().map(Cut::File))
                 .collect()
         }
@@ -100,7 +100,7 @@ pub(super) fn apply<'a>(
     for cut in cuts.rev() {
         match cut {
             Cut::Step(index) => _ = scenario.steps.remove(*index),
-            Cut::Quirk(quirk) => scenario.quirks = scenario.quirks.with(*quirk, false),
+            Cut::Quirk(quirk) => scenario.release = scenario.release.with(*quirk, false),
             Cut::File(name) => _ = scenario.files.remove(name),
             Cut::Object(index) => gone[*index] = true,
             Cut::Node(index) => {

@@ -112,7 +112,7 @@ impl Minimizer {
             wait: flat.wait,
             initial_wait: flat.initial_wait,
             descheduler_interval: flat.descheduler_interval,
-            quirks: flat.quirks,
+            release: flat.release,
             files: flat.files,
             ..Scenario::default()
         };

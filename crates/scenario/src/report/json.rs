@@ -10,7 +10,7 @@ use podyard_engine::{Eviction, Evictor, World};
 use podyard_explain::Cause;
 use podyard_explain::uptime::{Fate, fates};
 use podyard_model::clock::to_seconds;
-use podyard_model::{Json, Kind, Ref, obj};
+use podyard_model::{Json, Kind, Ref, Release, obj};
 
 use super::fixes::Cure;
 use crate::{Check, Episode, Finding, Played, Player, PublicRun, findings_and_remarks};
@@ -45,10 +45,15 @@ impl PublicRun<'_> {
             "evictions" => logs.evictions.total() as i64,
         };
         write!(out, "{{\"seconds\":{seconds},\"finished\":{finished},\"totals\":{totals}")?;
+        write!(out, ",\"release\":\"{}\"", world.release())?;
         let ids = Kind::ALL.iter().flat_map(|kind| world.list(*kind, None));
         write_list(out, "objects", &mut ids.filter_map(|id| world.get(&id)))?;
         write_list(out, "steps", &mut player.played().iter().map(|played| step(played)))?;
-        write_list(out, "decisions", &mut logs.decisions.iter().map(decision))?;
+        write_list(
+            out,
+            "decisions",
+            &mut logs.decisions.iter().map(|it| decision(it, world.release())),
+        )?;
         write_list(out, "evictions", &mut logs.evictions.iter().map(eviction))?;
         let standing = findings_and_remarks(world);
         let mut entries =
@@ -136,7 +141,7 @@ fn write_list(
     out.write_all(b"]")
 }
 
-fn decision(decision: &Decision) -> Json {
+fn decision(decision: &Decision, release: Release) -> Json {
     let nomination = decision.nomination();
     let victims = nomination.iter().flat_map(|candidate| &candidate.victims);
     let mut json = obj! {
@@ -152,13 +157,13 @@ fn decision(decision: &Decision) -> Json {
         let nodes = decision
             .nodes
             .iter()
-            .map(|entry| (entry.node.clone(), verdict(decision, &entry.verdict)));
+            .map(|entry| (entry.node.clone(), verdict(decision, &entry.verdict, release)));
         json["nodes"] = Json::map(nodes.collect());
     }
     json
 }
 
-fn verdict(decision: &Decision, verdict: &Verdict) -> Json {
+fn verdict(decision: &Decision, verdict: &Verdict, release: Release) -> Json {
     match verdict {
         Verdict::Skipped => obj! {"skipped" => true},
         Verdict::Rejected(failures) => {
@@ -166,7 +171,7 @@ fn verdict(decision: &Decision, verdict: &Verdict) -> Json {
             let reasons = first.iter().flat_map(|failure| &failure.reasons);
             obj! {
                 "rejectedBy" => first.map(|failure| failure.plugin.name()),
-                "reasons" => Json::list(reasons.map(|reason| reason.message().into_owned())),
+                "reasons" => Json::list(reasons.map(|reason| reason.message(release).into_owned())),
             }
         }
         Verdict::Feasible(scores) => {

@@ -4,7 +4,7 @@ use podyard_explain::uptime::fates;
 
 use super::course::fates_as_markdown;
 use super::{SHOWN_FINDINGS, troubles_and_remarks, with_others};
-use crate::{Finding, MODELLED, Player, RELEASE, Shared};
+use crate::{Finding, Player, RELEASE, Shared, modelled};
 
 const OUTPUT_LINES: usize = 30;
 const SHOWN_STEPS: usize = 100;
@@ -59,10 +59,15 @@ fn markdown(shared: &Shared, link: Option<&str>, fixes: &str) -> String {
     for notice in notices.iter().take(SHOWN_FINDINGS) {
         text += &format!("- {}\n", escaped(&notice.message));
     }
-    let quirks: String =
-        player.world().quirks().iter().map(|quirk| format!(", quirk `{}`", quirk.name())).collect();
+    let quirks: String = player
+        .world()
+        .quirks()
+        .iter()
+        .map(|quirk| format!(", quirk `{}`", quirk.quirk_name()))
+        .collect();
     text + &format!(
-        "\nSimulated by Podyard {RELEASE}, which models {MODELLED}; seed {}{quirks}.\n",
+        "\nSimulated by Podyard {RELEASE} as {}; seed {}{quirks}.\n",
+        modelled(player.world().release()),
         scenario.seed
     )
 }

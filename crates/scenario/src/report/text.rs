@@ -31,6 +31,7 @@ impl Player {
             text.push('\n');
         }
         text += &format!("{}\n", self.summary());
+        text.extend(self.source().why_this_release().map(|why| why + "\n"));
         text += &self.findings_as_text();
         text += &self.passed_as_text();
         text += &fates_as_text(&fates(self.world()));

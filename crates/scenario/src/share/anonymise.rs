@@ -47,7 +47,7 @@ fn without_prose(original: &Scenario) -> Scenario {
         wait: original.wait,
         initial_wait: original.initial_wait,
         descheduler_interval: original.descheduler_interval,
-        quirks: original.quirks,
+        release: original.release,
         steps: bare(&original.steps),
         variants: original.variants.iter().zip(1..).map(variant).collect(),
         files,

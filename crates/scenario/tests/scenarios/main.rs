@@ -9,6 +9,7 @@ mod node_tables;
 mod pastes;
 mod playing;
 mod private;
+mod releases;
 mod reports;
 mod sharing;
 mod sharing_faults;

@@ -20,8 +20,9 @@ mod tags;
 mod write;
 mod zone;
 
-use podyard_engine::{Quirk, World};
+use podyard_engine::World;
 use podyard_kubectl::EditRequest;
+use podyard_model::Feature;
 use podyard_model::{Json, Kind, Ref};
 use podyard_view::{Command, Focus, Form, FormId, Subject};
 
@@ -51,8 +52,8 @@ pub fn exists_for(kind: Kind) -> bool {
     layout::of(kind).is_some()
 }
 
-pub fn quirk_command(quirk: Quirk, on: bool) -> Command {
-    command(format!("quirk {} {}", if on { "enable" } else { "disable" }, quirk.name()))
+pub fn quirk_command(quirk: Feature, on: bool) -> Command {
+    command(format!("quirk {} {}", if on { "enable" } else { "disable" }, quirk.quirk_name()))
 }
 
 fn resolve(subject: &Subject) -> Result<Ref, String> {

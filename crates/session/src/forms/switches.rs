@@ -3,9 +3,10 @@
 //! `unfold` gives each profile a `switches` map, with an entry for each plugin that is on. `fold`
 //! takes it away again and rewrites the lists for the entries that changed.
 
+use podyard_engine::World;
 use podyard_engine::descheduler::Strategy;
 use podyard_engine::scheduler::{Plugin, Profile};
-use podyard_engine::{Quirk, World};
+use podyard_model::Feature;
 use podyard_model::pod::DEFAULT_SCHEDULER;
 use podyard_model::{Json, Kind, obj};
 use podyard_view::Command;
@@ -51,7 +52,7 @@ pub fn arguments_of(name: &str) -> Path {
 /// The commands that switch a quirk, a strategy, a predicate, or the first profile's packing or
 /// one of its plugins.
 pub fn flip(name: &str, on: bool, world: &World) -> Result<Vec<Command>, Refusal> {
-    if let Ok(quirk) = Quirk::named(name) {
+    if let Ok(quirk) = Feature::quirk_named(name) {
         return Ok(vec![quirk_command(quirk, on)]);
     }
     if let Some(strategy) = Strategy::named(name) {

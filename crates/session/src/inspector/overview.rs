@@ -25,6 +25,7 @@ pub fn draw(scene: &Scene, desk: &Desk) -> Document {
     // Of a paste there is always much to say, and the answer comes before it.
     let notices_at = if desk.draft.scenario.is_pasted { document.len() } else { 0 };
     document.splice(notices_at..notices_at, notices(desk));
+    document.extend(desk.draft.scenario.why_this_release().map(hint));
     document.extend(course::so_far(desk.run.present()));
     let mut list = vec![heading("Workloads")];
     list.extend(workloads::list(scene));
@@ -33,7 +34,7 @@ pub fn draw(scene: &Scene, desk: &Desk) -> Document {
     document.push(heading("Settings"));
     document.push(settings::scheduler(scene.world));
     document.push(settings::descheduler(scene.world));
-    document.push(settings::quirks(scene.world));
+    document.push(settings::release(scene.world));
     document.extend(other_objects(scene));
     document
 }

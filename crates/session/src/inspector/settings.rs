@@ -1,15 +1,16 @@
-//! Switches for the scheduler's plugins, the descheduler's strategies and the quirks.
+//! Switches for the scheduler's plugins, the descheduler's strategies and the release's quirks.
 
+use podyard_engine::World;
 use podyard_engine::descheduler::Strategy;
 use podyard_engine::scheduler::Profile;
-use podyard_engine::{Quirk, Quirks, World};
-use podyard_explain::old_releases::{PREDICATES, PRESETS, Preset};
+use podyard_explain::releases::{PREDICATES, PRESETS, Preset};
 use podyard_explain::words::counted;
-use podyard_model::{Json, Kind};
+use podyard_model::{Feature, Features, Json, Kind};
 use podyard_view::{Action, Block, Document, Line, Request, Span};
 
-use crate::doc::{create, hint, quiet, request, spans};
+use crate::doc::{aside, create, hint, quiet, request, spans};
 use crate::forms::{openshift, packing, quirk_command, switches};
+use crate::markdown;
 
 const SPREAD_STILL_COUNTS: &str = "It prefers full nodes, but PodTopologySpread still spreads each \
     workload's pods, and may outweigh that. Pack pods takes that default away.";
@@ -36,6 +37,7 @@ pub fn scheduler(world: &World) -> Block {
         create("OpenShift's Scheduler", Kind::Scheduler),
     ];
     let rows = switches::plugins()
+        .filter(|plugin| plugin.is_in(world.release()))
         .map(|plugin| switch(plugin.name(), plugin.summary(), switches::is_on(profile, plugin)));
     let pack = switch(packing::NAME, packing::SUMMARY, packing::is_on(profile));
     let mut body = vec![Block::Actions(forms)];
@@ -105,29 +107,34 @@ pub fn descheduler(world: &World) -> Block {
     section("Descheduler", &state, vec![Block::Actions(forms), Block::Rows(rows.collect())])
 }
 
-pub fn quirks(world: &World) -> Block {
-    let quirks = world.quirks();
-    let state = if quirks == Quirks::default() {
-        "none".into()
+pub fn release(world: &World) -> Block {
+    let (version, quirks) = (world.release().version(), world.quirks());
+    let state = if quirks == Features::default() {
+        version.to_string()
     } else if let Some(preset) = PRESETS.iter().find(|preset| preset.quirks() == quirks) {
-        format!("as {}", preset.name)
+        format!("{version}, with the quirks of {}", preset.name)
     } else {
-        format!("{} on", quirks.iter().count())
+        format!("{version}, with {}", counted(quirks.iter().count(), "quirk"))
     };
+    let news = Feature::all().filter(|feature| feature.since() == Some(version));
+    let news: Document = news.flat_map(|it| markdown::render(it.summary())).collect();
     let intro = hint(
-        "A quirk brings back how an old release behaved. Pick a release, or switch them one by \
-         one.",
+        "A quirk brings back how a much older release behaved. Pick one of those, or switch them \
+         one by one.",
     );
     let other_presets = PRESETS.iter().filter(|preset| preset.quirks() != quirks);
     let buttons = other_presets.map(|preset| change_to(preset, quirks));
-    let rows = Quirk::all().map(|quirk| switch(quirk.name(), quirk.summary(), quirks.has(quirk)));
-    let body = vec![intro, Block::Actions(buttons.collect()), Block::Rows(rows.collect())];
-    section("Quirks", &state, body)
+    let rows = Feature::quirks()
+        .map(|quirk| switch(quirk.quirk_name(), quirk.summary(), quirks.has(quirk)));
+    let mut body =
+        Vec::from_iter((!news.is_empty()).then(|| aside(&format!("New in {version}"), news)));
+    body.extend([intro, Block::Actions(buttons.collect()), Block::Rows(rows.collect())]);
+    section("Release", &state, body)
 }
 
-fn change_to(preset: &Preset, present: Quirks) -> Action {
+fn change_to(preset: &Preset, present: Features) -> Action {
     let wanted = preset.quirks();
-    let changed = Quirk::all().filter(|quirk| wanted.has(*quirk) != present.has(*quirk));
+    let changed = Feature::quirks().filter(|quirk| wanted.has(*quirk) != present.has(*quirk));
     let commands = changed.map(|quirk| quirk_command(quirk, wanted.has(quirk)));
     request(preset.name, Request::Run(commands.collect()))
 }

@@ -77,11 +77,11 @@ impl Desk {
                 "Set up the cluster that the learner starts with."
             }
             Authoring::MakeStart => {
-                let Scenario { objects, quirks, initial_wait, steps, .. } =
+                let Scenario { objects, release, initial_wait, steps, .. } =
                     start_from(self.run.present());
                 let flat = scenario.resolved(self.draft.variant.as_deref())?;
                 let start =
-                    Scenario { objects, quirks, initial_wait, steps, expect: Vec::new(), ..flat };
+                    Scenario { objects, release, initial_wait, steps, expect: Vec::new(), ..flat };
                 scenario = with_start_marked(Scenario { made_with: None, ..start })?;
                 "This is now the lesson's start."
             }

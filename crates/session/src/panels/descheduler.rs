@@ -62,7 +62,7 @@ fn pace(scene: &Scene) -> Line {
     };
     let mut line = spans![pace, run("Run a round now", "deschedule".into()), " ", settings];
     // Only then does a restart change anything.
-    let has_stale_nodes = scene.world.quirks().has(podyard_engine::Quirk::DeschedulerStaleNodes);
+    let has_stale_nodes = scene.world.release().has(podyard_model::Feature::DeschedulerStaleNodes);
     if has_stale_nodes && descheduler.workload().is_none() {
         line.extend(spans![" ", run("Restart it", "descheduler restart".into())]);
     }

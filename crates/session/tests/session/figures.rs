@@ -135,7 +135,12 @@ fn a_control_that_cannot_work_is_refused_with_the_cause() {
     ];
     for (control, cause) in faults {
         let source = Source::Text(with_controls(control));
-        let problem = User::default().refused(Request::Open { source, variant: None, at: None });
+        let problem = User::default().refused(Request::Open {
+            release: None,
+            source,
+            variant: None,
+            at: None,
+        });
         says(&problem.message, &[cause]);
     }
     let mut user = User::with(&with_controls(

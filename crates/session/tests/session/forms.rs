@@ -216,9 +216,9 @@ fn every_strategy_starts_with_arguments_that_are_valid() {
 #[test]
 fn a_preset_sets_its_quirks_and_clears_the_others() {
     let mut user = User::with(&(nodes(1) + &story("quirks: [kubelet-legacy-reasons]")));
-    says(&user.overview(), &["Quirks as OpenShift 1.0"]);
+    says(&user.overview(), &["with the quirks of OpenShift 1.0"]);
     user.click("OpenShift 4.4");
-    says(&user.overview(), &["Quirks as OpenShift 4.4"]);
+    says(&user.overview(), &["with the quirks of OpenShift 4.4"]);
     assert_eq!(user.steps().len(), 3);
 }
 

@@ -26,8 +26,12 @@ fn a_dump_opens_paused_on_its_pending_pod_with_both_messages() {
         )
         + &dumped_pod("small", 1, "0/3 nodes are available: 3 Insufficient cpu.");
     let mut user = User::default();
-    let answer =
-        user.ask(Request::Open { source: Source::Files(file(&dump)), variant: None, at: None });
+    let answer = user.ask(Request::Open {
+        release: None,
+        source: Source::Files(file(&dump)),
+        variant: None,
+        at: None,
+    });
     assert!(
         matches!(answer, Some(Answer::Opened(Opened { paused: true, .. }))) && user.saved.is_some()
     );
@@ -88,7 +92,7 @@ fn bad_input_is_named_and_the_last_good_cluster_stays() {
         Source::Text(" ".repeat(INPUT_LIMIT_BYTES + 1)),
     ];
     for source in sources {
-        user.refused(Request::Open { source, variant: None, at: None });
+        user.refused(Request::Open { release: None, source, variant: None, at: None });
     }
     user.refused(Request::Variant("none".into()));
     assert_eq!((user.report(), user.frame().can_undo), (before, true));
@@ -139,7 +143,7 @@ fn a_link_says_when_its_outcome_has_changed() {
 
 #[test]
 fn search_and_namespace_narrow_the_picture() {
-    let mut user = User::with(&(nodes(4) + &deployment("web", 1, "1", "")));
+    let mut user = User::with(&(story("") + &nodes(4) + &deployment("web", 1, "1", "")));
     user.run("kubectl create ns shop && kubectl run till --image=i -n shop");
     assert_eq!(user.frame().cluster.namespaces, ["default", "shop"]);
     let found = ["N3", "zone=a", "till", "nothing"]
@@ -177,7 +181,12 @@ fn a_pasted_link_keeps_its_moment_and_can_be_added() {
     };
     let link = format!("https://example.org/?t=20&select=Node/n2#{}", share.fragment);
     let mut user = User::default();
-    let open = Request::Open { source: Source::Files(file(&link)), variant: None, at: None };
+    let open = Request::Open {
+        release: None,
+        source: Source::Files(file(&link)),
+        variant: None,
+        at: None,
+    };
     let Some(Answer::Opened(opened)) = user.ask(open) else { panic!() };
     assert_eq!((user.now(), opened.focus.selection), (20_000, Subject::from_path("Node/n2")));
 

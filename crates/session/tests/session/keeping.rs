@@ -16,6 +16,7 @@ kind: Scenario
 metadata: {name: mine}
 spec:
     title:   'Mine'   # for now
+    release: 1.34
     description: |
         Two lines,
         # and this is none of the comments.

@@ -9,6 +9,7 @@ mod keeping;
 mod large;
 mod old_drafts;
 mod picture;
+mod releases;
 mod secrets;
 mod settings;
 mod shown;

@@ -84,7 +84,8 @@ fn a_node_has_a_zone_field_and_label_fields_suggest() {
     assert!(!field(&form, "Labels").0.contains("zone"));
     let selectors = field(&user.form(create("Pod")), "Node selector").1;
     says(&selectors.join(" "), &["disk=ssd", "topology.kubernetes.io/zone=d"]);
-    assert_eq!(field(&user.form(create("PodDisruptionBudget")), "Pods with").1, ["app=web"]);
+    let of_pods = field(&user.form(create("PodDisruptionBudget")), "Pods with").1;
+    assert_eq!(of_pods, ["app=web", "topology.kubernetes.io/zone=a"]);
 
     says(&refusal(&mut user, edit.clone(), "Zone", "far away"), &["use letters"]);
     user.submit(edit.clone(), &[("Zone", "e")]);

@@ -11,6 +11,7 @@ fn replayed(user: &mut User) -> String {
     let text = user.text();
     let mut fresh = User::default();
     fresh.ask(Request::Open {
+        release: None,
         source: Source::Text(text),
         variant: user.frame().story.variant.clone(),
         at: Some(Moment::At(user.now())),

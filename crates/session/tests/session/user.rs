@@ -15,6 +15,7 @@ impl User {
     pub fn open(source: Source, variant: Option<&str>) -> User {
         let mut user = User::default();
         let answer = user.ask(Request::Open {
+            release: None,
             source,
             variant: variant.map(Into::into),
             at: Some(Moment::End),

@@ -101,7 +101,7 @@ impl Controller for DaemonSetController {
         if let Some((until, _)) = self.backing_off.first() {
             cx.set_alarm(*until);
         }
-        match self.needs.next_step(set) {
+        match self.needs.next_step(set, cx.store.release()) {
             Some(Step::Create(node)) => cx.create_pod(&self.template, Instance::Daemon(node)),
             Some(Step::Delete(pod)) => cx.delete_pod(pod),
             None => false,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use podyard_model::kinds::daemon_set::DaemonSet;
 use podyard_model::kinds::rollout::UpdateStrategy;
-use podyard_model::{Order, SortedMap, SortedSet};
+use podyard_model::{Feature, Order, Release, SortedMap, SortedSet};
 
 use super::DaemonFit;
 use super::rules::seniority;
@@ -18,6 +18,8 @@ pub(super) struct Needs {
     lacking: SortedSet<NodeId>,
     /// The nodes that count against `maxUnavailable`, or against `maxSurge` where that is set.
     in_flux: SortedSet<NodeId>,
+    /// Those whose old pod was down already, until the update has done all that it can at once.
+    down_before: SortedSet<NodeId>,
     /// The available pods of older revisions that wait for their turn.
     outdated: SortedMap<NodeId, PodId>,
     /// Those that a surge cannot replace, since a taint keeps new pods off their nodes.
@@ -139,6 +141,7 @@ impl Needs {
             self.in_flux.insert(node);
         } else if !old.is_available {
             if !surges || !site.is_desired() {
+                self.down_before.keep_if(node, !surges);
                 return Some(old.id);
             }
             self.lacking.insert(node);
@@ -157,13 +160,25 @@ impl Needs {
     }
 
     /// Nodes with no pod come first, and then the update at its pace.
-    pub fn next_step(&self, set: &DaemonSet) -> Option<Step> {
+    pub fn next_step(&mut self, set: &DaemonSet, release: Release) -> Option<Step> {
+        if release.has(Feature::DaemonUpdateCountsUnavailable) {
+            self.down_before = SortedSet::new();
+        }
+        let step = self.step_within_pace(set);
+        if step.is_none() {
+            self.down_before = SortedSet::new();
+        }
+        step
+    }
+
+    fn step_within_pace(&self, set: &DaemonSet) -> Option<Step> {
         if let Some(node) = self.lacking.first() {
             return Some(Step::Create(*node));
         }
         let (node, pod) = self.outdated.first_key_value()?;
         let desired = self.desired.len() as i64;
-        let in_flux = self.in_flux.len() as i64;
+        let uncounted = self.down_before.iter().filter(|node| self.in_flux.contains(node)).count();
+        let in_flux = (self.in_flux.len() - uncounted) as i64;
         let surge = set.pace.max_surge.rounded_up(desired);
         if surge > 0 {
             return (in_flux < surge).then_some(Step::Create(*node));

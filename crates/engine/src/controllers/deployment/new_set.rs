@@ -83,7 +83,7 @@ pub(super) fn create(sets: &Sets, replicas: i64, cx: &mut SyncContext) -> Wrote 
             format!("Created new replication controller \"{name}\" for version {revision}");
         cx.event("DeploymentCreated", message);
     } else if replicas > 0 {
-        announce_scaling(&set, 0, replicas, cx);
+        announce_scaling(&set, None, replicas, cx);
     }
     true
 }

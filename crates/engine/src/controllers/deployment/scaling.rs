@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use podyard_model::{Json, Kind, Order, Ref, obj};
+use podyard_model::{Feature, Json, Kind, Order, Ref, obj};
 
 use super::sets::Sets;
 use crate::Object;
@@ -42,18 +42,26 @@ pub(super) fn scale_set(set: &Object, replicas: i64, cx: &mut SyncContext) -> Wr
         annotate_size(json, cx.object);
     });
     if replicas != set.replicas() {
-        announce_scaling(&set.id, set.replicas(), replicas, cx);
+        announce_scaling(&set.id, Some(set.replicas()), replicas, cx);
     }
     wrote
 }
 
-pub(super) fn announce_scaling(set: &Ref, from: i64, to: i64, cx: &mut SyncContext) {
+/// `from` is `None` for a set that was just created.
+pub(super) fn announce_scaling(set: &Ref, from: Option<i64>, to: i64, cx: &mut SyncContext) {
     let name = &set.key.name;
     if set.kind == Kind::ReplicaSet {
-        let direction = if to > from { "up" } else { "down" };
-        let message = format!("Scaled {direction} replica set {name} from {from} to {to}");
-        cx.event("ScalingReplicaSet", message);
+        let says_from_first = cx.store.release().has(Feature::ScalingSaysFromThenTo);
+        let direction = if Some(to) > from { "up" } else { "down" };
+        let sizes = match from {
+            Some(from) if says_from_first => format!("from {from} to {to}"),
+            None if says_from_first => format!("from 0 to {to}"),
+            Some(from) => format!("to {to} from {from}"),
+            None => format!("to {to}"),
+        };
+        cx.event("ScalingReplicaSet", format!("Scaled {direction} replica set {name} {sizes}"));
     } else {
+        let from = from.unwrap_or(0);
         let message = format!("Scaled replication controller \"{name}\" from {from} to {to}");
         cx.event("ReplicationControllerScaled", message);
     }

@@ -4,7 +4,7 @@ use podyard_model::{Json, Kind, obj};
 
 use super::progress::{Headway, Progress};
 use super::sets::Sets;
-use crate::controllers::replica_set::replica_failure;
+use crate::controllers::replica_set::{replica_failure, terminating_replicas};
 use crate::controllers::workloads::StatusContext;
 use crate::render::{Condition, unless_zero};
 
@@ -22,6 +22,7 @@ pub(super) fn status(progress: &Progress, cx: &StatusContext) -> Json {
     if let Some(failure) = new_first.find_map(|set| replica_failure(&set.id, cx)) {
         conditions.push(failure);
     }
+    let all_sets = sets.new.iter().chain(&sets.old).map(|set| &set.id);
     let is_config = cx.object.id.kind == Kind::DeploymentConfig;
     let counter = |count: i64| if is_config { Some(count) } else { unless_zero(count) };
     obj! {
@@ -30,6 +31,7 @@ pub(super) fn status(progress: &Progress, cx: &StatusContext) -> Json {
         "readyReplicas" => unless_zero(tally.ready),
         "availableReplicas" => counter(tally.available),
         "unavailableReplicas" => counter((sets.asked() - tally.available).max(0)),
+        "terminatingReplicas" => terminating_replicas(all_sets, cx),
         "latestVersion" => is_config.then(|| cx.cluster().latest_revision(&cx.object.id)),
         "conditions" => conditions,
         "observedGeneration" => observed_generation,

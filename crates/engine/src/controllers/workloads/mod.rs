@@ -17,6 +17,7 @@ pub(super) use context::{StatusContext, SyncContext};
 pub(super) use history::{GENERATION_LABEL, History, REVISION_LABEL, free_hash, restore_revision};
 pub(super) use pod_control::Instance;
 use pod_control::PodControl;
+pub(crate) use pod_control::pinned;
 use podyard_model::{Json, Kind, Millis, Ref, SortedMap, SortedSet, obj};
 use registry::AnyController;
 pub(super) use registry::Controller;

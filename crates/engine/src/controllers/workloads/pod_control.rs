@@ -179,7 +179,7 @@ impl SyncContext<'_> {
 }
 
 /// A daemon goes through the scheduler, pinned to its node by an affinity that replaces its own.
-fn pinned(template: &Template, node: &Name) -> Template {
+pub(crate) fn pinned(template: &Template, node: &Name) -> Template {
     let is_node =
         obj! {"key" => "metadata.name", "operator" => "In", "values" => Json::list([node])};
     let required = obj! {"nodeSelectorTerms" => vec![obj! {"matchFields" => vec![is_node]}]};

@@ -161,7 +161,7 @@ pub(super) struct Column<'a> {
 }
 
 pub(super) struct Usage {
-    /// With the pod on the node, and no more than `size`.
+    /// No more than `size`.
     pub used: i64,
     pub size: i64,
 }
@@ -170,6 +170,17 @@ impl Column<'_> {
     /// `None` where the node has none of the resource.
     #[inline]
     pub fn usage(&self, node: &Node) -> Option<Usage> {
+        self.usage_with(self.asked, node)
+    }
+
+    /// The same without the pod.
+    #[inline]
+    pub fn usage_before(&self, node: &Node) -> Option<Usage> {
+        self.usage_with(0, node)
+    }
+
+    #[inline]
+    fn usage_with(&self, asked: i64, node: &Node) -> Option<Usage> {
         let taken = self.amounts.used_on(node);
         let Usage { used, size } = match self.resource {
             Resource::Cpu => Usage { used: taken.cpu, size: node.size.cpu },
@@ -181,7 +192,7 @@ impl Column<'_> {
         if size <= 0 {
             return None;
         }
-        Some(Usage { used: used.saturating_add(self.asked).clamp(0, size), size })
+        Some(Usage { used: used.saturating_add(asked).clamp(0, size), size })
     }
 }
 

@@ -215,7 +215,7 @@ impl<'a> VictimSearch<'_, 'a, '_> {
                 Err(NoPlan::NoVictims) => self.reasons.add(NO_VICTIMS.into(), 1),
                 Err(NoPlan::StillRejected(reasons)) => {
                     for reason in reasons {
-                        self.reasons.add(reason.message(), 1);
+                        self.reasons.add(reason.message(cluster.release()), 1);
                     }
                 }
             }

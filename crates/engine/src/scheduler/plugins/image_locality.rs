@@ -1,5 +1,7 @@
 //! ImageLocality: nodes that already have the pod's images, the more so the more nodes have them.
 
+use podyard_model::Feature;
+
 use super::{Arguments, Attempt, Definition, MAX_SCORE, Point, Scored, Scoring, Topology, fill};
 use crate::Node;
 use crate::scheduler::topology::Image;
@@ -25,13 +27,19 @@ fn score(
     nodes: &[&Node],
     scores: &mut [i64],
 ) -> Scored {
-    let names = &attempt.pod.spec().images;
-    let images: Vec<&Image> = names.iter().filter_map(|name| topology.images.get(name)).collect();
+    let spec = attempt.pod.spec();
+    let mut of_containers = &spec.images[..];
+    if !attempt.release().has(Feature::InitImagesCount) {
+        of_containers = &of_containers[spec.init_containers().count()..];
+    }
+    let counts_volumes = attempt.release().has(Feature::ImageVolumesCount);
+    let names = of_containers.iter().chain(spec.volume_images.iter().filter(|_| counts_volumes));
+    let images: Vec<&Image> = names.filter_map(|name| topology.images.get(name)).collect();
     if images.is_empty() {
         scores.fill(0);
         return Scored::EveryNode;
     }
-    let largest = LARGEST_PER_CONTAINER * names.len() as i64;
+    let largest = LARGEST_PER_CONTAINER * of_containers.len() as i64;
     let all_nodes = topology.order.len() as f64;
     fill(scores, nodes, |node| {
         let mut bytes: i64 = 0;

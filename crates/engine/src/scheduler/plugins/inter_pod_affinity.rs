@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use podyard_model::pod::PodTerm;
-use podyard_model::{Invalid, Json, Labels, Name, Parsed};
+use podyard_model::{Feature, Invalid, Json, Labels, Name, Parsed};
 
 use super::{
     Arguments, Attempt, Change, Definition, Event, Filter, Filtering, MAX_SCORE, Parked, Point,
@@ -78,7 +78,7 @@ impl Sums {
         let Some(first) = terms.first() else { return };
         let selectors: Vec<_> = terms.iter().map(|term| &term.selector).collect();
         for (namespace, group) in cluster.groups.matching_for(&first.selector, &selectors) {
-            if terms.iter().all(|term| selects(cluster, term, home, namespace, &group.labels)) {
+            if terms.iter().all(|term| own_selects(cluster, term, home, namespace, &group.labels)) {
                 for (node, placed) in &group.placed {
                     self.add(*node, i64::from(placed.all) * worth);
                 }
@@ -148,6 +148,30 @@ fn selects(
         && term.covers(home, namespace, &cluster.namespace_labels(namespace))
 }
 
+/// The same for a term of the pod that is being placed.
+fn own_selects(
+    cluster: &Cluster,
+    term: &PodTerm,
+    home: &Name,
+    namespace: &Name,
+    labels: &Labels,
+) -> bool {
+    if term.overreaches_in(cluster.release()) {
+        return term.selector.matches(labels);
+    }
+    selects(cluster, term, home, namespace, labels)
+}
+
+fn own_selects_pod(cluster: &Cluster, term: &PodTerm, pod: &Pod, target: &Pod) -> bool {
+    own_selects(cluster, term, &pod.key.namespace, &target.key.namespace, target.labels())
+}
+
+/// Whether some required affinity term of the pod selects the other.
+pub(in crate::scheduler) fn is_drawn_to(cluster: &Cluster, pod: &Pod, other: &Pod) -> bool {
+    let mut seeking = pod.spec().pod_terms.iter().filter(|it| it.is_required() && !it.repels);
+    seeking.any(|term| selects_pod(cluster, term, pod, other))
+}
+
 fn selects_pod(cluster: &Cluster, term: &PodTerm, owner: &Pod, target: &Pod) -> bool {
     selects(cluster, term, &owner.key.namespace, &target.key.namespace, target.labels())
 }
@@ -211,7 +235,7 @@ fn prepare<'a>(attempt: &Attempt<'a>, topology: &mut Topology) -> Prepared<'a> {
             repelling.entry(cluster, topology, &term.topology_key);
         }
     }
-    let matches_itself = seeking.iter().all(|term| selects_pod(cluster, term, pod, pod));
+    let matches_itself = seeking.iter().all(|term| own_selects_pod(cluster, term, pod, pod));
     Ok(Some(Box::new(Neighbours { cluster, pod, wanted, matches_itself, unwanted, repelling })))
 }
 
@@ -262,13 +286,13 @@ impl Filter for Neighbours<'_> {
 
     fn account(&mut self, other: &Pod, node: &Node, delta: i64) {
         let Neighbours { cluster, pod, .. } = *self;
-        if self.wanted.iter().all(|wanted| selects_pod(cluster, &wanted.term, pod, other)) {
+        if self.wanted.iter().all(|wanted| own_selects_pod(cluster, &wanted.term, pod, other)) {
             for wanted in &mut self.wanted {
                 wanted.pods.add(node.id, delta);
             }
         }
         for unwanted in &mut self.unwanted {
-            if selects_pod(cluster, &unwanted.term, pod, other) {
+            if own_selects_pod(cluster, &unwanted.term, pod, other) {
                 unwanted.pods.add(node.id, delta);
             }
         }
@@ -297,15 +321,24 @@ fn could_help(change: Change, parked: &Parked) -> bool {
             let repelling = required.filter(|term| term.repels);
             let attracts = |other| matches_all(attracting.clone(), pod, other);
             let repels = |other| matches_all(repelling.clone(), pod, other);
-            (attracts(after) && !attracts(before)) || (repels(before) && !repels(after))
+            let has_left = |other: &Pod| after.is_none() && frees_by_leaving(other, parked);
+            (attracts(after) && !attracts(before))
+                || (repels(before) && !repels(after))
+                || before.is_some_and(has_left)
         }
         Change::Node(node) => required.into_iter().any(|term| opens_domain(node, term)),
         _ => false,
     }
 }
 
-/// Upstream's hint asks for all terms at once, reads no namespace's labels, and never looks at the
-/// neighbour's own terms. So a pod can fit and still wait for the flush.
+fn frees_by_leaving(other: &Pod, parked: &Parked) -> bool {
+    let repelling = other.spec().pod_terms.iter().filter(|term| forbids(term));
+    parked.cluster.release().has(Feature::RepellerWakesPod)
+        && matches_all(repelling, other, Some(parked.pod))
+}
+
+/// Upstream's hint asks for all terms at once, and reads no namespace's labels. So a pod can fit
+/// and still wait for the flush.
 fn matches_all<'a>(
     terms: impl Iterator<Item = &'a PodTerm>,
     pod: &Pod,

@@ -10,8 +10,9 @@ mod default_binder;
 mod default_preemption;
 pub(super) mod dynamic_resources;
 mod image_locality;
-mod inter_pod_affinity;
+pub(super) mod inter_pod_affinity;
 mod node_affinity;
+mod node_declared_features;
 mod node_label;
 mod node_name;
 mod node_ports;
@@ -32,10 +33,11 @@ mod volume_restrictions;
 mod volume_zone;
 
 pub use definition::Point;
-pub(super) use definition::Relief;
-use definition::{Arguments, Definition, Filtering, Scoring};
+use definition::{Arguments, Definition, Scoring};
+pub(super) use definition::{Filtering, Relief};
 pub(super) use filter::Filter;
 use filter::{Prepared, per_node};
+use podyard_model::{Feature, Release};
 pub(super) use score::Scored;
 use score::{MAX_SCORE, fill, normalize};
 
@@ -75,6 +77,7 @@ registry! {
     NodeResourcesBalancedAllocation => node_resources_balanced_allocation,
     ImageLocality => image_locality,
     DefaultBinder => default_binder,
+    NodeDeclaredFeatures => node_declared_features,
     NodeResourcesMostAllocated => node_resources_most_allocated,
     RequestedToCapacityRatio => requested_to_capacity_ratio,
     NodeLabel => node_label,
@@ -110,6 +113,15 @@ impl Plugin {
     /// The plugins of the default profile, in its order.
     pub fn defaults() -> impl Iterator<Item = Plugin> {
         Plugin::all().filter(|plugin| plugin.definition().is_default)
+    }
+
+    /// A profile may list a plugin that its release lacks, and that one does nothing.
+    pub fn is_in(self, release: Release) -> bool {
+        match self {
+            Plugin::DynamicResources => release.has(Feature::DynamicResourcesPlugin),
+            Plugin::NodeDeclaredFeatures => release.has(Feature::NodeDeclaredFeatures),
+            _ => true,
+        }
     }
 
     pub fn named(name: &str) -> Option<Plugin> {

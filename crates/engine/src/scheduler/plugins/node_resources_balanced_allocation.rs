@@ -1,9 +1,9 @@
 //! NodeResourcesBalancedAllocation: the closer the resources' used shares are, the better.
 
-use podyard_model::{Invalid, Json, Parsed};
+use podyard_model::{Feature, Invalid, Json, Parsed};
 
 use super::allocation::{
-    Amounts, WeightedResource, columns, cpu_and_memory, fill_by_load, parse_resources,
+    Amounts, Usage, WeightedResource, columns, cpu_and_memory, fill_by_load, parse_resources,
 };
 use super::{Arguments, Attempt, Definition, MAX_SCORE, Point, Scored, Scoring, Topology};
 use crate::Node;
@@ -38,20 +38,30 @@ fn read(json: &Json, args: &mut super::Args) -> Parsed<Vec<Invalid>> {
 fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
     let resources = &attempt.profile.args.node_resources_balanced_allocation.resources;
     let columns = columns(attempt.pod, resources, Amounts::Requested);
-    if columns.iter().all(|column| column.asked == 0) {
+    let asks_for_nothing = columns.iter().all(|column| column.asked == 0);
+    if asks_for_nothing && attempt.release().has(Feature::BalanceSkipsPodsWithoutRequests) {
         return Scored::NoOpinion;
     }
+    let scores_the_change = attempt.release().has(Feature::BalanceScoresTheChange);
     let mut shares = Vec::with_capacity(columns.len());
     fill_by_load(scores, nodes, &columns, |node| {
-        shares.clear();
-        for column in &columns {
-            if let Some(usage) = column.usage(node) {
-                shares.push(usage.used as f64 / usage.size as f64);
-            }
+        let with_pod = balance(columns.iter().filter_map(|it| it.usage(node)), &mut shares);
+        if !scores_the_change {
+            return with_pod;
         }
-        ((1.0 - standard_deviation(&shares)) * MAX_SCORE as f64) as i64
+        let without = balance(columns.iter().filter_map(|it| it.usage_before(node)), &mut shares);
+        let half = MAX_SCORE / 2;
+        half + (half + with_pod - without) / 2
     });
     Scored::EveryNode
+}
+
+/// From 50 to 100. `shares` is only room to work in.
+#[inline]
+fn balance(usages: impl Iterator<Item = Usage>, shares: &mut Vec<f64>) -> i64 {
+    shares.clear();
+    shares.extend(usages.map(|usage| usage.used as f64 / usage.size as f64));
+    ((1.0 - standard_deviation(shares)) * MAX_SCORE as f64) as i64
 }
 
 #[inline]

@@ -71,15 +71,15 @@ pub(super) fn admit_pod(
             };
             ApiError::forbidden(Kind::Pod, name, denial)
         })?;
-        pod_defaults::copy_unconfined_app_armor(&mut pod);
+        pod_defaults::copy_unconfined_app_armor(&mut pod, cluster.release());
     } else {
         _ = classes::priority(cluster, &mut pod["spec"], arrival);
         _ = classes::runtime(cluster, &mut pod["spec"], arrival);
         pod_defaults::tolerate_failed_nodes(&mut pod["spec"]);
     }
-    pod_defaults::resolve_label_keys(&mut pod["spec"], &labels);
+    pod_defaults::resolve_label_keys(&mut pod["spec"], &labels, cluster.release());
     let invalid = |cause| ApiError::invalid(Kind::Pod, &key.name, cause);
-    let template = known.parse(&pod).map_err(invalid)?;
+    let template = known.parse(&pod, cluster.release()).map_err(invalid)?;
     if arrival == Arrival::New {
         check_pod(cluster, key, &template)
             .map_err(|denial| ApiError::forbidden(Kind::Pod, &key.name, denial))?;

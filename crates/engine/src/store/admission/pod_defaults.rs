@@ -2,7 +2,7 @@
 
 use podyard_model::pod::{CONTAINER_LISTS, PREFERRED, REQUIRED};
 use podyard_model::pod_security::APP_ARMOR_PREFIX;
-use podyard_model::{Effect, Json, Taint, Toleration, obj};
+use podyard_model::{Effect, Feature, Json, Release, Taint, Toleration, obj};
 
 /// Every pod waits five minutes for a failed node, unless it says otherwise.
 pub(super) fn tolerate_failed_nodes(spec: &mut Json) {
@@ -27,9 +27,11 @@ fn speaks_of(toleration: &Json, taint: &Taint) -> bool {
 }
 
 /// Writes the pod's own values for `matchLabelKeys` and `mismatchLabelKeys` into the selectors.
-pub(super) fn resolve_label_keys(spec: &mut Json, labels: &Json) {
-    for constraint in spec.each_mut("topologySpreadConstraints") {
-        resolve_term(constraint, labels);
+pub(super) fn resolve_label_keys(spec: &mut Json, labels: &Json, release: Release) {
+    if release.has(Feature::SpreadLabelKeysAreStored) {
+        for constraint in spec.each_mut("topologySpreadConstraints") {
+            resolve_term(constraint, labels);
+        }
     }
     for side in ["podAffinity", "podAntiAffinity"] {
         if !spec["affinity"].has(side) {
@@ -63,19 +65,41 @@ fn resolve_term(term: &mut Json, labels: &Json) {
     }
 }
 
-/// An old AppArmor annotation also becomes the field. Only this value of it can get a pod refused.
-pub(super) fn copy_unconfined_app_armor(pod: &mut Json) {
-    const TYPE: &str = "securityContext.appArmorProfile.type";
+const APP_ARMOR_TYPE: &str = "securityContext.appArmorProfile.type";
+
+/// The API server keeps the field and the old annotation alike. Only this value of them can get a
+/// pod refused.
+pub(super) fn copy_unconfined_app_armor(pod: &mut Json, release: Release) {
+    if !release.has(Feature::AppArmorFields) {
+        return;
+    }
+    if !release.has(Feature::AppArmorAnnotationsRetired) {
+        annotate_unconfined(pod);
+    }
     let annotations = pod.at("metadata.annotations").clone();
-    if annotations.is_empty() || pod["spec"].at(TYPE).text() == "Unconfined" {
+    if annotations.is_empty() || pod["spec"].at(APP_ARMOR_TYPE).text() == "Unconfined" {
         return;
     }
     for list in CONTAINER_LISTS {
         for container in pod["spec"].each_mut(list) {
-            let key = format!("{APP_ARMOR_PREFIX}{}", container["name"].text());
-            if annotations[key.as_str()].text() == "unconfined" {
-                container.set_default(TYPE, "Unconfined");
+            if annotations[app_armor_key(container).as_str()].text() == "unconfined" {
+                container.set_default(APP_ARMOR_TYPE, "Unconfined");
             }
         }
     }
+}
+
+fn annotate_unconfined(pod: &mut Json) {
+    let spec = pod["spec"].clone();
+    for container in CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items()) {
+        let profile = container.at(APP_ARMOR_TYPE).as_str().or(spec.at(APP_ARMOR_TYPE).as_str());
+        let key = app_armor_key(container);
+        if profile == Some("Unconfined") && !pod.at("metadata.annotations").has(&key) {
+            pod.at_mut("metadata.annotations")[key.as_str()] = "unconfined".into();
+        }
+    }
+}
+
+fn app_armor_key(container: &Json) -> String {
+    format!("{APP_ARMOR_PREFIX}{}", container["name"].text())
 }

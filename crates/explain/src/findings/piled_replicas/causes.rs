@@ -112,7 +112,8 @@ fn tell_scores(decision: &Decision, chain: &mut Chain) -> Option<()> {
     let leads = decision.scorers.iter().zip(best.iter().zip(next));
     let ((plugin, _), _) = leads.max_by_key(|(_, (ours, theirs))| *ours - *theirs)?;
     let text = if total(best) == total(next) {
-        format!("For the last of them, {winner} tied with {rival}, and chance decided.")
+        let picker = if decision.ties_go_by_order { "their order" } else { "chance" };
+        format!("For the last of them, {winner} tied with {rival}, and {picker} decided.")
     } else {
         format!(
             "For the last of them, {winner} still scored {} against {} for {rival}, mostly by {}.",

@@ -89,6 +89,7 @@ impl Misfit<'_> {
             | Reason::VolumeNotFound(_)
             | Reason::ClaimDeleted(_)
             | Reason::ClaimLost { .. }
+            | Reason::FeatureMissing(_)
             | Reason::LabelPresence { .. }
             | Reason::ServiceAffinity { .. } => Vec::new(),
         }

@@ -1,7 +1,7 @@
 //! The baseline level: no access to the host, and no known way to more privileges.
 
 use podyard_model::pod_security::{APP_ARMOR_PREFIX, LOCAL_PROFILE, POD_SECCOMP, SECCOMP_PREFIX};
-use podyard_model::{Json, Name, SortedSet};
+use podyard_model::{Feature, Json, Name, SortedSet};
 
 use super::subject::{Complaint, Offences, Subject, complaint, named, plural, quoted, users};
 
@@ -74,6 +74,9 @@ pub(super) fn app_armor(pod: &Subject) -> Option<Complaint> {
         1 => "forbidden AppArmor profile",
         _ => "forbidden AppArmor profiles",
     };
+    if !pod.release.has(Feature::AppArmorFields) {
+        return complaint(reason, values.join(", "));
+    }
     let setters = setters.join(" and ");
     complaint(
         reason,

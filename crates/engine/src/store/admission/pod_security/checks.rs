@@ -86,9 +86,18 @@ pub(super) fn violations(standard: Standard, pod: &Subject) -> Vec<Violation> {
     let mut violations = Vec::new();
     for row in in_force() {
         let is_replaced = in_force().any(|other| REPLACED.contains(&(row.check, other.check)));
-        if !is_replaced && let Some(Complaint { reason, detail }) = (row.test)(pod) {
+        if !is_replaced
+            && !is_spared(row.check, standard, pod)
+            && let Some(Complaint { reason, detail }) = (row.test)(pod)
+        {
             violations.push(Violation { check: row.check, reason, detail });
         }
     }
     violations
+}
+
+fn is_spared(check: SecurityCheck, standard: Standard, pod: &Subject) -> bool {
+    let is_about_root = matches!(check, SecurityCheck::NonRoot | SecurityCheck::RootUser);
+    let is_lenient_mount = check == SecurityCheck::ProcMount && standard.level == Level::Baseline;
+    (is_about_root || is_lenient_mount) && pod.is_spared_as_user_namespace()
 }

@@ -50,7 +50,10 @@ impl Cluster {
             // Its default security context constraint fills these in before the level is checked.
             harden(&mut spec);
         }
-        checks::violations(standard, &Subject::new(&spec, &pod.annotations, standard.version))
+        checks::violations(
+            standard,
+            &Subject::new(&spec, &pod.annotations, standard.version, self.release()),
+        )
     }
 
     /// What the API server warns of when it has stored an object. `old` is null for a new one.

@@ -1,14 +1,23 @@
 //! The pod that is being checked, and the phrases that the checks' messages share.
 
 use podyard_model::pod_security::Version;
-use podyard_model::{Json, Name, SortedSet};
+use podyard_model::{Feature, Json, Name, Release, SortedSet};
 
 pub(super) struct Subject<'a> {
     pub spec: &'a Json,
     pub annotations: &'a Json,
     pub containers: Vec<&'a Json>,
     version: Version,
+    pub release: Release,
 }
+
+/// The later versions of the standard, each with the feature by which an API server knows it.
+const REVISIONS: [(u32, Feature); 4] = [
+    (31, Feature::PodSecurityAllowsEngineType),
+    (32, Feature::PodSecurityAllowsTcpBuffers),
+    (34, Feature::PodSecurityChecksProbeHosts),
+    (35, Feature::PodSecuritySparesUserNamespaces),
+];
 
 pub(super) struct Complaint {
     pub reason: &'static str,
@@ -20,15 +29,27 @@ pub(super) fn complaint(reason: &'static str, detail: String) -> Option<Complain
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(spec: &'a Json, annotations: &'a Json, version: Version) -> Subject<'a> {
+    pub fn new(
+        spec: &'a Json,
+        annotations: &'a Json,
+        version: Version,
+        release: Release,
+    ) -> Subject<'a> {
         let lists = ["initContainers", "containers", "ephemeralContainers"];
         let containers = lists.into_iter().flat_map(|list| spec[list].items()).collect();
-        Subject { spec, annotations, containers, version }
+        Subject { spec, annotations, containers, version, release }
     }
 
     /// Whether the checks are those of this minor release or a later one.
     pub fn is_from(&self, minor: u32) -> bool {
-        self.version >= Version::Minor(minor)
+        let brought_by = REVISIONS.iter().find(|(revision, _)| *revision == minor);
+        let is_known = brought_by.is_none_or(|(_, feature)| self.release.has(*feature));
+        is_known && self.version >= Version::Minor(minor)
+    }
+
+    /// Root in a user namespace is nobody on the node.
+    pub fn is_spared_as_user_namespace(&self) -> bool {
+        self.is_from(35) && self.spec["hostUsers"].as_bool() == Some(false)
     }
 
     /// From 1.25 on, a Windows pod need not set what only Linux has.
