@@ -11,9 +11,8 @@ spec:
     such a selector to match every namespace, so the team's own pods repel each other. That is
     [a bug of Kubernetes](https://github.com/kubernetes/kubernetes/issues/141526).
 
-    The two releases stand side by side. Select the pending pod to see why it waits.
+    Choose **Compare** to see both releases side by side, or **1.34** and then the pending pod.
   release: "1.33"
-  view: {compare: "1.34"}
   variants:
   - name: "1.33"
     release: "1.33"

@@ -81,11 +81,12 @@ test("it follows the host's theme, unless it is given one", async ({ page, host 
 
 test("options choose panels, the variant, pausing and read-only", async ({ page, host }) => {
   await host(`<podyard-playground example="host-port-retry-storm" variant="expected" panels="story,events,terminal"
-    autoplay="false" readonly></podyard-playground>`);
+    autoplay="false" release="1.31" readonly></podyard-playground>`);
   const podyard = embedded(page);
   await expect(podyard.button("expected")).toHaveAttribute("aria-pressed", "true");
   await expect(podyard.button("Play")).toBeVisible();
   await expect(podyard.story).toBeVisible();
+  await expect(podyard.story.locator(".releases > summary")).toHaveText("Kubernetes 1.31");
   await podyard.click("Go to the end of the story");
   await expect(podyard.dock.locator(".tabs button")).toHaveText([/Events/, /Terminal/]);
   await podyard.nodes.first().locator(".node-name").click();

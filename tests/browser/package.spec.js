@@ -59,6 +59,8 @@ test("the library takes links, variants and seeds, and refuses bad input with th
   expect(await kinds(`https://example.org/?variant=expected${fragment(storm)}`)).toEqual(["unschedulable"]);
   await expect(load("kind: [")).rejects.toThrow("line 1");
   await expect(load(storm, { variant: "expectd" })).rejects.toThrow('did you mean "expected"');
+  expect((await load(storm, { release: "v1.30.2" })).report().release).toBe("1.30");
+  await expect(load(storm, { release: "soon" })).rejects.toThrow("1.29 to 1.36");
   await expect(load(storm, { seed: -1 })).rejects.toThrow("seed");
 
   const cluster = await load(PENDING);

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{Invalid, Json, Labels, Name, NodeSpec, Operator, Order, Parsed, Requirement};
+use crate::{
+    HOSTNAME, Invalid, Json, Labels, Name, NodeSpec, Operator, Order, Parsed, Requirement,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeTerm {
@@ -71,6 +73,14 @@ impl NodeTerms {
         all.order();
         all.dedup();
         Some(all)
+    }
+
+    /// The hostnames that its terms list. `None` if none does.
+    pub fn named_hosts(&self) -> Option<Vec<Name>> {
+        let demands = self.0.iter().flat_map(|term| &term.labels);
+        let listing = demands.filter(|it| it.key == HOSTNAME && it.operator == Operator::In);
+        let hosts: Vec<Name> = listing.flat_map(|it| it.values.iter().cloned()).collect();
+        (!hosts.is_empty()).then_some(hosts)
     }
 }
 

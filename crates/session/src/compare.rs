@@ -74,9 +74,15 @@ pub fn beside(ours: &Scene, our_picture: &mut Cluster, draft: &Draft, rival: &Ri
         }
     }
     let head = ["What differs", draft.variant.as_deref().unwrap_or(""), &rival.name];
-    let mut differences = Document::new();
-    differences.extend(rival.tracing.as_ref().map(moves::explain).unwrap_or_default());
-    differences.extend(differences_so_far(&head, ours, &theirs, differences.is_empty()));
+    let differences = match &rival.tracing {
+        Some(tracing) if draft.differs_only_by_release_from(&rival.name) => {
+            moves::explain(tracing, &draft.scenario)
+        }
+        Some(tracing) => {
+            [moves::explain(tracing, &draft.scenario), differences(&head, ours, &theirs)].concat()
+        }
+        None => differences(&head, ours, &theirs),
+    };
     Comparison { variant: rival.name.clone(), cluster: their_picture, differences }
 }
 
@@ -95,12 +101,10 @@ fn residents<'a>(scene: &Scene<'a>, node: &Node) -> Vec<(&'a str, Stage)> {
     all
 }
 
-fn differences_so_far(head: &[&str], ours: &Scene, theirs: &Scene, is_all: bool) -> Document {
+fn differences(head: &[&str], ours: &Scene, theirs: &Scene) -> Document {
     let mut rows = differing_findings(ours, theirs);
     rows.extend(differing_figures(ours, theirs));
-    if rows.is_empty() && !is_all {
-        return Document::new();
-    } else if rows.is_empty() {
+    if rows.is_empty() {
         return vec![hint(
             "So far both have the same findings, pod counts and evictions. Nodes that differ are \
              marked.",

@@ -180,6 +180,7 @@ impl Desk {
             Request::Bundle { title, materials } => {
                 Some(Answer::Bundle(bundle(&title, materials)?))
             }
+            Request::ChangeOfRelease(text) => Some(self.change_of_release(&text)?),
             Request::Questions(chosen) => Some(Answer::WhatIf(questions(self, &chosen))),
             Request::Fixes(_) | Request::Odds | Request::WhatIf(_) | Request::Minimise { .. } => {
                 Some(self.work_on(request)?)

@@ -2,14 +2,26 @@
 
 use podyard_explain::releases::difference_in_words;
 use podyard_model::{Feature, Order};
-use podyard_scenario::{Move, Place, Tracing};
-use podyard_view::{Block, Document, Line, Span};
+use podyard_scenario::{Move, Place, Scenario, Tracing};
+use podyard_view::{Block, Document, Line, Request, Span};
 
-use crate::doc::{bullets, hint, pod_link, rest, spans};
+use crate::doc::{bullets, hint, pod_link, request, rest, spans};
 
 const MOVES_SHOWN: usize = 4;
 
-pub fn explain(tracing: &Tracing) -> Document {
+pub fn explain(tracing: &Tracing, scenario: &Scenario) -> Document {
+    let (_, to) = tracing.releases();
+    let mut document = list_moves(tracing);
+    if scenario.is_dump() {
+        let question = format!("What becomes of new pods on {to}?");
+        let button = request(question, Request::ChangeOfRelease(to.to_string()));
+        let text = "Running pods are not placed again, so they show no difference. ";
+        document.push(Block::Paragraph(spans![text, button]));
+    }
+    document
+}
+
+fn list_moves(tracing: &Tracing) -> Document {
     let (from, to) = tracing.releases();
     let Some(moves) = tracing.moves() else {
         return vec![hint(format!("Looking for what differs between {from} and {to}…"))];

@@ -1,11 +1,13 @@
 //! Choosing a release, and setting one beside another.
 
+use podyard_check::ReleaseChange;
 use podyard_model::{Release, Version, VersionReading};
 use podyard_scenario::{Scenario, Variant};
-use podyard_view::{Answer, ReleaseChoice};
+use podyard_view::{Answer, ReleaseChoice, Tone};
 
 use crate::Refusal;
-use crate::desk::Desk;
+use crate::desk::{Desk, Draft};
+use crate::doc::{ROWS, bullets, callout, heading, para, rest, spans};
 use crate::edits::free_variant_name;
 use crate::run::Goal;
 
@@ -22,7 +24,36 @@ pub fn read(text: &str) -> Result<VersionReading, Refusal> {
     VersionReading::parse(text).map_err(|why| format!("The release {why}.").into())
 }
 
+impl Draft {
+    pub fn differs_only_by_release_from(&self, variant: &str) -> bool {
+        let named = |name| self.scenario.variant(name).ok().flatten();
+        let both = named(self.variant.as_deref()).zip(named(Some(variant)));
+        both.is_some_and(|(ours, theirs)| ours.differs_only_by_release_from(theirs))
+    }
+
+    /// `None` where the release was chosen, and so needs no word.
+    pub fn why_this_release(&self) -> Option<String> {
+        let variant = self.scenario.variant(self.variant.as_deref()).ok()?;
+        let has_its_own = variant.is_some_and(|variant| variant.release.is_some());
+        self.scenario.why_this_release().filter(|_| !has_its_own)
+    }
+}
+
 impl Desk {
+    /// What `podyard check --release-to` says of the present variant.
+    pub fn change_of_release(&self, text: &str) -> Result<Answer, Refusal> {
+        let flat = self.draft.scenario.resolved(self.draft.variant.as_deref())?;
+        let change = ReleaseChange::find(&flat, read(text)?.nearest())?;
+        let tone = if change.is_safe() { Tone::Good } else { Tone::Bad };
+        let mut document = vec![callout(tone, change.headline(), vec![para(change.title())])];
+        for group in change.groups().into_iter().filter(|group| !group.lines.is_empty()) {
+            let lines = group.lines.iter().take(ROWS).map(|line| spans![line.as_str()]);
+            document.extend([heading(&group.heading), bullets(lines.collect())]);
+            document.extend(rest(group.lines.len(), ROWS));
+        }
+        Ok(Answer::WhatIf(document))
+    }
+
     pub fn set_release(&mut self, text: &str) -> Result<String, Refusal> {
         let version = read(text)?.nearest();
         let mut scenario = self.draft.scenario.clone();

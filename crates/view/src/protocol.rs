@@ -114,6 +114,8 @@ plain_data! {
         Lesson(usize),
         /// Asks what can be asked, with these nodes chosen.
         Questions(Vec<String>),
+        /// Asks what would become of each workload's new pods on this release.
+        ChangeOfRelease(String),
         /// Makes one run of the latest verdict the story's continuation.
         Replay(VerdictRow),
         /// This and the next three are long jobs, which answer [`Answer::Progress`] until done.

@@ -154,7 +154,10 @@ impl State {
         }
         match &request {
             Request::Seek(_) | Request::Skip { .. } | Request::Turn { .. } => self.playing = false,
-            Request::Odds | Request::WhatIf(_) | Request::Minimise { .. } => {
+            Request::Odds
+            | Request::WhatIf(_)
+            | Request::ChangeOfRelease(_)
+            | Request::Minimise { .. } => {
                 let job = Job { request: request.clone(), percent: 0, text: "Starting…".into() };
                 self.dialog = Some(Dialog::Job(job));
             }

@@ -16,7 +16,10 @@ pub fn modal(dialog: &Dialog, state: &State, status: Html, dispatch: &Dispatch) 
         Dialog::Import(_) => "Bring your own cluster",
         Dialog::Share(_) => "Share",
         Dialog::Odds(_) | Dialog::Job(Job { request: Request::Odds, .. }) => "100 seeds",
-        Dialog::WhatIf(_) | Dialog::Job(Job { request: Request::WhatIf(_), .. }) => "What if",
+        Dialog::WhatIf(_)
+        | Dialog::Job(Job { request: Request::WhatIf(_) | Request::ChangeOfRelease(_), .. }) => {
+            "What if"
+        }
         Dialog::Job(_) => "Minimise",
         Dialog::HandIn(_) => "Hand in",
         Dialog::NewCourse(_) => "Make a course",

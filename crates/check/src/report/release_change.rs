@@ -11,12 +11,12 @@ use crate::release_effect::{Affected, Effect};
 
 const SCOPE: &str = "Each workload's pods are made anew while all others stay. Removed API \
     versions, webhooks and kinds that Podyard does not model are not checked. Nor are drains: ask \
-    for those with --release and --upgrade.";
+    what if the nodes are upgraded, with the new release chosen.";
 
-/// Some workloads that one set of differences affects in one way.
-struct Group {
-    heading: String,
-    lines: Vec<String>,
+/// A part of the report.
+pub struct Group {
+    pub heading: String,
+    pub lines: Vec<String>,
 }
 
 impl ReleaseChange {
@@ -24,7 +24,8 @@ impl ReleaseChange {
         difference_in_words(cause, self.to.into())
     }
 
-    fn groups(&self) -> Vec<Group> {
+    /// Some may be empty.
+    pub fn groups(&self) -> Vec<Group> {
         let mut groups = Vec::new();
         for effect in Effect::ALL {
             let affected = || self.affected.iter().filter(move |it| it.effect == effect);

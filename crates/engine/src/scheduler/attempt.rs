@@ -26,7 +26,9 @@ pub(super) struct Attempt<'a> {
     pub now: Millis,
     /// The place in the order of nodes where the search starts.
     pub start: usize,
-    pub has_races: bool,
+    /// Where ties go by order, which node comes first follows from all that a real scheduler did
+    /// before. The seed stands for that. With 0 it has just started, and its threads never race.
+    pub past: usize,
     /// Keyed by the pod.
     pub chance: Chance,
     /// Whether the decision keeps each node's verdict.

@@ -30,9 +30,7 @@ pub(crate) use outcome::{
     Unschedulable,
 };
 pub use plugins::{Plugin, Point};
-use podyard_model::{
-    Feature, Invalid, Json, Key, Kind, Millis, Parsed, Ref, Release, SortedSet, limits,
-};
+use podyard_model::{Invalid, Json, Key, Kind, Millis, Parsed, Ref, SortedSet, limits};
 use queue::Queue;
 use second::Seconds;
 use topology::Topology;
@@ -57,22 +55,16 @@ pub(crate) struct Scheduler {
     topology: Topology,
     /// Where the next search for feasible nodes starts.
     next_start: usize,
-    /// Whether its threads at times find nodes out of order. Seed 0 is the likeliest run.
-    has_races: bool,
+    /// See [`Attempt::past`].
+    past: usize,
     watched: Option<Key>,
     /// The pods that a dump has as unschedulable, and that got a node or made room at once.
     pub doubted: SortedSet<PodId>,
 }
 
 impl Scheduler {
-    /// Where ties go by order, they depend on where the search starts, and in a real cluster that
-    /// follows from all that the scheduler did before. The seed stands for that past.
-    pub fn new(seed: u64, release: Release) -> Scheduler {
-        if !release.has(Feature::TiesGoByOrder) {
-            return Scheduler::default();
-        }
-        let next_start = (seed % limits::NODES as u64) as usize;
-        Scheduler { next_start, has_races: seed != 0, ..Scheduler::default() }
+    pub fn new(seed: u64) -> Scheduler {
+        Scheduler { past: (seed % limits::NODES as u64) as usize, ..Scheduler::default() }
     }
 
     pub fn config(&self) -> &Config {
@@ -131,7 +123,7 @@ impl Scheduler {
             pod,
             now,
             start: self.next_start,
-            has_races: self.has_races,
+            past: self.past,
             chance: chance_for(pod, chance),
             is_detailed: is_watched || cluster.node_count() <= DETAILED_NODES,
         };
@@ -200,7 +192,7 @@ impl Scheduler {
             pod,
             now,
             start: self.next_start,
-            has_races: self.has_races,
+            past: self.past,
             chance: chance_for(pod, chance),
             is_detailed: false,
         })

@@ -37,10 +37,10 @@ pub(super) fn choose(
 ) -> NodeId {
     let nodes: Vec<&Node> = search.feasible.iter().map(|id| attempt.cluster.node(*id)).collect();
     let board = score(attempt, topology, &nodes);
-    let is_race = attempt.has_races && attempt.chance.text("race").below(ATTEMPTS_A_RACE) == 0;
+    let is_race = attempt.past != 0 && attempt.chance.text("race").below(ATTEMPTS_A_RACE) == 0;
     decision.ties_go_by_order = attempt.release().has(Feature::TiesGoByOrder) && !is_race;
     let winner = if decision.ties_go_by_order {
-        top_of_heap(&board.totals)
+        top_of_heap(&board.totals, attempt.past)
     } else {
         draw_lots(attempt.chance, &nodes, &board.totals)
     };
@@ -103,10 +103,13 @@ fn draw_lots(chance: Chance, nodes: &[&Node], totals: &[i64]) -> Winner {
 
 /// Upstream makes a binary heap of the nodes in the order that it found them, and takes the top.
 /// Of equals, that is a parent before its children, and a left branch before a right one.
-fn top_of_heap(totals: &[i64]) -> Winner {
+fn top_of_heap(totals: &[i64], past: usize) -> Winner {
     let top = totals.iter().copied().max().unwrap_or(0);
     let tied = totals.iter().filter(|total| **total == top).count();
-    Winner { place: first_in_branch(totals, 0, top).unwrap_or(0), tied }
+    let first = past % totals.len();
+    let in_order = [&totals[first..], &totals[..first]].concat();
+    let place = first_in_branch(&in_order, 0, top).unwrap_or(0);
+    Winner { place: (first + place) % totals.len(), tied }
 }
 
 fn first_in_branch(totals: &[i64], root: usize, top: i64) -> Option<usize> {

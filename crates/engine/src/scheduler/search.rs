@@ -7,6 +7,7 @@ use podyard_model::{Feature, Name};
 use super::attempt::Attempt;
 use super::filters::Filters;
 use super::histogram::Histogram;
+use super::plugins::volume_binding;
 use super::{Failure, NodeVerdict, Plugin, Verdict};
 use crate::{Node, NodeId, Reason};
 
@@ -157,6 +158,30 @@ impl<'a> Search<'a> {
     }
 
     fn reject(&mut self, node: &Node, plugin: Plugin, reasons: &[Reason], filters: &Filters) {
+        if self.is_passed_over_for_volume(node) {
+            self.blame(Plugin::VolumeBinding);
+            if !self.attempt.release().has(Feature::UnnamedNodesAreNotHelpful) {
+                self.hopeful.push(node.id);
+            }
+        } else {
+            self.count_rejection(node, plugin, reasons);
+        }
+        if self.attempt.is_detailed {
+            let mut failures = filters.failures(node);
+            failures.retain(|other| other.plugin != plugin);
+            failures.insert(0, Failure { plugin, reasons: reasons.to_vec() });
+            self.record(node.id, Verdict::Rejected(failures));
+        }
+    }
+
+    /// Older schedulers never looked at such a node, so their message has no reason for it.
+    fn is_passed_over_for_volume(&self, node: &Node) -> bool {
+        !self.attempt.release().has(Feature::NodesBeyondVolumeAreCounted)
+            && self.attempt.profile.pre_filters.contains(&Plugin::VolumeBinding)
+            && volume_binding::names_other_hosts(self.attempt, node)
+    }
+
+    fn count_rejection(&mut self, node: &Node, plugin: Plugin, reasons: &[Reason]) {
         let release = self.attempt.release();
         self.blame(plugin);
         for reason in reasons {
@@ -164,12 +189,6 @@ impl<'a> Search<'a> {
         }
         if reasons.iter().all(|reason| reason.invites_preemption(release)) {
             self.hopeful.push(node.id);
-        }
-        if self.attempt.is_detailed {
-            let mut failures = filters.failures(node);
-            failures.retain(|other| other.plugin != plugin);
-            failures.insert(0, Failure { plugin, reasons: reasons.to_vec() });
-            self.record(node.id, Verdict::Rejected(failures));
         }
     }
 

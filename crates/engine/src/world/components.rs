@@ -28,7 +28,7 @@ impl Components {
 
     pub fn new(setup: &Setup) -> Components {
         Components {
-            scheduler: Scheduler::new(setup.seed, setup.release),
+            scheduler: Scheduler::new(setup.seed),
             descheduler: Descheduler::new(setup.descheduler_interval),
             ..Components::default()
         }

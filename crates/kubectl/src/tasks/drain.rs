@@ -266,9 +266,14 @@ impl Drain {
             return false;
         }
         if self.deadline.has_passed(world) {
+            let why = if world.release().has(Feature::DrainSaysDeadline) {
+                "context deadline exceeded".into()
+            } else {
+                format!("global timeout reached: {}", self.deadline.length())
+            };
             let error = format!(
                 "error when waiting for pod \"{name}\" in namespace \"{namespace}\" to \
-                 terminate: context deadline exceeded"
+                 terminate: {why}"
             );
             self.stuck.push(Stuck { pod: name.clone(), error });
             world.note_drain_hindrance(leaver.id, Some(DrainHindrance::SlowToStop));

@@ -153,6 +153,22 @@ impl PodSpec {
         })
     }
 
+    /// What only some releases refuse.
+    pub fn check_in(&self, release: Release) -> Parsed<()> {
+        if release.has(Feature::SidecarRestartRules) {
+            return Ok(());
+        }
+        let check = |container: &Json| {
+            if is_sidecar(container) && container.has("restartPolicyRules") {
+                let why = "restartPolicyRules are not allowed for init containers with restart \
+                           policy Always";
+                return Err(Invalid::forbidden(why).within("restartPolicyRules"));
+            }
+            Ok(())
+        };
+        self.json.each("initContainers", check).map(drop)
+    }
+
     /// As the scheduler and the kubelet of a release count it.
     pub fn counted_as_in(mut self, release: Release) -> PodSpec {
         if !release.has(Feature::SidecarHostPorts) {

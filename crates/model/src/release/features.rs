@@ -22,8 +22,6 @@ features! {
         "`appArmorProfile` is a field.";
     InitImagesCount: since(30, Topic::Scheduler),
         "ImageLocality counts the images of init containers.";
-    DaemonUpdateCountsUnavailable: since(30, Topic::Controllers),
-        "A DaemonSet's update counts old pods that are already down against `maxUnavailable`.";
     UnnamedNodesAreNotHelpful: since(30, Topic::Wording),
         "Preemption is `not helpful` on the nodes that a pod does not name.";
     DrainSaysThatDeclare: since(30, Topic::Wording),
@@ -34,6 +32,11 @@ features! {
         "Pod affinity follows `matchLabelKeys` and `mismatchLabelKeys`.";
     JobSuccessPolicy: since(31, Topic::Fields),
         "A Job follows its `successPolicy`.";
+    DaemonUpdateCountsUnavailable: since(31, Topic::Controllers),
+        "A DaemonSet's update counts old pods that are already down against `maxUnavailable`.";
+    JobsEndInTwoSteps: since(31, Topic::Controllers),
+        "A Job first has `SuccessCriteriaMet` or `FailureTarget`, and finishes once its last pod \
+         has stopped.";
     RecursiveReadOnlyMounts: since(31, Topic::Fields),
         "A mount can be `recursiveReadOnly`.";
     TrafficDistribution: since(31, Topic::Fields),
@@ -46,6 +49,8 @@ features! {
         "A kubelet's `Predicate … failed` says why.";
     DrainErrorHasSpace: since(31, Topic::Wording),
         "`kubectl drain` puts a space after `due to error:`.";
+    NodesBeyondVolumeAreCounted: since(31, Topic::Wording),
+        "FailedScheduling counts the nodes that a volume's hostname leaves out.";
     WaitForCreate: since(31, Topic::Wording),
         "`kubectl wait` takes `--for=create`.";
 
@@ -69,6 +74,8 @@ features! {
         "`kubectl get priorityclass` shows the preemption policy.";
     ScaleNamesWhatIsMissing: since(32, Topic::Wording),
         "`kubectl scale` names the object that it did not find.";
+    DrainSaysDeadline: since(32, Topic::Wording),
+        "A drain that times out on a stopping pod says `context deadline exceeded`.";
 
     UserNamespaces: since(33, Topic::Fields),
         "A pod can have `hostUsers` and `procMount`.";
@@ -80,6 +87,9 @@ features! {
         "NodeResourcesBalancedAllocation gives no score to a pod that requests nothing.";
     IdleSchedulerEndsBackoff: since(33, Topic::Queue),
         "A scheduler with nothing else to do tries a pod before its backoff is over.";
+    AffinityWaitsForNewDomain: since(33, Topic::Queue),
+        "A node's change wakes a pod that pod affinity holds back only if it changes the node's \
+         domain.";
     VolumeAffinityReworded: since(33, Topic::Wording),
         "`had volume node affinity conflict` becomes `didn't match PersistentVolume's node \
          affinity`.";
@@ -145,6 +155,8 @@ features! {
     NodeDeclaredFeatures: since(36, Topic::Scheduler),
         "A pod that uses `RestartAllContainers` needs a node that lists it among its \
          `declaredFeatures`.";
+    SidecarRestartRules: since(36, Topic::Admission),
+        "A sidecar can have `restartPolicyRules`, for which 1.35 refuses the pod.";
     RepellerWakesPod: since(36, Topic::Queue),
         "A waiting pod is tried again when a pod whose anti-affinity repelled it goes.";
     DrainSaysCannotDeleteOnce: since(36, Topic::Wording),

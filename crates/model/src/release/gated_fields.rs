@@ -91,7 +91,7 @@ impl GatedField {
 
     /// Without it, what holds it is of no type, and the API server refuses that.
     pub fn is_essential(&self) -> bool {
-        self.feature == Feature::EnvFiles
+        matches!(self.feature, Feature::SleepHooks | Feature::EnvFiles)
     }
 
     /// What the API server writes in its place, if anything.

@@ -25,7 +25,7 @@ pub fn draw(scene: &Scene, desk: &Desk) -> Document {
     // Of a paste there is always much to say, and the answer comes before it.
     let notices_at = if desk.draft.scenario.is_pasted { document.len() } else { 0 };
     document.splice(notices_at..notices_at, notices(desk));
-    document.extend(desk.draft.scenario.why_this_release().map(hint));
+    document.extend(desk.draft.why_this_release().map(hint));
     document.extend(course::so_far(desk.run.present()));
     let mut list = vec![heading("Workloads")];
     list.extend(workloads::list(scene));

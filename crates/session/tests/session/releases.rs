@@ -41,3 +41,15 @@ fn comparing_adds_one_variant_and_names_the_difference_that_moved_a_pod() {
         &["New in 1.34: A pod's own resources", "with 1.33 it ends on n1, and with 1.36 it stays"],
     );
 }
+
+#[test]
+fn comparing_a_dump_offers_to_try_its_new_pods() {
+    let dump = include_str!("../../../../tests/reference/dumps/shop.dump.yaml");
+    let mut user = User::with(dump);
+    user.ask(Request::CompareRelease("1.29".into()));
+    let frame = user.look(|focus| focus.compare = Some("1.29".into()));
+    let differences = frame.comparison.as_ref().unwrap().differences.clone();
+    let answer = user.click_in(&differences, "What becomes of new pods on 1.29?");
+    let Some(Answer::WhatIf(report)) = answer else { panic!("{answer:?}") };
+    says(&text(&report), &["to 1.29?", "workloads"]);
+}

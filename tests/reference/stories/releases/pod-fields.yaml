@@ -7,8 +7,7 @@ spec:
   steps: ['kubectl get pod new -o ''jsonpath=hostUsers={.spec.hostUsers} hostnameOverride={.spec.hostnameOverride} cpu={.spec.resources.requests.cpu}
       supplementalGroupsPolicy={.spec.securityContext.supplementalGroupsPolicy} seLinuxChangePolicy={.spec.securityContext.seLinuxChangePolicy}
       type={.spec.securityContext.appArmorProfile.type}''', 'kubectl get pod new -o ''jsonpath=procMount={.spec.containers[0].securityContext.procMount}
-      recursiveReadOnly={.spec.containers[0].volumeMounts[0].recursiveReadOnly} resourceName={.spec.containers[0].resizePolicy[0].resourceName}
-      seconds={.spec.containers[0].lifecycle.preStop.sleep.seconds} action={.spec.initContainers[0].restartPolicyRules[0].action}''']
+      recursiveReadOnly={.spec.containers[0].volumeMounts[0].recursiveReadOnly} resourceName={.spec.containers[0].resizePolicy[0].resourceName}''']
 ---
 apiVersion: v1
 kind: Node
@@ -36,9 +35,6 @@ spec:
     - {name: data, mountPath: /data, readOnly: true, recursiveReadOnly: IfPossible}
     resizePolicy:
     - {resourceName: cpu, restartPolicy: NotRequired}
-    lifecycle:
-      preStop:
-        sleep: {seconds: 1}
   hostUsers: false
   hostnameOverride: other
   resources:
@@ -50,12 +46,3 @@ spec:
   volumes:
   - name: data
     emptyDir: {}
-  initContainers:
-  - name: helper
-    image: app:1
-    restartPolicy: Always
-    restartPolicyRules:
-    - action: Restart
-      exitCodes:
-        operator: In
-        values: [42]

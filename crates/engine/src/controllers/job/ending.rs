@@ -1,6 +1,6 @@
 //! How a Job ends. Its fate is settled first, and it finishes once its last pod has stopped.
 
-use podyard_model::{Json, Millis};
+use podyard_model::{Feature, Json, Millis, Release};
 
 use crate::clock::Clock;
 use crate::render::Condition;
@@ -105,7 +105,7 @@ impl Fate {
         Some(Ending { at: self.finished?, how: self.how })
     }
 
-    pub fn conditions(&self) -> Vec<Condition<'_>> {
+    pub fn conditions(&self, release: Release) -> Vec<Condition<'_>> {
         let [first, last] = if self.how.is_success() {
             ["SuccessCriteriaMet", "Complete"]
         } else {
@@ -113,8 +113,17 @@ impl Fate {
         };
         let condition =
             |kind, at| Condition::new(kind, true, at).because(self.how.reason(), &self.message);
-        let mut conditions = vec![condition(first, self.settled)];
-        conditions.extend(self.finished.map(|at| condition(last, at)));
+        let has_two_steps =
+            release.has(Feature::JobsEndInTwoSteps) || self.how == JobEnd::PodFailurePolicy;
+        let mut conditions = Vec::from_iter(has_two_steps.then(|| condition(first, self.settled)));
+        if let Some(at) = self.finished {
+            let has_reason = has_two_steps || !self.how.is_success();
+            conditions.push(if has_reason {
+                condition(last, at)
+            } else {
+                Condition::new(last, true, at)
+            });
+        }
         conditions
     }
 }

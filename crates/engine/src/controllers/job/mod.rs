@@ -11,7 +11,7 @@ use ending::{Fate, JobEnd};
 use indexes::index_of;
 use podyard_model::kinds::job::{CompletionMode, Job};
 use podyard_model::pod::Restart;
-use podyard_model::{Json, Millis, SortedSet, obj};
+use podyard_model::{Feature, Json, Millis, SortedSet, obj};
 use progress::JobProgress;
 
 use super::workloads::{
@@ -212,7 +212,8 @@ impl JobController {
             return cx.delete_pod(pod);
         }
         let Some(fate) = &mut self.progress.fate else { return false };
-        if !cx.family().terminating.is_empty() {
+        let waits_for_pods = cx.store.release().has(Feature::JobsEndInTwoSteps);
+        if waits_for_pods && !cx.family().terminating.is_empty() {
             return false;
         }
         fate.finished = Some(cx.now());

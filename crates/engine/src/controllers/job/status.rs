@@ -1,7 +1,7 @@
 //! A Job's status.
 
 use podyard_model::kinds::job::Job;
-use podyard_model::{Json, obj};
+use podyard_model::{Json, Release, obj};
 
 use super::JobController;
 use super::indexes::show_indexes;
@@ -14,7 +14,8 @@ impl JobController {
         let indexes = &progress.indexes;
         let family = cx.family();
         let completed = self.ending().filter(|ending| ending.how.is_success());
-        let conditions = self.conditions().into_iter().map(|it| it.to_json(cx.store.clock()));
+        let conditions =
+            self.conditions(cx.store.release()).into_iter().map(|it| it.to_json(cx.store.clock()));
         obj! {
             "active" => unless_zero(family.size()),
             "ready" => family.ready,
@@ -30,7 +31,7 @@ impl JobController {
         }
     }
 
-    fn conditions(&self) -> Vec<Condition<'_>> {
+    fn conditions(&self, release: Release) -> Vec<Condition<'_>> {
         let mut conditions = Vec::new();
         if let Some(suspension) = self.suspension {
             let condition = Condition::new("Suspended", suspension.holds, suspension.since);
@@ -41,7 +42,7 @@ impl JobController {
             });
         }
         if let Some(fate) = &self.progress.fate {
-            conditions.extend(fate.conditions());
+            conditions.extend(fate.conditions(release));
         }
         conditions
     }

@@ -326,6 +326,9 @@ fn could_help(change: Change, parked: &Parked) -> bool {
                 || (repels(before) && !repels(after))
                 || before.is_some_and(has_left)
         }
+        Change::Node(node) if !parked.cluster.release().has(Feature::AffinityWaitsForNewDomain) => {
+            required.into_iter().any(|term| node.after.labels.has(&term.topology_key))
+        }
         Change::Node(node) => required.into_iter().any(|term| opens_domain(node, term)),
         _ => false,
     }

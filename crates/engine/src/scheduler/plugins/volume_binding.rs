@@ -1,7 +1,8 @@
 //! VolumeBinding: bound volumes must be reachable, and waiting claims must find or get a volume.
 
 use podyard_model::{
-    ClaimSpec, Invalid, Json, Key, Kind, Name, NodeSpec, Order, Parsed, VolumeSpec,
+    ClaimSpec, HOSTNAME, Invalid, Json, Key, Kind, Name, NodeSpec, NodeTerms, Order, Parsed,
+    VolumeSpec,
 };
 
 use super::{
@@ -38,7 +39,7 @@ pub(super) const DEFINITION: Definition = Definition {
 fn read(json: &Json, _: &mut Args) -> Parsed<Vec<Invalid>> {
     let mut notices = Vec::new();
     if json.has("shape") {
-        let what = "scoring by storage capacity is off in 1.34, and not modelled";
+        let what = "scoring by storage capacity is off by default, and not modelled";
         notices.push(Invalid::new(what).within("shape"));
     }
     Ok(notices)
@@ -61,6 +62,16 @@ fn prepare<'a>(attempt: &Attempt<'a>, _: &mut Topology) -> Prepared<'a> {
         return Ok(None);
     }
     Ok(Some(Box::new(Claims { bound, waiting })))
+}
+
+/// Whether one of the pod's bound volumes names its hosts, and not this one.
+pub(in crate::scheduler) fn names_other_hosts(attempt: &Attempt, node: &Node) -> bool {
+    let bound = bound_claims(attempt.cluster, attempt.pod).unwrap_or_default();
+    let own = node.seen.labels.get(HOSTNAME);
+    let terms = bound.iter().filter_map(|claim| claim.volume?.nodes.as_ref());
+    terms
+        .filter_map(NodeTerms::named_hosts)
+        .any(|hosts| !own.is_some_and(|own| hosts.contains(own)))
 }
 
 impl Claims<'_> {

@@ -81,6 +81,7 @@ pub(super) fn admit_pod(
     let invalid = |cause| ApiError::invalid(Kind::Pod, &key.name, cause);
     let template = known.parse(&pod, cluster.release()).map_err(invalid)?;
     if arrival == Arrival::New {
+        template.spec.check_in(cluster.release()).map_err(|cause| invalid(cause.within("spec")))?;
         check_pod(cluster, key, &template)
             .map_err(|denial| ApiError::forbidden(Kind::Pod, &key.name, denial))?;
     }
