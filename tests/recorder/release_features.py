@@ -15,7 +15,8 @@ class ReleaseFeatures(Cluster):
         demands: list[Object] = [
             {"key": "team", "operator": pick(["In", "NotIn", "NotIn"]), "values": [pick("ab")]},
             {"key": "team", "operator": pick(["Exists", "DoesNotExist"])},
-            {"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": [pick(["default", "team-a"])]}]
+            {"key": "kubernetes.io/metadata.name", "operator": "NotIn",
+             "values": [pick(["default", "team-a"])]}]
         term = {"labelSelector": selecting(pick(APPS[:2])), "topologyKey": pick([HOST, HOST, ZONE]),
                 "namespaceSelector": {"matchExpressions": [pick(demands)]}}
         return term | {"namespaces": ["team-b"]} if self.chance(0.15) else term

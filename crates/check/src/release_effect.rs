@@ -154,7 +154,12 @@ fn telling_reason(decision: &Decision) -> Option<(&Name, &Reason)> {
         Verdict::Skipped | Verdict::Feasible(_) => None,
     });
     let named = firsts.filter(|(_, reason)| !matches!(reason, Reason::NotNamed(_)));
-    named.min_by_key(|(_, reason)| !reason.yields_to_preemption())
+    named.min_by_key(|(_, reason)| (!reason.yields_to_preemption(), is_by_design(reason)))
+}
+
+/// Whether the node was never meant for the pod.
+fn is_by_design(reason: &Reason) -> bool {
+    matches!(reason, Reason::Taint(_) | Reason::Cordoned | Reason::NodeRule { .. })
 }
 
 /// The entries of one sorted list that the other does not match.

@@ -26,7 +26,8 @@ pub struct Input {
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
     /// The Kubernetes to play as, such as 1.33 or "OpenShift 4.20"
-    /// [default: a Scenario's, which is 1.34 if it names none; without one, the cluster's or the newest]
+    /// [default: a Scenario's, which is 1.34 if it names none;
+    /// without one, the cluster's or the newest]
     #[arg(long, value_name = "RELEASE", value_parser = VersionReading::parse)]
     release: Option<VersionReading>,
     /// Add three nodes of the default size, for manifests that bring none

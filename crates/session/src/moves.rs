@@ -7,7 +7,7 @@ use podyard_view::{Block, Document, Line, Request, Span};
 
 use crate::doc::{bullets, hint, pod_link, request, rest, spans};
 
-const MOVES_SHOWN: usize = 4;
+const MOVES_SHOWN: usize = 3;
 
 pub fn explain(tracing: &Tracing, scenario: &Scenario) -> Document {
     let (_, to) = tracing.releases();

@@ -47,7 +47,13 @@ plain_data! {
 
     pub enum Request {
         Examples,
-        Open { source: Source, variant: Option<String>, at: Option<Moment>, release: Option<String> },
+        Open {
+            source: Source,
+            variant: Option<String>,
+            at: Option<Moment>,
+            /// In place of the scenario's.
+            release: Option<String>,
+        },
         /// Adds objects to the open scenario and starts it again.
         Include(Vec<File>),
         /// Changes nothing; the focus has changed, or a long seek goes on.

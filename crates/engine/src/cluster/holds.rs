@@ -1,6 +1,6 @@
 //! What keeps a deleted object from going.
 
-use podyard_model::{Json, Key, Kind, Name, Ref, SortedSet};
+use podyard_model::{Feature, Json, Key, Kind, Name, Ref, SortedSet};
 
 use super::object::controller_reference;
 use super::{Cluster, Filing, Object, Pod, PodId};
@@ -161,6 +161,12 @@ impl Cluster {
             }
         }
         holds
+    }
+
+    /// Whether a terminating namespace keeps all else until its pods have gone.
+    pub(crate) fn namespace_waits_for_pods(&self, namespace: &str) -> bool {
+        self.release().has(Feature::NamespacesLosePodsFirst)
+            && self.pods_in(namespace).next().is_some()
     }
 
     /// All that is in a namespace, its pods first.

@@ -60,13 +60,15 @@ impl Remains {
     /// While pods are left, upstream's controller stops before it counts anything.
     fn of(namespace: &str, cluster: &Cluster) -> Remains {
         let mut remains = Remains::default();
-        if cluster.pods_in(namespace).next().is_some() {
+        if cluster.namespace_waits_for_pods(namespace) {
             return remains;
         }
         for id in cluster.contents(namespace) {
             let resource = format!("{}.{}", id.kind.plural(), id.kind.group());
             *remains.resources.entry(resource.into()).or_default() += 1;
-            for finalizer in cluster.object(&id).into_iter().flat_map(|it| it.finalizers()) {
+            let of_pod = || Some(cluster.pod_named(&id.key)?.finalizers());
+            let finalizers = cluster.object(&id).map(|it| it.finalizers()).or_else(of_pod);
+            for finalizer in finalizers.unwrap_or_default() {
                 *remains.finalizers.entry(finalizer.name()).or_default() += 1;
             }
         }

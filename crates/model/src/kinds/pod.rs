@@ -89,7 +89,8 @@ pub(super) fn notices(pod: &Json) -> Vec<Invalid> {
         if Toleration::is_numeric(toleration) {
             let operator = &toleration["operator"];
             let why = format!(
-                "the operator {operator} needs a feature gate that is off by default, so this tolerates nothing"
+                "the operator {operator} needs a feature gate that is off by default, so this \
+                 tolerates nothing"
             );
             let notice = Invalid::new(why).within("operator").under(Segment::Index(index));
             notices.push(notice.within("spec.tolerations"));

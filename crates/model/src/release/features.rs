@@ -90,6 +90,8 @@ features! {
     AffinityWaitsForNewDomain: since(33, Topic::Queue),
         "A node's change wakes a pod that pod affinity holds back only if it changes the node's \
          domain.";
+    NamespacesLosePodsFirst: since(33, Topic::Controllers),
+        "A deleted namespace loses its pods first, and all else once they have gone.";
     VolumeAffinityReworded: since(33, Topic::Wording),
         "`had volume node affinity conflict` becomes `didn't match PersistentVolume's node \
          affinity`.";
@@ -142,8 +144,9 @@ features! {
     PodSecuritySparesUserNamespaces: since(35, Topic::Admission),
         "Pod Security lets a pod with `hostUsers: false` run as root, and at the baseline level \
          set `procMount`.";
-    TerminatingReplicas: since(35, Topic::Wording),
-        "Deployments and ReplicaSets report `terminatingReplicas`.";
+    TerminatingReplicas: since(35, Topic::Controllers),
+        "Deployments and ReplicaSets report `terminatingReplicas`, so a Deployment hears of each \
+         pod that stops.";
     ScaleSaysNotFound: since(35, Topic::Wording),
         "`kubectl scale` gives the server's `NotFound` for a missing object.";
 

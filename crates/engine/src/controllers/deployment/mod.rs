@@ -7,7 +7,7 @@ mod scaling;
 mod sets;
 mod status;
 
-use podyard_model::{Json, Kind, Order, Ref};
+use podyard_model::{Feature, Json, Kind, Order, Ref};
 use progress::{Headway, Progress};
 pub(super) use restore::restore_sets;
 use scaling::{Bounds, scale_set};
@@ -80,7 +80,8 @@ impl Controller for DeploymentController {
     /// deadline.
     fn watches_grandchild(&self, own_id: &Ref, change: &MemberChange) -> bool {
         let has_stopped = !change.is_member() && change.pod.is_terminating();
-        if !has_stopped || own_id.kind != Kind::Deployment {
+        let hears_through_status = change.store.release().has(Feature::TerminatingReplicas);
+        if !has_stopped || hears_through_status || own_id.kind != Kind::Deployment {
             return true;
         }
         let cluster = change.store.cluster();

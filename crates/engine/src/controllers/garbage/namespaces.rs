@@ -1,6 +1,6 @@
 //! Emptying a terminating namespace: first its pods, and all else once the last of them has gone.
 
-use podyard_model::{Json, Kind, Ref};
+use podyard_model::{Feature, Json, Kind, Ref};
 
 use crate::Deletion;
 use crate::render::namespace::{CONTENT_REMAINS, FINALIZERS_REMAIN};
@@ -13,12 +13,15 @@ pub(super) fn delete_pods(namespace: &Ref, store: &mut Store) {
         store.edit(namespace, forget_what_remained);
     }
     delete_all(store.cluster().list(Kind::Pod, Some(name)), store);
+    if !store.release().has(Feature::NamespacesLosePodsFirst) {
+        delete_the_rest(namespace, store);
+    }
 }
 
 pub(super) fn delete_the_rest(namespace: &Ref, store: &mut Store) {
     let cluster = store.cluster();
     let name = &namespace.key.name;
-    if cluster.pods_in(name).next().is_none() {
+    if !cluster.namespace_waits_for_pods(name) {
         let staying = cluster.contents(name).filter(|id| !cluster.is_terminating(id));
         delete_all(staying.collect(), store);
     }

@@ -72,6 +72,8 @@ pub(super) struct Fate {
     pub message: String,
     settled: Millis,
     pub finished: Option<Millis>,
+    /// The pods that were stopping before the Job deleted the rest.
+    pub already_stopping: Option<usize>,
 }
 
 impl Fate {
@@ -80,7 +82,7 @@ impl Fate {
     }
 
     pub fn by_rule(how: JobEnd, message: String, now: Millis) -> Fate {
-        Fate { how, message, settled: now, finished: None }
+        Fate { how, message, settled: now, finished: None, already_stopping: None }
     }
 
     /// From the conditions that a Job came with.
@@ -98,7 +100,13 @@ impl Fate {
         let mut alike = JobEnd::ALL.into_iter().filter(|how| how.is_success() == is_success);
         let how = alike.find(|how| how.reason() == decisive["reason"].text()).unwrap_or(usual);
         let message = decisive["message"].as_str().unwrap_or(how.fixed_message()).into();
-        Some(Fate { how, message, settled: moment(first), finished: last.map(moment) })
+        Some(Fate {
+            how,
+            message,
+            settled: moment(first),
+            finished: last.map(moment),
+            already_stopping: None,
+        })
     }
 
     pub fn ending(&self) -> Option<Ending> {

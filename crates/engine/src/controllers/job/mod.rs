@@ -9,6 +9,7 @@ mod status;
 pub(super) use ending::Ending;
 use ending::{Fate, JobEnd};
 use indexes::index_of;
+use podyard_model::clock::SECOND;
 use podyard_model::kinds::job::{CompletionMode, Job};
 use podyard_model::pod::Restart;
 use podyard_model::{Feature, Json, Millis, SortedSet, obj};
@@ -197,6 +198,12 @@ impl JobController {
 
     /// Deletes the pods that still run, and finishes once they have stopped.
     fn wind_up(&mut self, job: &Job, cx: &mut SyncContext) -> Wrote {
+        if let Some(fate) = &mut self.progress.fate {
+            // Upstream gathers its pods' changes for a second, and so misses a quick stop.
+            let stopping = cx.cluster().resolve(&cx.family().terminating);
+            let slow = stopping.filter(|pod| pod.template.life.stops_after > SECOND);
+            fate.already_stopping.get_or_insert_with(|| slow.count());
+        }
         let fails = self.progress.fate.as_ref().is_some_and(|fate| !fate.how.is_success());
         while let Some(id) = self.awaited.pop_first() {
             if fails && let Some(pod) = cx.cluster().pod(id) {

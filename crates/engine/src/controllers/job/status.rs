@@ -1,7 +1,7 @@
 //! A Job's status.
 
 use podyard_model::kinds::job::Job;
-use podyard_model::{Json, Release, obj};
+use podyard_model::{Feature, Json, Release, obj};
 
 use super::JobController;
 use super::indexes::show_indexes;
@@ -19,7 +19,7 @@ impl JobController {
         obj! {
             "active" => unless_zero(family.size()),
             "ready" => family.ready,
-            "terminating" => family.terminating.len(),
+            "terminating" => self.terminating(cx),
             "succeeded" => unless_zero(progress.succeeded),
             "failed" => unless_zero(progress.failed),
             "uncountedTerminatedPods" => obj! {},
@@ -28,6 +28,15 @@ impl JobController {
             "startTime" => progress.started.map(|at| cx.timestamp(at)),
             "completionTime" => completed.map(|ending| cx.timestamp(ending.at)),
             "conditions" => unless_empty(conditions.collect()),
+        }
+    }
+
+    /// A Job that ends in one step is never counted again.
+    fn terminating(&self, cx: &StatusContext) -> usize {
+        let ends_at_once = !cx.store.release().has(Feature::JobsEndInTwoSteps);
+        match &self.progress.fate {
+            Some(fate) if ends_at_once => fate.already_stopping.unwrap_or(0),
+            _ => cx.family().terminating.len(),
         }
     }
 
