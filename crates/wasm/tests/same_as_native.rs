@@ -23,7 +23,8 @@ fn assert_same_report(name: &str, text: &str, variant: Option<&str>, seed: u32) 
     let mut args =
         ["run", "-", "-o", "json", "--seed", &seed.to_string()].map(String::from).to_vec();
     args.extend(variant.map(|variant| format!("--variant={variant}")));
-    let mut simulation = Simulation::new(text, variant.map(Into::into), Some(seed.into())).unwrap();
+    let mut simulation =
+        Simulation::new(text, variant.map(Into::into), Some(seed.into()), None).unwrap();
     simulation.finish().unwrap();
     let (ours, theirs) = (simulation.report_text().unwrap(), native(args, text));
     let difference = ours.lines().zip(theirs.lines()).find(|(ours, theirs)| ours != theirs);
@@ -69,7 +70,7 @@ fn a_large_cluster_gives_the_same_bytes() {
 fn fixes_are_the_same_and_have_their_types() {
     let text = "{apiVersion: v1, kind: Pod, metadata: {name: web}, \
         spec: {containers: [{name: main, image: app}]}}";
-    let mut simulation = Simulation::new(text, None, None).unwrap();
+    let mut simulation = Simulation::new(text, None, None, None).unwrap();
     simulation.finish().unwrap();
     let ours = simulation.report_with_fixes_text().unwrap();
     let args = ["run", "-", "-o", "json", "--fixes"].map(String::from).to_vec();
