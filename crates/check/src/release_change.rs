@@ -74,7 +74,8 @@ impl ReleaseChange {
         // Both sides break ties alike, since which of equal nodes wins is no news.
         let old = flat.release.with(Feature::TiesGoByOrder, false);
         let new = flat.release.at(to).with(Feature::TiesGoByOrder, false);
-        let (before, after) = (Survey::of(flat, old)?, Survey::of(flat, new)?);
+        let before = Survey::of(flat, old)?;
+        let after = Survey::of(flat, new)?;
         let causes = causes_of_change(old, new, |release| match release {
             _ if release == old => Ok(before.outcomes()),
             _ if release == new => Ok(after.outcomes()),
@@ -85,7 +86,8 @@ impl ReleaseChange {
             same.filter_map(|(id, it)| Some(format!("{id}: {}", trouble(it)?))).collect();
         let mut affected = Vec::new();
         for (workload, causes) in causes {
-            let (was, is) = (before.renewals.get(&workload), after.renewals.get(&workload));
+            let was = before.renewals.get(&workload);
+            let is = after.renewals.get(&workload);
             affected.push(Affected::of(workload, was, is, causes));
         }
         affected.order_by_key(|it| it.effect);

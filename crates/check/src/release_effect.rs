@@ -116,7 +116,8 @@ fn change_of_place(was: &Renewal, is: &Renewal) -> (Effect, String) {
     } else if is.victims.len() < was.victims.len() {
         (Effect::Relieved, "its new pods preempt fewer others.".into())
     } else {
-        let (gained, lost) = (surplus(&is.nodes, &was.nodes), surplus(&was.nodes, &is.nodes));
+        let gained = surplus(&is.nodes, &was.nodes);
+        let lost = surplus(&was.nodes, &is.nodes);
         let count = of_its_pods(gained.len(), is);
         let names = |nodes: Vec<&Name>| listed(nodes.into_iter().collect::<SortedSet<_>>());
         (Effect::Moved, format!("{count} would go to {}, not {}.", names(gained), names(lost)))

@@ -40,7 +40,8 @@ fn list_moves(tracing: &Tracing) -> Document {
         let mut own: Vec<&Move> = moves.iter().filter(|it| it.causes.contains(&cause)).collect();
         own.order_by_key(|it| matches!((&it.from, &it.to), (Place::On(_), Place::On(_))));
         let line = |it: &&Move| -> Line {
-            let (before, after) = (in_words(&it.from), in_words(&it.to));
+            let before = in_words(&it.from);
+            let after = in_words(&it.to);
             let text = format!(": with {from} it {before}, and with {to} it {after}.");
             spans![pod_link(&it.pod), text]
         };

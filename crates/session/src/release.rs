@@ -35,7 +35,7 @@ impl Draft {
     pub fn why_this_release(&self) -> Option<String> {
         let variant = self.scenario.variant(self.variant.as_deref()).ok()?;
         let has_its_own = variant.is_some_and(|variant| variant.release.is_some());
-        self.scenario.why_this_release().filter(|_| !has_its_own)
+        if has_its_own { None } else { self.scenario.why_this_release() }
     }
 }
 

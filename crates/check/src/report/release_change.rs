@@ -66,7 +66,8 @@ impl ReleaseChange {
 
     pub fn to_markdown(&self) -> String {
         let lists = self.groups().into_iter().map(|it| markdown::list(&it.heading, &it.lines));
-        let (title, headline) = (escaped(&self.title()), escaped(&self.headline()));
+        let title = escaped(&self.title());
+        let headline = escaped(&self.headline());
         let lists: String = lists.collect();
         format!("### {title}\n\n**{headline}**\n\n{lists}{}", markdown::signature(self.to.into()))
     }

@@ -37,8 +37,7 @@ pub(super) fn choose(
 ) -> NodeId {
     let nodes: Vec<&Node> = search.feasible.iter().map(|id| attempt.cluster.node(*id)).collect();
     let board = score(attempt, topology, &nodes);
-    let is_race = attempt.past != 0 && attempt.chance.text("race").below(ATTEMPTS_A_RACE) == 0;
-    decision.ties_go_by_order = attempt.release().has(Feature::TiesGoByOrder) && !is_race;
+    decision.ties_go_by_order = attempt.release().has(Feature::TiesGoByOrder) && !is_race(attempt);
     let winner = if decision.ties_go_by_order {
         top_of_heap(&board.totals, attempt.past)
     } else {
@@ -53,6 +52,10 @@ pub(super) fn choose(
     decision.tied = winner.tied;
     decision.node = Some(node.spec.name.clone());
     node.id
+}
+
+fn is_race(attempt: &Attempt) -> bool {
+    attempt.past != 0 && attempt.chance.text("race").below(ATTEMPTS_A_RACE) == 0
 }
 
 fn score(attempt: &Attempt, topology: &mut Topology, nodes: &[&Node]) -> Scoreboard {

@@ -84,7 +84,7 @@ impl NodeChange<'_> {
 }
 
 impl Event {
-    pub fn is_part_of(self, change: Change) -> bool {
+    fn is_part_of(self, change: Change) -> bool {
         match self {
             Event::PodLeft => matches!(change, Change::PodLeft(_)),
             Event::PodWithHostPortsLeft => {
@@ -129,13 +129,19 @@ pub(super) struct Parked<'a> {
     pub pod: &'a Pod,
 }
 
+impl Filtering {
+    pub(super) fn hears_of(&self, change: Change) -> bool {
+        self.retry_on.iter().any(|event| event.is_part_of(change))
+    }
+}
+
 impl Parked<'_> {
     /// Whether a filter that rejected the pod wants it tried again.
     fn is_woken(&self, filtering: &Filtering, change: Change) -> bool {
         if !self.cluster.release().has(Feature::QueueingHints) && !self.profile.is_legacy {
             return self.is_woken_without_hints(filtering, change);
         }
-        filtering.retry_on.iter().any(|event| event.is_part_of(change))
+        filtering.hears_of(change)
             && !is_beneath_notice(change, self.pod)
             && (filtering.could_help)(change, self)
     }
@@ -238,7 +244,7 @@ impl Scheduler {
         let mut work = 0;
         for plugin in Plugin::all() {
             let Some(filtering) = &plugin.definition().filter else { continue };
-            if has_hints && !filtering.retry_on.iter().any(|event| event.is_part_of(change)) {
+            if has_hints && !filtering.hears_of(change) {
                 continue;
             }
             let mut helped = Vec::new();

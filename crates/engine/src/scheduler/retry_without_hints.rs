@@ -20,16 +20,15 @@ impl Parked<'_> {
                 left.id != self.pod.id && (hears_of_any_pod || kinds.into_iter().any(hears))
             }
             Change::Neighbour(change) => {
-                let Some(neighbour) = change.after.filter(|_| hears_of_any_pod) else {
-                    return false;
-                };
-                // Of the filters that hear of neighbours, only the spread hears of the pod's labels.
-                hears(Event::OwnLabelsChanged) && self.hears_of_spread(neighbour)
-                    || inter_pod_affinity::is_drawn_to(self.cluster, self.pod, neighbour)
+                let Some(neighbour) = change.after else { return false };
+                // Of the filters that hear of neighbours, only the spread hears of own labels.
+                let is_spread = hears(Event::OwnLabelsChanged);
+                let wakes_spread = is_spread && self.hears_of_spread(neighbour);
+                let attracts =
+                    || inter_pod_affinity::is_drawn_to(self.cluster, self.pod, neighbour);
+                hears_of_any_pod && (wakes_spread || attracts())
             }
-            Change::NodeRemoved(_) | Change::Storage => {
-                filtering.retry_on.iter().any(|event| event.is_part_of(change))
-            }
+            Change::NodeRemoved(_) | Change::Storage => filtering.hears_of(change),
         }
     }
 

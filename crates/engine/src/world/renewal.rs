@@ -108,7 +108,9 @@ impl Rehearsal {
     /// Leaves the copy as it found it.
     fn renew(&mut self, subject: Subject) -> Renewal {
         self.scheduler.rewind_search();
-        if let Some(pod) = subject.pods.first().filter(|_| subject.needs_surge) {
+        if subject.needs_surge
+            && let Some(pod) = subject.pods.first()
+        {
             let template = self.template_after(pod, subject);
             let extra = Pod::new(PodId(0), pod.key.clone(), template, Json::Null, self.store.now());
             self.renewal.stalls = self.decide(extra).is_none();

@@ -178,7 +178,8 @@ fn check_strictly(cx: &Context, Manifest { id, json, source }: &Manifest) -> Han
     let mut fields: Vec<_> = later.iter().map(|path| format!("unknown field \"{path}\"")).collect();
     fields.order();
     let doing = if cx.world.exists(id) { "patching" } else { "creating" };
-    let (kind, version) = (id.kind, id.kind.api_version().rsplit('/').next().unwrap_or(""));
+    let kind = id.kind;
+    let version = id.kind.api_version().rsplit('/').next().unwrap_or("");
     let why = format!("{kind} in version {version:?} cannot be handled as a {kind}");
     Err(Setback::from(Failure(format!(
         "Error from server (BadRequest): error when {doing} {source:?}: {why}: strict decoding \

@@ -67,7 +67,8 @@ fn differences(cases: &[Value], release: &str, seeds: u64, observe: Observe) -> 
     assert!(!cases.is_empty(), "nothing is recorded on {release}");
     let mut differences = Vec::new();
     for case in cases {
-        let (name, expected) = (&case["name"], case["expect"].as_object().unwrap());
+        let name = &case["name"];
+        let expected = case["expect"].as_object().unwrap();
         assert!(!expected.is_empty(), "{name} expects nothing");
         for seed in 0..seeds {
             let seen = observe(&report(&case["objects"], release, seed));

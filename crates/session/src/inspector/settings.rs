@@ -108,7 +108,8 @@ pub fn descheduler(world: &World) -> Block {
 }
 
 pub fn release(world: &World) -> Block {
-    let (version, quirks) = (world.release().version(), world.quirks());
+    let version = world.release().version();
+    let quirks = world.quirks();
     let state = if quirks == Features::default() {
         version.to_string()
     } else if let Some(preset) = PRESETS.iter().find(|preset| preset.quirks() == quirks) {

@@ -33,7 +33,8 @@ fn score(
         of_containers = &of_containers[spec.init_containers().count()..];
     }
     let counts_volumes = attempt.release().has(Feature::ImageVolumesCount);
-    let names = of_containers.iter().chain(spec.volume_images.iter().filter(|_| counts_volumes));
+    let of_volumes = if counts_volumes { &spec.volume_images[..] } else { &[] };
+    let names = of_containers.iter().chain(of_volumes);
     let images: Vec<&Image> = names.filter_map(|name| topology.images.get(name)).collect();
     if images.is_empty() {
         scores.fill(0);

@@ -1,4 +1,4 @@
-//! NodeDeclaredFeatures: a pod that needs a new ability of the kubelet goes only where there is one.
+//! NodeDeclaredFeatures: a pod goes only where the kubelet has the abilities that it needs.
 
 use super::{
     Arguments, Attempt, Definition, Event, Filtering, Point, Prepared, Topology, per_node, retry,
