@@ -97,6 +97,9 @@ export class Podyard {
     );
 }
 
+/** Firefox's own report, when a page is left while the engine's second part is on its way. */
+const DOWNLOAD_CUT_SHORT = /podyard-rest\.lzma’\. A ServiceWorker intercepted the request and encountered/;
+
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from the pattern.
   site: async ({}, use) => {
@@ -106,7 +109,10 @@ export const test = base.extend({
   },
   context: async ({ context }, use) => {
     const faults = [];
-    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("weberror", (error) => {
+      const text = String(error.error());
+      if (!DOWNLOAD_CUT_SHORT.test(text)) faults.push(text);
+    });
     context.on("console", (message) => /Content.Security.Policy|panicked/.test(message.text()) && faults.push(message.text()));
     context.on("request", (request) => {
       if (!/^(http:\/\/(127\.0\.0\.1|localhost):|data:|blob:|about:)/.test(request.url())) faults.push(request.url());
