@@ -11,5 +11,3 @@ spec:
 {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: sensor}, spec: {selector: {matchLabels: {app: sensor}}, template: {metadata: {labels: {app: sensor}}, spec: {containers: [{name: sensor, image: "sensor:1", resources: {requests: {cpu: 1100m}}}], priorityClassName: system-node-critical}}}}
 ---
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {replicas: 3, selector: {matchLabels: {app: api}}, template: {metadata: {labels: {app: api}}, spec: {containers: [{name: api, image: "api:1", resources: {requests: {cpu: "1", memory: 3Gi}}}]}}}}
----
-{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: default}, spec: {template: {spec: {requirements: []}}}}

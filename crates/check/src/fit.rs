@@ -5,9 +5,9 @@ use podyard_explain::fixes::Command;
 use podyard_explain::pods::pods_of;
 use podyard_explain::words::counted;
 use podyard_explain::{FindingKind, findings};
-use podyard_model::{Millis, Ref};
+use podyard_model::{Kind, Millis, Ref};
 
-use crate::moves;
+use crate::moves::{self, Move};
 use crate::play::{Ending, Play, Replay};
 
 const FIRST_STRIDE: i64 = 8;
@@ -53,6 +53,11 @@ impl Filling {
             stride: FIRST_STRIDE,
             evictions_seen: 0,
         };
+        // A pod autoscaler would take the replicas away again.
+        for key in play.world().autoscalers_of(workload).to_vec() {
+            let autoscaler = Ref { kind: Kind::HorizontalPodAutoscaler, key };
+            play.add([Move::Run(Command::delete(&autoscaler).into()), Move::Await]);
+        }
         filling.ask_for_more(play);
         filling
     }

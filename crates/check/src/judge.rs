@@ -1,7 +1,6 @@
 //! Finds what went wrong in one run, that was not wrong before it.
 
 use podyard_engine::{Node, Pod, RolloutState, World};
-use podyard_explain::fixes::is_control_plane;
 use podyard_explain::pods::pods_of;
 use podyard_explain::uptime::{Fate, wanted};
 use podyard_explain::words::{counted, duration, listed};
@@ -107,10 +106,10 @@ impl<'a> Judge<'a> {
     /// One at a time is the best that can be done, even where that is the only one.
     fn judge_control_planes_upgrade(&mut self) {
         let cluster = self.start.world().cluster();
-        let all = cluster.nodes().filter(|node| is_control_plane(node)).count();
+        let all = cluster.nodes().filter(|node| node.is_control_plane()).count();
         for act in &self.question.acts {
             let Act::Upgrade(upgrade) = act else { continue };
-            let away = upgrade.most_away(cluster, is_control_plane);
+            let away = upgrade.most_away(cluster, Node::is_control_plane);
             if away > 1 && 2 * away >= all {
                 let summary = format!(
                     "{away} of the control plane's {all} nodes are away at once. If etcd runs \
@@ -124,7 +123,7 @@ impl<'a> Judge<'a> {
     /// The simulation's own control plane runs on no node, and so goes on regardless.
     fn judge_control_plane(&mut self) {
         let masters = |world: &World, is_counted: fn(&Node) -> bool| {
-            world.cluster().nodes().filter(|it| is_control_plane(it) && is_counted(it)).count()
+            world.cluster().nodes().filter(|it| it.is_control_plane() && is_counted(it)).count()
         };
         let all = masters(self.start.world(), |_| true);
         let [before, left] =

@@ -2,7 +2,7 @@
 
 use podyard_engine::{Cluster, Node};
 use podyard_explain::fixes::Command;
-use podyard_model::{HOSTNAME, Json, Kind, Millis, Name, groups, obj};
+use podyard_model::{HOSTNAME, Json, Kind, Millis, Name, SortedSet, ZONE, groups, obj};
 use podyard_scenario::{DEFAULT_WAIT, Step};
 
 use crate::{Act, Upgrade};
@@ -33,15 +33,30 @@ pub(crate) fn commands(commands: &[Command]) -> Vec<Move> {
 pub(crate) fn of(act: &Act, cluster: &Cluster) -> Vec<Move> {
     let mut moves = match act {
         Act::Apply(change) => change.step.iter().cloned().map(Move::Run).collect(),
-        Act::Lose(nodes) => {
-            nodes.names.iter().map(|it| run(format!("kubelet stop {it}"))).collect()
-        }
+        Act::Lose(nodes) => lose(&nodes.names, cluster),
         Act::Drain(nodes) => drain_in_turn(&nodes.names),
         Act::Upgrade(upgrade) => upgrade.moves(cluster),
         Act::Restart(workload) => vec![Move::Run(Command::restart(workload).into())],
     };
     // The last pause lets a replay with fewer pods, whose commands end sooner, come to rest too.
     moves.extend([Move::Await, Move::Rest, Move::Pause(DEFAULT_WAIT)]);
+    moves
+}
+
+/// Where all of a zone's nodes are lost, no autoscaler gets new ones there.
+fn lose(nodes: &[Name], cluster: &Cluster) -> Vec<Move> {
+    let mut moves = Vec::new();
+    if Kind::ALL.iter().any(|kind| kind.moves_nodes() && cluster.objects(*kind).next().is_some()) {
+        let zones_of = |is_lost: bool| -> SortedSet<&Name> {
+            let such = cluster.nodes().filter(|node| nodes.contains(&node.spec.name) == is_lost);
+            such.filter_map(|node| node.spec.labels.get(ZONE)).collect()
+        };
+        let spared = zones_of(false);
+        for zone in zones_of(true).iter().filter(|zone| !spared.contains(*zone)) {
+            moves.push(run(format!("cloud zone {zone} down")));
+        }
+    }
+    moves.extend(nodes.iter().map(|node| run(format!("kubelet stop {node}"))));
     moves
 }
 

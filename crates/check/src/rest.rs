@@ -37,7 +37,8 @@ impl Rest {
         }
         let watched = world.uptimes().iter().filter(|(id, _)| !restless.contains(*id));
         let lasts = watched.map(|(id, it)| it.changed_at.max(last_awaited(world, id, it)));
-        let last = lasts.fold(self.began, Millis::max);
+        let boots = world.arrivals().map(|arrival| arrival.due);
+        let last = lasts.chain(boots).fold(self.began, Millis::max);
         self.horizon = last + QUIET;
         if due <= self.horizon {
             Outlook::LookAgainAt(due)

@@ -42,6 +42,10 @@ impl Settling {
         player.world_mut().note_set_up();
         let allowance = work_budget(flat).saturating_mul(RUNS_OF_WORK);
         let mut play = Play::new(player, seed, allowance, SETTLING_PATIENCE);
+        // The question names the nodes that are there now, so none may be taken away meanwhile.
+        if flat.objects.iter().any(|object| object.kind.moves_nodes()) {
+            play.add([Move::Run(Step::new("cloud scale-down off")), Move::Await]);
+        }
         play.add([Move::Run(Step::new("lifelike")), Move::Await, Move::Rest]);
         Ok(Settling { play, allowance, story_is_over: false })
     }

@@ -3,10 +3,11 @@
 //! A [`World`] is plain data. It does no I/O and reads no clock, and only the API verbs and
 //! [`World::advance`] change it. This crate is internal to Podyard.
 //!
-//! The `store` is the API server. The `scheduler`, the `kubelet`s, the `controllers` and the
-//! `descheduler` each own their state, and are given the store and nothing else. The `world` runs
+//! The `store` is the API server. The `scheduler`, the `kubelet`s, the `controllers`, the
+//! `autoscalers` and the `descheduler` each own their state, and are given the store and nothing else. The `world` runs
 //! them in turn and tells each what the others changed.
 
+pub mod autoscalers;
 mod chance;
 mod clock;
 mod cluster;

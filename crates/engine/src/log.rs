@@ -16,7 +16,7 @@ pub struct Log<T> {
 }
 
 impl<T> Log<T> {
-    fn new(capacity: usize) -> Log<T> {
+    pub(crate) fn new(capacity: usize) -> Log<T> {
         Log { entries: VecDeque::new(), capacity, total: 0 }
     }
 
@@ -96,6 +96,8 @@ pub enum Evictor {
     Kubelet,
     /// The kubelet, to admit a critical pod.
     CriticalPod,
+    ClusterAutoscaler,
+    Karpenter,
 }
 
 impl Evictor {
@@ -106,6 +108,8 @@ impl Evictor {
             Evictor::Preemption => "preemption",
             Evictor::Taint => "taint",
             Evictor::Kubelet | Evictor::CriticalPod => "kubelet",
+            Evictor::ClusterAutoscaler => "cluster-autoscaler",
+            Evictor::Karpenter => "karpenter",
         }
     }
 }

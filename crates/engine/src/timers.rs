@@ -3,6 +3,7 @@
 use podyard_model::{Millis, SortedMap};
 
 use crate::PodId;
+use crate::autoscalers::Alarm;
 use crate::controllers::{GarbageTimer, Task};
 use crate::kubelet::KubeletTimer;
 
@@ -20,6 +21,7 @@ pub(crate) enum Timer {
     /// The node controller's next pass over the failed nodes.
     NoExecuteTaints,
     Garbage(GarbageTimer),
+    Autoscaler(Alarm),
 }
 
 /// Timers that are due at one moment fire in the order that they were set.

@@ -20,6 +20,7 @@ pub mod pods;
 pub mod provenance;
 pub mod recorded;
 pub mod releases;
+pub mod scaling;
 pub mod standing;
 #[cfg(test)]
 mod testing;

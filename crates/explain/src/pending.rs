@@ -111,5 +111,8 @@ fn next_attempt(world: &World, pod: &Pod, forecast: &Decision) -> String {
     if waited >= SECOND {
         text += &format!(" It has waited {}.", duration(waited));
     }
+    if world.arrival_for(pod).is_some() {
+        return text;
+    }
     text + " It is tried again after a change that could help, or in five minutes."
 }

@@ -1,5 +1,7 @@
 //! Words that mention objects, so that the page can link to them.
 
+use std::fmt;
+
 use podyard_model::{Key, Kind, Ref};
 
 use crate::pods::node_ref;
@@ -29,11 +31,33 @@ impl Phrase {
         self
     }
 
+    pub(crate) fn then(mut self, other: Phrase) -> Phrase {
+        self.0.extend(other.0);
+        self
+    }
+
+    pub(crate) fn objects(&self) -> Vec<Ref> {
+        let objects = self.0.iter().filter_map(|piece| match piece {
+            Piece::Object(id) => Some(id.clone()),
+            Piece::Text(_) => None,
+        });
+        objects.collect()
+    }
+
     pub(crate) fn node(self, name: &str) -> Phrase {
         self.object(node_ref(name))
     }
 
     pub(crate) fn pod(self, key: &Key) -> Phrase {
         self.object(Ref { kind: Kind::Pod, key: key.clone() })
+    }
+}
+
+impl fmt::Display for Phrase {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|piece| match piece {
+            Piece::Text(text) => f.write_str(text),
+            Piece::Object(id) => f.write_str(&id.key.name),
+        })
     }
 }

@@ -9,7 +9,7 @@ use crate::fields::{Field, FieldSelector};
 use crate::{kinds, manifests};
 
 /// What the type `all` stands for.
-const ALL: [Kind; 10] = [
+const ALL: [Kind; 11] = [
     Kind::Pod,
     Kind::ReplicationController,
     Kind::Service,
@@ -17,6 +17,7 @@ const ALL: [Kind; 10] = [
     Kind::Deployment,
     Kind::ReplicaSet,
     Kind::StatefulSet,
+    Kind::HorizontalPodAutoscaler,
     Kind::CronJob,
     Kind::Job,
     Kind::DeploymentConfig,
@@ -79,7 +80,7 @@ pub fn none_found(cx: &Context, things: &str, is_namespaced: bool) -> String {
 /// would mislead.
 const NOT_MODELLED: &str = "secret serviceaccount sa endpoint ep endpointslice ingress ingresse \
     ing route networkpolicy networkpolicie netpol role rolebinding clusterrole clusterrolebinding \
-    horizontalpodautoscaler hpa lease crd customresourcedefinition machine machineset \
+    lease crd customresourcedefinition machine nodeclaim ec2nodeclasse \
     clusteroperator co clusterversion resourceclaim";
 
 fn is_not_modelled(word: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{Json, Name, pod_security};
+use crate::clock::parse_duration;
+use crate::{Json, Millis, Name, pod_security};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Segment {
@@ -227,6 +228,14 @@ impl Json {
                 Err(Invalid::value(value, &format!("must be greater than or equal to {least}")))
             }
             _ => Err(Invalid::value(value, &format!("must be in the range {least}-{most}"))),
+        })
+    }
+
+    /// A duration in Go's form.
+    pub fn duration(&self, path: &str) -> Parsed<Option<Millis>> {
+        self.optional(path, |value| {
+            let why = "must be a duration such as 30s, 10m or 1h";
+            parse_duration(value.text()).ok_or_else(|| Invalid::value(value, why))
         })
     }
 

@@ -11,6 +11,8 @@ pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const REGION: &str = "topology.kubernetes.io/region";
 pub const BETA_ZONE: &str = "failure-domain.beta.kubernetes.io/zone";
 pub const BETA_REGION: &str = "failure-domain.beta.kubernetes.io/region";
+pub const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
+pub const ARCH: &str = "kubernetes.io/arch";
 pub const OS: &str = "kubernetes.io/os";
 
 /// Labels, sorted by key.
@@ -55,7 +57,7 @@ impl Labels {
         &self.0
     }
 
-    pub fn without(&self, is_dropped: fn(&str) -> bool) -> Labels {
+    pub fn without(&self, is_dropped: impl Fn(&str) -> bool) -> Labels {
         Labels(self.0.iter().filter(|(key, _)| !is_dropped(key)).cloned().collect())
     }
 

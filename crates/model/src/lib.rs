@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Podyard. Its items change with the engine.
 
+pub mod autoscaling;
 mod choice;
 pub mod clock;
 pub mod cron;
@@ -44,7 +45,7 @@ pub use kinds::persistent_volume_claim::ClaimSpec;
 pub use kinds::pod_disruption_budget::Budget;
 pub use kinds::workload::Workload;
 pub use kinds::{Kind, View};
-pub use labels::{BETA_REGION, BETA_ZONE, HOSTNAME, Labels, OS, REGION, ZONE};
+pub use labels::{ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, INSTANCE_TYPE, Labels, OS, REGION, ZONE};
 pub use node_rule::{NodeRule, NodeTerm, NodeTerms, PreferredNodes};
 pub use normalize::{GUESSED, NOT_REPRODUCED, Normalized, SUPPOSED_LABEL, UNREAD, normalize};
 pub use order::{Order, groups};

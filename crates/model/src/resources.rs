@@ -123,6 +123,14 @@ impl Resources {
         basic.into_iter().chain(other).filter(|(_, amount)| *amount != 0)
     }
 
+    pub fn to_json(&self) -> Json {
+        Json::map(
+            self.iter()
+                .map(|(name, amount)| (name.into(), show_amount(name, amount).into()))
+                .collect(),
+        )
+    }
+
     /// Adds `other` `times` over. Absurd sums wrap, so that subtracting always undoes adding.
     pub fn add(&mut self, other: &Resources, times: i64) {
         for (name, amount) in other.iter() {

@@ -26,6 +26,8 @@ pub enum Role {
     NameOrSetting,
     /// Labels or taints in one text: `zone=a,disk in (ssd)`.
     Selector,
+    /// Amounts by the names of metrics: `cpu=1500m`.
+    Load,
     Image,
     Address,
     /// Read only if it is the scheduler's.
@@ -42,7 +44,7 @@ pub enum Role {
     Bulk,
 }
 
-const NAMES: [(&str, Role); 15] = [
+const NAMES: [(&str, Role); 16] = [
     ("private", Role::Private),
     ("name", Role::Name),
     ("key", Role::Key),
@@ -50,6 +52,7 @@ const NAMES: [(&str, Role); 15] = [
     ("word", Role::Word),
     ("name-or-setting", Role::NameOrSetting),
     ("selector", Role::Selector),
+    ("load", Role::Load),
     ("image", Role::Image),
     ("address", Role::Address),
     ("scheduler-message", Role::SchedulerMessage),

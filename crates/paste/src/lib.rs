@@ -12,6 +12,7 @@ mod manifests;
 mod pod_name;
 mod prompt;
 mod reports;
+mod scaling_events;
 mod split;
 mod table;
 mod text;
@@ -40,6 +41,8 @@ pub struct Paste {
     /// Whether the author's own words name a trouble, and whether that is a Pending pod.
     pub complains: bool,
     complains_of_pending: bool,
+    /// An autoscaler has said that a node group is at its maximum.
+    has_full_group: bool,
     things: Vec<Thing>,
     /// Parts of a pod that belong to no named one.
     fragments: Vec<Json>,
@@ -66,13 +69,15 @@ pub enum Why {
     OtherTrouble(String),
     /// It shows a symptom, which counts only if nothing in the text gives a cause.
     Symptom(String),
+    /// It is an autoscaler's event, which means this.
+    Autoscaler(String),
     /// It shows that a trouble is over, which this sentence tells.
     Passed(&'static str),
 }
 
 impl Why {
     pub fn is_trouble(&self) -> bool {
-        matches!(self, Why::OtherTrouble(_) | Why::Symptom(_) | Why::Passed(_))
+        matches!(self, Why::OtherTrouble(_) | Why::Symptom(_) | Why::Autoscaler(_) | Why::Passed(_))
     }
 
     /// For a pod that has a node and is not well.
@@ -106,6 +111,7 @@ impl Paste {
     pub fn join(&mut self, other: Paste) {
         self.complains |= other.complains;
         self.complains_of_pending |= other.complains_of_pending;
+        self.has_full_group |= other.has_full_group;
         self.things.extend(other.things);
         self.fragments.extend(other.fragments);
         self.reports.extend(other.reports);

@@ -5,7 +5,7 @@ use podyard_model::{Kind, Name};
 
 use crate::prompt::{Command, Verb, command_in};
 use crate::text::Line;
-use crate::{Paste, Why, pod_name};
+use crate::{Paste, Why, pod_name, scaling_events};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Report {
@@ -60,8 +60,8 @@ const EVICTION_STARTS: [&str; 4] = [
     "Usage of EmptyDir volume ",
 ];
 /// Warnings that only repeat what the state of an object shows.
-const OF_NO_CONCERN: [&str; 5] =
-    ["NotTriggerScaleUp", "FailedBinding", "NodeNotReady", "Rebooted", "InvalidDiskCapacity"];
+const OF_NO_CONCERN: [&str; 4] =
+    ["FailedBinding", "NodeNotReady", "Rebooted", "InvalidDiskCapacity"];
 const UNNAMED_DISK: &str = "supposed-disk";
 const MOST_LINES: usize = 200;
 const LONGEST_MESSAGE: usize = 20_000;
@@ -132,13 +132,18 @@ pub(crate) fn read(
         .count();
     let words = lines[..length].iter().flat_map(|line| line.text.split_whitespace());
     let text = words.collect::<Vec<&str>>().join(" ").replace("''", "'").replace("\\\"", "\"");
+    let of_autoscaler = scaling_events::meaning_of(&text);
+    if let Some(meaning) = &of_autoscaler {
+        paste.has_full_group |= text.contains(scaling_events::GROUP_IS_FULL);
+        paste.skip(first.number, length, Why::Autoscaler(meaning.clone()));
+    }
     let Some(trouble) = trouble_in(&text) else {
+        if of_autoscaler.is_some() {
+            return Some(length);
+        }
         let (is_warning, reason) = event_reason(first)?;
         if reason == "SuccessfulAttachVolume" {
             end_multi_attach(&text, first.number, paste);
-        } else if text.contains("max node group size reached") {
-            let what = "an autoscaler adds no node, since the node group is at its maximum size";
-            paste.skip(first.number, length, Why::OtherTrouble(what.into()));
         } else if is_warning && !OF_NO_CONCERN.contains(&reason) {
             paste.skip(first.number, length, why_unused(reason, &text));
         }

@@ -5,6 +5,7 @@ use podyard_engine::{Eviction, Evictor, Node, Pod};
 use podyard_explain::decision::{Scores, deciding_factor};
 use podyard_explain::obstacles::{Obstacle, obstacles};
 use podyard_explain::pods::{Stage, is_daemon};
+use podyard_explain::scaling::growth;
 use podyard_explain::words::{counted, joined, listed};
 use podyard_explain::{Finding, FindingKind};
 use podyard_model::SortedMap;
@@ -80,11 +81,18 @@ fn pending(scene: &Scene) -> Option<Told> {
     let pod = selected.or(first).filter(|_| cluster.node_count() <= FEW_NODES)?;
     let name = family_name(scene, pod);
     let count = cluster.unscheduled_pods().filter(|it| family_name(scene, it) == name).count();
-    let why = obstacles_in_words(&scene.world.explain(pod)?, cluster.node_count())?;
     let verb = if count == 1 { "is" } else { "are" };
+    let pods = counted(count, &format!("{name} pod"));
+    if let Some(arrival) = scene.world.arrival_for(pod) {
+        let coming = growth::on_its_way(scene.world, arrival);
+        return Some((Tone::Info, format!("{pods} {verb} Pending. {coming}")));
+    }
+    let why = match scene.world.is_refused_a_node(pod) {
+        true => growth::answers(scene.world, pod, &scene.world.prospect(pod)?).first()?.to_string(),
+        false => obstacles_in_words(&scene.world.explain(pod)?, cluster.node_count())?,
+    };
     let is_stuck = scene.findings.iter().any(|it| it.kind == FindingKind::StuckRollout);
     let lead_in = if is_stuck { "The rollout is stuck: " } else { "" };
-    let pods = counted(count, &format!("{name} pod"));
     Some((Tone::Bad, format!("{lead_in}{pods} {verb} Pending. {why}")))
 }
 

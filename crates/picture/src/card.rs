@@ -7,10 +7,10 @@ use podyard_view::{
 };
 
 use crate::canvas::Canvas;
-use crate::chips;
 use crate::demands::tied_disks;
 use crate::labels::TellingLabels;
 use crate::names::short_key;
+use crate::{chips, fleets};
 
 const MOST_LIDS: usize = 2;
 const MOST_NOTES: usize = 3;
@@ -18,10 +18,21 @@ const MOST_ABSENT_PODS: usize = 3;
 /// The node controller's, which say what a cordon or a condition says.
 const SYSTEM_TAINT: &str = "node.kubernetes.io/";
 
+/// Their keys are long, and their values are times.
+const AUTOSCALER_TAINTS: [(&str, &str); 3] = [
+    ("DeletionCandidateOfClusterAutoscaler", "Unneeded"),
+    ("ToBeDeletedByClusterAutoscaler", "To be deleted"),
+    ("node.cloudprovider.kubernetes.io/uninitialized", "uninitialized"),
+];
+
 pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLabels) -> NodeCard {
     let spec = &node.spec;
     let mut pods = chips::on_node(canvas, node);
     pods.extend(wrongly_evicted(canvas, node));
+    let world = canvas.scene.world;
+    let stay = if node.exists { world.stay(node) } else { None };
+    let mut notes = disks(canvas, node);
+    notes.extend(stay.as_ref().and_then(|stay| fleets::note(world, stay)));
     let mut card = NodeCard {
         name: spec.name.to_string(),
         short_name,
@@ -34,7 +45,8 @@ pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLa
         labels: Vec::new(),
         thresholds: thresholds(canvas, node),
         ghost: canvas.ghost(node),
-        notes: disks(canvas, node),
+        notes,
+        is_in_transit: stay.as_ref().is_some_and(fleets::is_in_transit),
         verdict: canvas.verdict(node),
         differs: false,
         pods,
@@ -89,7 +101,9 @@ fn lids(canvas: &Canvas, spec: &NodeSpec) -> Vec<Lid> {
             Some(condition) => condition.into(),
             None => short_key(&taint.key),
         };
-        if !taint.value.is_empty() {
+        if let Some((_, word)) = AUTOSCALER_TAINTS.iter().find(|(key, _)| *key == taint.key) {
+            text = (*word).into();
+        } else if !taint.value.is_empty() {
             text += &format!("={}", taint.value);
         }
         if lids.iter().all(|lid| lid.text != text) {

@@ -1,6 +1,7 @@
 //! Which of a node's labels are worth their room.
 
 use podyard_engine::Node;
+use podyard_model::autoscaling::NODE_GROUP;
 use podyard_model::{HOSTNAME, Name, Requirement, SortedMap};
 use podyard_view::Tag;
 
@@ -71,6 +72,7 @@ impl<'a> TellingLabels<'a> {
         let key = pair.0.as_str();
         let is_shown_elsewhere = key == HOSTNAME
             || key.starts_with(ROLE)
+            || key == NODE_GROUP
             || self.group_key == Some(key)
             || self.wanted.iter().any(|wish| wish.key == pair.0)
             || DEPRECATED.iter().any(|start| key.starts_with(start));

@@ -9,6 +9,7 @@ mod card;
 pub mod chips;
 mod daemons;
 mod demands;
+mod fleets;
 mod grouping;
 mod labels;
 mod marks;
@@ -47,8 +48,10 @@ pub fn draw(scene: &Scene) -> Cluster {
     let cluster = scene.cluster;
     let all = cluster.nodes().chain(cluster.absent_nodes());
     let mut nodes: Vec<&Node> = all.filter(|node| is_found(scene, node)).collect();
-    let distance = if nodes.len() <= FEW_NODES { Distance::Close } else { Distance::Middle };
-    let canvas = Canvas::new(scene, &nodes, distance);
+    let unborn = fleets::unborn_nodes(scene.world);
+    let measured: Vec<&Node> = nodes.iter().copied().chain(&unborn).collect();
+    let distance = if measured.len() <= FEW_NODES { Distance::Close } else { Distance::Middle };
+    let canvas = Canvas::new(scene, &measured, distance);
     grouping::sort(&canvas, &mut nodes);
 
     let page_size = if nodes.len() <= NODES_IN_VIEW { NODES_IN_VIEW } else { NODES_A_PAGE };
@@ -69,7 +72,7 @@ pub fn draw(scene: &Scene) -> Cluster {
         measure: canvas.scale.noun(),
         shows_rims: canvas.scale.shows_rims(),
         rules: rules::rules(&canvas),
-        groups: groups(&canvas, &nodes, shown),
+        groups: groups(&canvas, &nodes, shown, &unborn),
         pending,
         demands,
         pending_count: cluster.census().unscheduled,
@@ -94,7 +97,12 @@ fn is_found(scene: &Scene, node: &Node) -> bool {
         || scene.cluster.pods_on(node.id).any(|pod| scene.shows(&pod.key))
 }
 
-fn groups<'a>(canvas: &Canvas<'a>, all: &[&'a Node], shown: &[&'a Node]) -> Vec<NodeGroup> {
+fn groups<'a>(
+    canvas: &Canvas<'a>,
+    all: &[&'a Node],
+    shown: &[&'a Node],
+    unborn: &[Node],
+) -> Vec<NodeGroup> {
     let scene = canvas.scene;
     let mut parts: Vec<(Option<Heading>, Vec<&Node>)> = Vec::new();
     // The selection's node is in sight, whichever page it belongs to.
@@ -113,13 +121,17 @@ fn groups<'a>(canvas: &Canvas<'a>, all: &[&'a Node], shown: &[&'a Node]) -> Vec<
 
     let drawn: Vec<&Node> = parts.iter().flat_map(|(_, nodes)| nodes).copied().collect();
     let labels = TellingLabels::among(canvas, &drawn);
-    let mut short_names = short_names(&drawn, canvas.distance).into_iter();
+    let named: Vec<&Node> = drawn.iter().copied().chain(unborn).collect();
+    let mut short_names = short_names(&named, canvas.distance).into_iter();
     let mut groups = Vec::new();
     for (heading, members) in parts {
         let named = members.into_iter().zip(&mut short_names);
         let nodes = named.map(|(node, name)| card::draw(canvas, node, name, &labels)).collect();
         groups.push(NodeGroup { heading, nodes });
     }
+    let arriving = unborn.iter().zip(short_names);
+    let cards = arriving.map(|(node, name)| fleets::arriving_card(canvas, node, name));
+    fleets::add_arrivals(&mut groups, cards.collect());
     groups
 }
 

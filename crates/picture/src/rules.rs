@@ -62,6 +62,7 @@ impl<'a> Budgets<'a> {
 pub fn rules(canvas: &Canvas) -> Vec<Rule> {
     let mut rules: Vec<Rule> = spreads(canvas).iter().take(MOST_SPREADS).map(spread).collect();
     rules.extend(canvas.budgets.0.iter().map(|(object, status)| budget(object, status)));
+    rules.extend(crate::fleets::rules(canvas));
     rules
 }
 

@@ -64,7 +64,9 @@ impl Chronicle {
                 episode.until.get_or_insert(world.now());
             }
         }
-        for alike in grouped(&findings(world)) {
+        let mut standing = findings(world);
+        standing.retain(|finding| !is_before_autoscalers_look(world, finding));
+        for alike in grouped(&standing) {
             let key = (alike.first.kind, alike.first.owner().clone());
             if let Some(episode) = self.episodes.get_mut(&key) {
                 episode.until = None;
@@ -86,6 +88,14 @@ impl Chronicle {
         passed.order_by_key(|episode| episode.finding.since);
         passed
     }
+}
+
+/// Every pod that brings a node fits none until an autoscaler has seen it.
+fn is_before_autoscalers_look(world: &World, finding: &Finding) -> bool {
+    let patience = 4 * world.cluster_autoscaler_settings().scan_interval;
+    world.has_node_autoscaler()
+        && finding.kind == FindingKind::Unschedulable
+        && world.now() - finding.since <= patience
 }
 
 /// A shortfall gives way to a finding that tells its cause, but it has not passed for that.

@@ -251,7 +251,8 @@ impl Scenario {
     pub fn lacks_nodes(&self) -> bool {
         let variants = self.variants.iter().flat_map(|variant| &variant.objects);
         let kinds = || self.objects.iter().chain(variants.clone()).map(|object| object.kind);
-        kinds().any(|kind| kind.runs_pods()) && !kinds().any(|kind| kind == Kind::Node)
+        kinds().any(|kind| kind.runs_pods())
+            && !kinds().any(|kind| kind == Kind::Node || kind.moves_nodes())
     }
 
     /// Whether its pods come from a real cluster, with the status that they had there.

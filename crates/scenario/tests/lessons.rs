@@ -23,7 +23,7 @@ fn attempt(name: &str, commands: &[&str]) -> Goal {
 #[test]
 fn each_solution_passes_and_neither_idling_nor_deleting_does() {
     let course = Course::built_in();
-    assert_eq!(course.lessons.len(), 12);
+    assert_eq!(course.lessons.len(), 15);
     let mut faults = Vec::new();
     for lesson in course.lessons {
         assert!(!lesson.scenario.hints.is_empty(), "{}", lesson.name);

@@ -2,7 +2,7 @@
 
 use podyard_engine::{Census, World};
 use podyard_model::clock::SECOND;
-use podyard_model::{Millis, Ref};
+use podyard_model::{Kind, Millis, Ref};
 use podyard_scenario::{FindingKind, findings};
 
 /// Past this many samples, every other one goes and they are taken half as often.
@@ -18,6 +18,11 @@ pub struct Sample {
     pub cpu: u64,
     pub memory: u64,
     pub cpu_of_fullest_node: u64,
+    pub nodes: u64,
+    pub booting: u64,
+    /// Of the workloads that are autoscaled: their replicas, and how many their load asks for.
+    pub replicas: u64,
+    pub demand: u64,
     standing: Vec<Trouble>,
 }
 
@@ -79,7 +84,14 @@ impl Sample {
             memory.add(node.requested.memory, size.memory);
             fullest = fullest.max(percent(node.requested.cpu, size.cpu));
         }
+        let autoscalers = world.cluster().objects(Kind::HorizontalPodAutoscaler);
+        let reckonings: Vec<_> = autoscalers.filter_map(|it| world.reckoning(&it.id.key)).collect();
+        let scalings = reckonings.iter().filter_map(|reckoning| reckoning.scaling());
         Sample {
+            nodes: world.cluster().node_count() as u64,
+            booting: world.arrivals().filter(|arrival| !arrival.is_registered).count() as u64,
+            replicas: reckonings.iter().map(|it| it.desired().unwrap_or(it.current) as u64).sum(),
+            demand: scalings.map(|scaling| scaling.proposal as u64).sum(),
             at: world.now(),
             census: world.cluster().census(),
             evictions: world.logs().evictions.total(),

@@ -82,12 +82,15 @@ plain_data! {
         pub nodes: Vec<NodeCard>,
     }
 
+    #[derive(Default)]
     pub struct NodeCard {
         pub name: String,
         /// The part of the name that differs from other nodes'.
         pub short_name: String,
         pub roles: String,
         pub cordoned: bool,
+        /// An autoscaler is bringing it, or means to take it away.
+        pub is_in_transit: bool,
         /// Conditions that are not as they should be, such as `NotReady`.
         pub troubles: Vec<String>,
         /// Its capacity.

@@ -18,6 +18,7 @@ plain_data! {
         Repel,
         Restart,
         Ring,
+        Scale,
         Spread,
         Warning,
     }
@@ -40,6 +41,7 @@ impl Symbol {
             Self::Repel => "M6.5 8h-5M4 5.5 1.5 8 4 10.5M9.5 8h5M12 5.5 14.5 8 12 10.5",
             Self::Restart => "M3 8a5 5 0 1 0 1.7-3.8M4 1.8v3h3",
             Self::Ring => "M8 4.2a3.8 3.8 0 1 0 0 7.6 3.8 3.8 0 0 0 0-7.6",
+            Self::Scale => "M8 2.5v11M5 5.5l3-3 3 3M5 10.5l3 3 3-3",
             Self::Spread => "M3.5 13V6M8 13V3M12.5 13V8",
             Self::Warning => "M8 2 14.5 13.5h-13zM8 6.5v3.2M8 11.6v.1",
         }

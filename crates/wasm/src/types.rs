@@ -46,8 +46,18 @@ report_types! {
         pub passed: Vec<Finding>,
         /// Those that were touched.
         pub workloads: Vec<Workload>,
+        /// The node groups, the NodePools and the HorizontalPodAutoscalers.
+        pub autoscalers: Vec<Autoscaler>,
         pub expectations: Vec<Expectation>,
         pub notices: Vec<Notice>,
+    }
+
+    pub struct Autoscaler {
+        pub subject: String,
+        pub subject_kind: String,
+        pub summary: String,
+        /// Why each of a group's nodes stays, or the steps to a count of replicas.
+        pub reasons: Vec<String>,
     }
 
     /// Exact, though the lists keep only their newest entries.

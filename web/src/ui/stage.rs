@@ -15,7 +15,7 @@ use crate::browser::value_of;
 use crate::state::{Action, Shown, State};
 
 /// What the Add menu offers, under its headings.
-const KINDS: [(&str, &[&str]); 4] = [
+const KINDS: [(&str, &[&str]); 5] = [
     ("Cluster", &["Node", "Namespace"]),
     (
         "Workloads",
@@ -33,6 +33,7 @@ const KINDS: [(&str, &[&str]); 4] = [
         ],
     ),
     ("Storage", &["PersistentVolumeClaim", "PersistentVolume", "StorageClass"]),
+    ("Autoscalers", &["HorizontalPodAutoscaler", "NodeGroup", "NodePool"]),
 ];
 
 #[derive(Clone, Properties, PartialEq)]

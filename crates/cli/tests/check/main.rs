@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
+mod autoscalers;
 #[path = "../../../scenario/tests/scenarios/manifests.rs"]
 #[allow(dead_code)]
 mod manifests;

@@ -181,6 +181,17 @@ impl Groups {
         terms.filter(|((_, term), _)| term.selector.matches(labels))
     }
 
+    /// The nodes on which a pod of this namespace has the term.
+    pub fn holders_of(
+        &self,
+        namespace: &Name,
+        term: &PodTerm,
+    ) -> impl Iterator<Item = NodeId> + use<'_> {
+        let terms = self.terms.get(&demanded_label(&term.selector));
+        let nodes = terms.and_then(|terms| terms.get(&(namespace.clone(), term.clone())));
+        nodes.into_iter().flat_map(|nodes| nodes.keys().copied())
+    }
+
     /// Whether any placed pod could be a victim of a pod with this priority.
     pub fn has_priority_below(&self, priority: i64) -> bool {
         self.priorities.keys().next().is_some_and(|lowest| *lowest < priority)

@@ -185,6 +185,16 @@ impl Cluster {
         parent.filter(|parent| self.objects.contains_key(parent)).unwrap_or(owner)
     }
 
+    /// The workload at the top of the pod's owners, or else the pod itself.
+    pub fn workload_or_pod(&self, pod: &Pod) -> Ref {
+        pod.owner.as_ref().map_or_else(|| pod.reference(), |owner| self.top_owner(owner).clone())
+    }
+
+    /// The stored object of a node.
+    pub fn node_object(&self, node: &Node) -> Option<&Arc<Object>> {
+        self.find(Kind::Node, "", &node.spec.name)
+    }
+
     pub fn namespace_labels(&self, namespace: &str) -> Labels {
         self.find(Kind::Namespace, "", namespace)
             .map(|found| found.labels.clone())

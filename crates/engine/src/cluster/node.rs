@@ -47,6 +47,13 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn is_control_plane(&self) -> bool {
+        let roles = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
+        roles.into_iter().any(|role| {
+            self.spec.labels.has(role) || self.spec.taints.iter().any(|taint| taint.key == role)
+        })
+    }
+
     /// Puts a pod on the node (1) or takes it off (-1).
     pub(crate) fn account(&mut self, pod: &Pod, delta: i64) {
         let spec = pod.spec();
@@ -61,6 +68,11 @@ impl Node {
         } else if !spec.host_ports.is_empty() {
             self.host_ports.retain(|(_, holder)| *holder != pod.id);
         }
+    }
+
+    /// For measuring a node that no cluster has yet. Its id is another's.
+    pub fn unborn(spec: Arc<NodeSpec>) -> Node {
+        Node::new(NodeId::FIRST, spec, 0)
     }
 
     /// A copy with no pods on it.

@@ -261,6 +261,16 @@ impl Pod {
         self.is_mirror() || self.is_static()
     }
 
+    pub fn is_daemon(&self) -> bool {
+        controller_reference(&self.metadata)
+            .is_some_and(|it| it["kind"].text() == Kind::DaemonSet.name())
+    }
+
+    /// Whether it belongs to its node, and would not move to another.
+    pub fn is_tied_to_node(&self) -> bool {
+        self.is_daemon() || self.is_mirror()
+    }
+
     pub fn is_critical(&self) -> bool {
         self.priority() >= CRITICAL_PRIORITY || self.runs_from_file()
     }

@@ -21,7 +21,7 @@ mod workloads;
 pub(crate) use attach_detach::{AttachDetach, Link};
 pub use attach_detach::{HeldDisk, VolumeWait};
 pub(crate) use availability::Availability;
-pub(crate) use daemon_set::daemon_nodes;
+pub(crate) use daemon_set::{Daemon, daemon_nodes};
 pub use daemon_set::{DaemonCounts, DaemonFit, DaemonNode};
 pub(crate) use garbage::{Garbage, GarbageTimer};
 pub(crate) use node_lifecycle::NodeLifecycle;

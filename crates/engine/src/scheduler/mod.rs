@@ -17,6 +17,7 @@ mod retry_without_hints;
 mod search;
 mod second;
 pub(crate) mod topology;
+mod trial;
 mod wiring;
 
 use std::sync::Arc;
@@ -34,6 +35,7 @@ use podyard_model::{Invalid, Json, Key, Kind, Millis, Parsed, Ref, SortedSet, li
 use queue::Queue;
 use second::Seconds;
 use topology::Topology;
+pub(crate) use trial::Trial;
 
 use crate::chance::Chance;
 use crate::store::Store;

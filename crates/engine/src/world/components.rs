@@ -1,6 +1,7 @@
 //! The components, and the order in which they hear of a change.
 
 use super::Setup;
+use crate::autoscalers::Autoscalers;
 use crate::controllers::{
     AttachDetach, Availability, Garbage, NodeLifecycle, TaintEviction, Volumes, Workloads,
 };
@@ -21,10 +22,11 @@ pub(super) struct Components {
     pub workloads: Workloads,
     pub node_lifecycle: NodeLifecycle,
     pub descheduler: Descheduler,
+    pub autoscalers: Autoscalers,
 }
 
 impl Components {
-    pub const WATCHERS: usize = 10;
+    pub const WATCHERS: usize = 11;
 
     pub fn new(setup: &Setup) -> Components {
         Components {
@@ -49,6 +51,7 @@ impl Components {
             workloads,
             node_lifecycle,
             descheduler,
+            autoscalers,
         } = self;
         [
             scheduler,
@@ -61,6 +64,7 @@ impl Components {
             workloads,
             node_lifecycle,
             descheduler,
+            autoscalers,
         ]
     }
 

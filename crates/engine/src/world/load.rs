@@ -68,6 +68,7 @@ pub(super) fn load(
     world.act(|components, store| {
         mend_dump(&mut components.workloads, store);
         components.descheduler.begin(store);
+        components.autoscalers.begin(store);
     });
     world.forget_uptimes();
     Ok((world, notices))
@@ -85,6 +86,13 @@ impl Loader {
         let mut remarks = Vec::new();
         match self.create(kind, json, &mut remarks) {
             Ok(_) => {}
+            // Stored files have these kinds from when they were not read.
+            Err(ApiError::Invalid { cause, .. })
+                if kind.is_for_autoscaler() && !is_podyards(kind) =>
+            {
+                let message = format!("left out, as a cluster would refuse it: {}", cause.message);
+                remarks.push(Invalid { path: cause.path, ..Invalid::new(message) });
+            }
             Err(ApiError::Invalid { cause, .. }) => {
                 return Err(LoadError::Invalid(LoadNotice { object, remark: cause }));
             }
@@ -129,6 +137,10 @@ impl Loader {
             self.world.exists(id)
         }
     }
+}
+
+fn is_podyards(kind: Kind) -> bool {
+    kind.group() == "podyard"
 }
 
 fn remove_earlier(id: &Ref, store: &mut Store) {

@@ -8,6 +8,7 @@ mod load;
 mod policies;
 mod queries;
 mod renewal;
+mod scaling;
 mod verbs;
 
 use components::Components;
@@ -107,6 +108,7 @@ impl World {
             Timer::TaintEviction(pod) => components.taint_eviction.evict_if_due(pod, store),
             Timer::NoExecuteTaints => components.node_lifecycle.taint_failed_nodes(store),
             Timer::Garbage(timer) => components.garbage.timer_fires(timer, store),
+            Timer::Autoscaler(alarm) => components.autoscalers.alarm_rings(alarm, store),
         }
     }
 

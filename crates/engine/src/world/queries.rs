@@ -79,7 +79,14 @@ impl World {
             return Some(self.render_pod(self.cluster().pod_named(&id.key)?));
         }
         let object = self.cluster().object(id)?;
-        Some(render::object(object, &self.components.workloads, &self.store))
+        let mut json = render::object(object, &self.components.workloads, &self.store);
+        if id.kind == Kind::HorizontalPodAutoscaler {
+            json.set("status", self.components.autoscalers.pods.status(object, &self.store));
+        } else if matches!(id.kind, Kind::NodeGroup | Kind::NodePool) {
+            let fleet = self.fleets().into_iter().find(|fleet| fleet.id == *id);
+            json.set("status.nodes", fleet.map(|fleet| fleet.size()));
+        }
+        Some(json)
     }
 
     pub fn render_pod(&self, pod: &Pod) -> Json {

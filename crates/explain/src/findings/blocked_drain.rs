@@ -167,7 +167,7 @@ fn allowances(commands_run: &[&str]) -> String {
     flags
 }
 
-fn changes_to_budgets(cluster: &Cluster, pod: &Pod) -> Vec<Change> {
+pub(super) fn changes_to_budgets(cluster: &Cluster, pod: &Pod) -> Vec<Change> {
     let has_several = cluster.budgets_of(pod).count() > 1;
     let mut changes = Vec::new();
     for (object, budget) in cluster.budgets_of(pod) {

@@ -4,6 +4,7 @@ use podyard_engine::World;
 use podyard_model::{Millis, Ref};
 
 use super::AnyRoot;
+use crate::Phrase;
 use crate::provenance::Note;
 
 /// One link in a finding's chain of causes.
@@ -57,6 +58,11 @@ impl Chain {
         let place = self.causes.len();
         self.causes.push(Cause { text: text.into(), objects: Vec::new(), at: None });
         &mut self.causes[place]
+    }
+
+    pub(super) fn say_phrase(&mut self, world: &World, phrase: &Phrase) {
+        let objects = phrase.objects().into_iter().filter(|id| world.exists(id));
+        self.say(phrase.to_string()).about(objects);
     }
 
     /// Adds the notes that it has not got yet.

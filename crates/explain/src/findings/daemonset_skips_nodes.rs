@@ -7,7 +7,7 @@ use podyard_model::{Kind, Name, Taint};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures};
 use crate::InWords;
-use crate::fixes::{Case, Proposal, Remedy, is_control_plane, tolerate};
+use crate::fixes::{Case, Proposal, Remedy, tolerate};
 use crate::pods::node_ref;
 use crate::words::{counted, listed};
 
@@ -43,7 +43,7 @@ fn is_chosen(taint: &Taint) -> bool {
 
 fn tainted_workers(world: &World) -> Vec<&Node> {
     let nodes = world.cluster().nodes();
-    nodes.filter(|it| it.spec.taints.iter().any(is_chosen) && !is_control_plane(it)).collect()
+    nodes.filter(|it| it.spec.taints.iter().any(is_chosen) && !it.is_control_plane()).collect()
 }
 
 /// A node that the DaemonSet selects and has no pod on.

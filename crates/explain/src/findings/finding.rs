@@ -56,6 +56,11 @@ impl FindingKind {
         self.rule().title
     }
 
+    /// Whether it is about a pod that the scheduler found no node for.
+    pub fn is_lack_of_a_node(self) -> bool {
+        matches!(self, FindingKind::Unschedulable | FindingKind::ScaleUpRefused)
+    }
+
     /// Whether a search for fixes has anything to try.
     pub fn has_fixes(self) -> bool {
         self.rule().remedy.is_some()

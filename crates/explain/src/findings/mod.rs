@@ -3,6 +3,8 @@
 //! Each kind has a file of its own, with its [`Rule`], its `Root`, its fixes and its tests. This
 //! file is the registry.
 
+mod autoscaler_at_limit;
+mod autoscaler_blind;
 mod blocked_drain;
 mod chain;
 mod cluster_disagrees;
@@ -16,6 +18,7 @@ mod eviction_loop;
 mod finding;
 mod flock;
 mod hindered_drain;
+mod node_loop;
 mod objection;
 mod piled_replicas;
 mod pod_not_ready;
@@ -25,6 +28,8 @@ mod policy_edit;
 mod pressure;
 mod protected_pod_evicted;
 mod retry_storm;
+mod scale_down_blocked;
+mod scale_up_refused;
 mod scheduler_down;
 mod scheduling_gated;
 mod spread_broken;
@@ -42,6 +47,7 @@ use chain::Chain;
 pub use chain::{Cause, Roots};
 pub(crate) use finding::Rule;
 pub use finding::{Alike, Finding, Severity, curable, findings, findings_and_remarks, grouped};
+pub(crate) use node_loop::LOOP_WINDOW;
 
 /// Makes [`FindingKind`] and [`AnyRoot`] from rows of `Kind in module`. The module must have a
 /// `RULE` and a `Root`.
@@ -82,6 +88,7 @@ registry! {
     RetryStorm in retry_storm,
     ProtectedPodEvicted in protected_pod_evicted,
     EvictionLoop in eviction_loop,
+    NodeLoop in node_loop,
     StuckDeletion in stuck_deletion,
     PodOnLostNode in pod_on_lost_node,
     BlockedDrain in blocked_drain,
@@ -90,11 +97,15 @@ registry! {
     StuckRollout in stuck_rollout,
     CreateRefused in create_refused,
     DaemonSetGap in daemonset_gap,
+    ScaleUpRefused in scale_up_refused,
     Unschedulable in unschedulable,
     EndedByKubelet in ended_by_kubelet,
     WorkloadShort in workload_short,
     PodOnCordonedNode in pod_on_cordoned_node,
     ViolationNotEvicted in violation_not_evicted,
+    AutoscalerAtLimit in autoscaler_at_limit,
+    AutoscalerBlind in autoscaler_blind,
+    ScaleDownBlocked in scale_down_blocked,
     UnreadText in unread_text,
     DeschedulerIdle in descheduler_idle,
     SchedulingGated in scheduling_gated,

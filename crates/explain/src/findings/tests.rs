@@ -29,9 +29,12 @@ fn every_kind_is_raised_with_causes_whose_objects_exist() {
     others.retain(|kind| !seen.contains(kind) && kind.rule().severity != Severity::Remark);
     let expected = [
         FindingKind::ClusterDisagrees,
+        FindingKind::NodeLoop,
         FindingKind::PodOnLostNode,
         FindingKind::EndedByKubelet,
         FindingKind::WorkloadShort,
+        FindingKind::AutoscalerAtLimit,
+        FindingKind::AutoscalerBlind,
         FindingKind::DeschedulerIdle,
     ];
     assert_eq!(others, expected, "each other kind needs an example");

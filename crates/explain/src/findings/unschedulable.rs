@@ -7,7 +7,7 @@ use podyard_engine::{Evictor, Pod, Reason, World};
 use podyard_model::pod::Container;
 use podyard_model::{Name, Order, SortedSet, amount_of};
 
-use super::{Chain, Finding, FindingKind, Rule, Severity, cluster_disagrees};
+use super::{Chain, Finding, FindingKind, Rule, Severity, cluster_disagrees, scale_up_refused};
 use crate::InWords;
 use crate::fixes::{Case, Plans, Proposal, Remedy, all_pods_are_placed};
 use crate::gist::{Gist, culprit};
@@ -47,14 +47,24 @@ fn find(world: &World) -> Vec<Finding> {
     let mut found = Vec::new();
     for pod in cluster.unscheduled_pods().filter(|pod| is_unschedulable(pod)) {
         let Some(unplaced) = &pod.unplaced else { continue };
-        let summary = format!("Pod {} fits no node: {}", pod.key, unplaced.summary());
-        let kind = FindingKind::Unschedulable;
-        found.push(Finding::of_pod(kind, cluster, pod, unplaced.since, summary));
+        if world.is_refused_a_node(pod) {
+            continue;
+        }
+        let finding = |summary| {
+            Finding::of_pod(FindingKind::Unschedulable, cluster, pod, unplaced.since, summary)
+        };
+        found.push(match world.arrival_for(pod) {
+            Some(arrival) => {
+                let summary = format!("Pod {} waits for {} to boot.", pod.key, arrival.node.name);
+                finding(summary).into_remark()
+            }
+            None => finding(format!("Pod {} fits no node: {}", pod.key, unplaced.summary())),
+        });
     }
     found
 }
 
-fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
+pub(super) fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     if let Some(pod) = world.cluster().pod_named(&finding.subject.key) {
         trace_pod(world, pod, chain);
     }
@@ -73,13 +83,14 @@ pub(super) fn trace_pod(world: &World, pod: &Pod, chain: &mut Chain) {
     if world.cluster().node_count() == 0 {
         chain.blame(Root::NoNodes);
         chain.say("The cluster has no nodes.");
-        return;
+        return scale_up_refused::tell_prospect(world, pod, chain);
     }
     tell_refusals(world, pod, &decision, chain);
     tell_origin(world, pod, chain);
     tell_immediate_binding(world, &decision, chain);
     tell_tied_volume(world, &decision, chain);
     cluster_disagrees::tell_agreement(world, pod, &decision, chain);
+    scale_up_refused::tell_prospect(world, pod, chain);
 }
 
 /// The nodes that refuse a pod for reasons of one gist.
@@ -203,7 +214,11 @@ fn tell_origin(world: &World, pod: &Pod, chain: &mut Chain) {
     let Some(eviction) = evictions.find(|eviction| eviction.pod == earlier) else { return };
     let means = match eviction.by {
         Evictor::Descheduler(strategy) => format!("the descheduler's {strategy}"),
-        Evictor::Drain | Evictor::Preemption | Evictor::Taint => eviction.by.in_words(),
+        Evictor::Drain
+        | Evictor::Preemption
+        | Evictor::Taint
+        | Evictor::ClusterAutoscaler
+        | Evictor::Karpenter => eviction.by.in_words(),
         Evictor::Kubelet => "node pressure".into(),
         Evictor::CriticalPod => "the kubelet's preemption for a critical pod".into(),
     };
@@ -216,7 +231,7 @@ fn tell_origin(world: &World, pod: &Pod, chain: &mut Chain) {
     }
 }
 
-fn propose(case: &Case) -> Vec<Proposal> {
+pub(super) fn propose(case: &Case) -> Vec<Proposal> {
     let mut plans = Plans::new(case);
     if let Some(pod) = case.world.cluster().pod_named(&case.finding.subject.key) {
         plans.try_placing(pod);

@@ -46,7 +46,7 @@ impl Command {
         Command::merge_patch(id, &obj! {"metadata" => obj! {"finalizers" => finalizers}})
     }
 
-    fn merge_patch(id: &Ref, patch: &Json) -> Command {
+    pub(super) fn merge_patch(id: &Ref, patch: &Json) -> Command {
         let patch = quote(&patch.to_string());
         Command::new(format!("kubectl patch {} --type=merge -p {patch}", target(id)))
     }
@@ -65,7 +65,7 @@ impl Command {
         Command::new(format!("kubectl rollout restart {}", target(workload)))
     }
 
-    pub(crate) fn delete(id: &Ref) -> Command {
+    pub fn delete(id: &Ref) -> Command {
         Command::new(format!("kubectl delete {}", target(id)))
     }
 

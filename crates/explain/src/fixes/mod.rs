@@ -4,6 +4,7 @@
 //! [`Search`] has each one played, and keeps those that cure.
 
 mod admission;
+mod autoscalers;
 mod bounds;
 mod change;
 mod claim_templates;
@@ -11,6 +12,7 @@ mod claims;
 mod command;
 mod effects;
 mod far_volumes;
+mod growth;
 mod misfit;
 mod new_nodes;
 mod overtime;
@@ -25,11 +27,11 @@ mod spec_edit;
 mod tests;
 
 pub(crate) use admission::{lift_veto, ways_past_admission};
+pub(crate) use autoscalers::{annotate_pods, raise_bound, set_autoscaler_flag};
 pub(crate) use change::{Change, Proposal, cost};
 pub(crate) use claims::PodClaim;
 pub use command::Command;
 pub(crate) use effects::all_pods_are_placed;
-pub use misfit::is_control_plane;
 pub(crate) use misfit::{Misfit, match_os, relieve_pressure, stop_holder, tolerate};
 pub(crate) use placement::{scalable_workload, scale_to_what_runs};
 pub(crate) use plans::Plans;

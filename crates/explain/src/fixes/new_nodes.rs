@@ -1,6 +1,7 @@
 //! The change that adds nodes for a pod.
 
 use podyard_engine::{Cluster, Node, Object, Pod};
+use podyard_model::autoscaling::NODE_GROUP;
 use podyard_model::{
     GUESSED, HOSTNAME, Json, Kind, NodeTerms, Quantity, Release, normalize, obj, show_amount,
 };
@@ -68,22 +69,8 @@ impl NewNodes<'_> {
     }
 
     fn labels(&self) -> Json {
-        let rule = &self.pod.spec().node_rule;
-        let mut labels = self.stored_model().map_or(Json::Null, |node| node.labels.to_json());
-        labels.extend(&rule.selector.to_json());
-        for terms in rule.affinity.iter().chain(self.volume_terms.iter().copied()) {
-            // Meeting any one term is enough.
-            let Some(term) = terms.0.first() else { continue };
-            for wanted in &term.labels {
-                let key = wanted.key.as_str();
-                if wanted.is_inclusion() && !wanted.accepts(labels[key].some_name().as_ref()) {
-                    labels[key] = wanted.values.first().into();
-                }
-            }
-        }
-        // A new node cannot pose as one that the pod or its volume names.
-        labels.remove(HOSTNAME);
-        labels
+        let labels = self.stored_model().map_or(Json::Null, |node| node.labels.to_json());
+        with_needed_labels(labels, self.pod, self.volume_terms)
     }
 
     fn allocatable(&self) -> Json {
@@ -146,8 +133,28 @@ impl NewNodes<'_> {
     }
 }
 
+/// A node's labels, changed to what the pod and its volumes ask for.
+pub(super) fn with_needed_labels(mut labels: Json, pod: &Pod, volume_terms: &[&NodeTerms]) -> Json {
+    let rule = &pod.spec().node_rule;
+    labels.extend(&rule.selector.to_json());
+    for terms in rule.affinity.iter().chain(volume_terms.iter().copied()) {
+        // Meeting any one term is enough.
+        let Some(term) = terms.0.first() else { continue };
+        for wanted in &term.labels {
+            let key = wanted.key.as_str();
+            if wanted.is_inclusion() && !wanted.accepts(labels[key].some_name().as_ref()) {
+                labels[key] = wanted.values.first().into();
+            }
+        }
+    }
+    // A new node cannot pose as one that the pod or its volume names.
+    labels.remove(HOSTNAME);
+    labels.remove(NODE_GROUP);
+    labels
+}
+
 /// In whole cores and gibibytes, with something to spare.
-fn enough(resource: &str, needed: i64) -> String {
+pub(super) fn enough(resource: &str, needed: i64) -> String {
     let written = match resource {
         "cpu" => (needed / 1000 + 1).to_string(),
         "memory" | "ephemeral-storage" => format!("{}Gi", (needed >> 30) + 1),

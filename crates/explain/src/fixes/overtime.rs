@@ -1,10 +1,12 @@
 //! What a trial must wait for beyond its settling time, before it can be judged.
 
+use podyard_engine::autoscalers::{Hindrance, Stay};
 use podyard_engine::descheduler::Pace;
 use podyard_engine::{Pod, VolumeWait, World};
 use podyard_model::Millis;
 use podyard_model::clock::{MINUTE, SECOND};
 
+use crate::findings::LOOP_WINDOW;
 use crate::pods::{pods_of, stops_at, time_to_stop};
 use crate::provenance::quota;
 use crate::{Finding, FindingKind};
@@ -26,6 +28,10 @@ pub(super) enum Delay {
     Round,
     /// A storm that only slows down looks like one that has ended.
     Relapse,
+    Boot,
+    Shrink,
+    /// A loop of nodes takes its time to come round.
+    Lap,
 }
 
 impl Delay {
@@ -39,6 +45,9 @@ impl Delay {
             Delay::Recount => "terminating pods count against the quota for a while",
             Delay::Round => "the descheduler must have its next round",
             Delay::Relapse => "the controller waits longer after each failed pod",
+            Delay::Boot => "a node takes time to boot",
+            Delay::Shrink => "the autoscaler waits before it removes a node",
+            Delay::Lap => "a loop takes time to come round",
         }
     }
 }
@@ -56,6 +65,9 @@ pub(super) struct Interim<'a> {
 impl Interim<'_> {
     /// What is still to come that could change the verdict, and when it has come.
     pub fn next_delay(&self) -> Option<(Delay, Millis)> {
+        if self.finding.kind == FindingKind::NodeLoop {
+            return self.delays.is_empty().then(|| (Delay::Lap, self.world.now() + LOOP_WINDOW));
+        }
         let pods = pods_of(self.world.cluster(), self.finding.owner());
         let mut due = vec![(Delay::Starting, self.last_start(&pods))];
         if self.is_cured {
@@ -65,6 +77,8 @@ impl Interim<'_> {
             due.push((Delay::Flush, self.flush(&pods)));
             due.push((Delay::Detach, self.detach(&pods)));
             due.extend(self.retry());
+            due.push((Delay::Boot, self.last_boot()));
+            due.push((Delay::Shrink, self.next_removal()));
         }
         due.push((Delay::Round, self.round()));
         let now = self.world.now();
@@ -121,6 +135,26 @@ impl Interim<'_> {
             return Some((Delay::Recount, next_try));
         }
         (!self.delays.contains(&Delay::Backoff)).then_some((Delay::Backoff, next_try))
+    }
+
+    fn last_boot(&self) -> Option<Millis> {
+        let next_look = self.world.nodes_are_in_motion().then(|| self.world.now() + SECOND);
+        self.world.arrivals().map(|arrival| arrival.due).max().or(next_look)
+    }
+
+    /// The next moment at which an autoscaler may take the node away, or another in its place.
+    fn next_removal(&self) -> Option<Millis> {
+        if self.finding.kind != FindingKind::ScaleDownBlocked {
+            return None;
+        }
+        let soon = self.world.now() + SECOND;
+        let moments = self.world.stays().filter_map(|(_, stay)| match stay {
+            Stay::Waiting { until, .. } => until.or(Some(soon)),
+            Stay::Pod { recheck, .. } => recheck,
+            Stay::Leaving { held_by: None | Some((_, Hindrance::Stopping)), .. } => Some(soon),
+            _ => None,
+        });
+        moments.min()
     }
 
     /// A round may bring a cure about, or undo it.

@@ -5,7 +5,7 @@ use podyard_engine::{Cluster, Node, Object, Pod, Reason, World};
 use podyard_model::{NodeTerms, Order, SortedSet};
 
 use super::change::total_cost;
-use super::misfit::is_control_plane;
+use super::growth::ways_to_grow;
 use super::new_nodes::NewNodes;
 use super::{Change, Command, Misfit, cost};
 use crate::gist::Gist;
@@ -40,7 +40,12 @@ pub(super) fn ways_to_place(world: &World, pod: &Pod) -> Vec<Vec<Change>> {
         let misfit = Misfit { world, cluster, pod, node, decision: Some(&decision) };
         ways.extend(combinations(&misfit, reasons));
     }
-    for change in more_nodes(cluster, pod, &refusers) {
+    // Where an autoscaler can be told to, nobody adds a node by hand.
+    let mut additions = ways_to_grow(world, pod);
+    if additions.is_empty() {
+        additions = more_nodes(cluster, pod, &refusers);
+    }
+    for change in additions {
         ways.push(vec![change]);
     }
     if let Some(change) = scale_to_what_runs(cluster, pod) {
@@ -62,7 +67,7 @@ fn typical_refusers<'a>(cluster: &'a Cluster, decision: &'a Decision) -> Vec<Ref
     }
     refusers.order_by_key(|Refuser { node, reasons }| {
         let fullness = node.requested.cpu.saturating_sub(node.spec.allocatable.cpu);
-        (reasons.len(), is_control_plane(node), fullness)
+        (reasons.len(), node.is_control_plane(), fullness)
     });
     let mut seen = Vec::new();
     let mut typical = Vec::new();
@@ -110,7 +115,7 @@ fn more_nodes(cluster: &Cluster, pod: &Pod, refusers: &[Refuser]) -> Vec<Change>
             volume_terms.push(nodes);
         }
     }
-    let workers = refusers.iter().map(|it| it.node).filter(|node| !is_control_plane(node));
+    let workers = refusers.iter().map(|it| it.node).filter(|node| !node.is_control_plane());
     let mut models: Vec<Option<&Node>> = workers.map(Some).collect();
     models.truncate(MODELS);
     if models.is_empty() {

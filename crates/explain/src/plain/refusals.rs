@@ -72,6 +72,8 @@ impl InWords for Evictor {
     fn in_words(&self) -> String {
         match self {
             Evictor::Descheduler(strategy) => format!("the descheduler ({strategy})"),
+            Evictor::ClusterAutoscaler => "the Cluster Autoscaler".into(),
+            Evictor::Karpenter => "Karpenter".into(),
             Evictor::Drain => "a drain".into(),
             Evictor::Preemption => "preemption".into(),
             Evictor::Taint => "a NoExecute taint".into(),

@@ -3,6 +3,7 @@
 //! All that is known of a command is in its [`Spec`], which has one row in `registry.rs`.
 
 mod apply;
+mod autoscale;
 mod common_flags;
 mod create;
 mod create_workload;

@@ -20,7 +20,7 @@ pub(super) fn usage(spec: &Spec) -> Failure {
     Failure(format!("usage: {} {}", spec.path, spec.usage).trim_end().into())
 }
 
-fn words(args: &Args) -> Vec<&str> {
+pub(super) fn words(args: &Args) -> Vec<&str> {
     args.words.iter().map(String::as_str).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use super::spec::Spec;
 use super::{
-    apply, create, create_workload, delete, descheduler, describe, events, expose, get,
+    apply, autoscale, create, create_workload, delete, descheduler, describe, events, expose, get,
     manage_node, metadata, nodes, openshift, own, project, revisions, rollout, run, set, settings,
     taint, update, wait,
 };
@@ -33,6 +33,7 @@ pub static KUBECTL: &[&Spec] = &[
     &update::EDIT,
     &update::PATCH,
     &update::SCALE,
+    &autoscale::AUTOSCALE,
     &metadata::LABEL,
     &metadata::ANNOTATE,
     &taint::TAINT,
@@ -68,6 +69,9 @@ pub static OWN: &[&Spec] = &[
     &own::QUIRK,
     &own::KUBELET,
     &own::PRESSURE,
+    &autoscale::SET_LOAD,
+    &autoscale::NODE_GROUPS,
+    &autoscale::CLOUD,
     &own::LIFELIKE,
     &own::CLEAR,
     &own::HELP,
@@ -87,7 +91,7 @@ pub const LACKING: &[Lacking] = &[
         names: &["exec", "attach", "debug", "cp", "port-forward", "rsh"],
         nearest: "describe pod",
     },
-    Lacking { names: &["autoscale", "idle"], nearest: "scale" },
+    Lacking { names: &["idle"], nearest: "scale" },
     Lacking { names: &["explain", "api-versions"], nearest: "api-resources" },
     Lacking { names: &["diff"], nearest: "apply --dry-run=server -o yaml" },
     Lacking { names: &["new-app"], nearest: "create deployment" },

@@ -10,10 +10,12 @@ mod daemon_set;
 mod deployment;
 mod deployment_config;
 pub mod event;
+mod horizontal_pod_autoscaler;
 mod job;
 mod limit_range;
 mod namespace;
 mod node;
+mod node_scaling;
 mod persistent_volume;
 mod persistent_volume_claim;
 mod plain;
@@ -71,6 +73,13 @@ pub fn printer(kind: Kind) -> &'static Printer {
         Kind::ResourceQuota => &resource_quota::PRINTER,
         Kind::Veto => &plain::PRINTER,
         Kind::Node => &node::PRINTER,
+        Kind::NodeGroup => &node_scaling::NODE_GROUP,
+        Kind::MachineSet => &plain::PRINTER,
+        Kind::MachineAutoscaler => &node_scaling::MACHINE_AUTOSCALER,
+        Kind::ClusterAutoscaler => &plain::PRINTER,
+        Kind::InstanceType => &node_scaling::INSTANCE_TYPE,
+        Kind::NodePool => &node_scaling::NODE_POOL,
+        Kind::HorizontalPodAutoscaler => &horizontal_pod_autoscaler::PRINTER,
         Kind::CSIDriver => &csi_driver::PRINTER,
         Kind::CSINode => &csi_node::PRINTER,
         Kind::PersistentVolume => &persistent_volume::PRINTER,

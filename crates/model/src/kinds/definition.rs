@@ -37,6 +37,8 @@ pub(crate) enum Role {
     /// What pods and nodes refer to or are held to, such as a class, a claim or a quota.
     Support,
     Node,
+    /// What an autoscaler is told to do.
+    Scaling,
     /// A controller's record of the past.
     History,
     Pod,

@@ -75,7 +75,22 @@ impl Kind {
 
     /// What pods and nodes are placed under or refer to: a policy, a class, a claim, a quota…
     pub fn is_supporting(self) -> bool {
-        matches!(self.definition().role, Role::Policy | Role::Support)
+        matches!(self.definition().role, Role::Policy | Role::Support | Role::Scaling)
+    }
+
+    /// What an autoscaler is told to do.
+    pub fn is_for_autoscaler(self) -> bool {
+        matches!(self.definition().role, Role::Scaling)
+    }
+
+    /// Whether a cluster that has Kubernetes alone knows nothing of it, and runs nothing for it.
+    pub fn is_for_node_autoscaler(self) -> bool {
+        self.is_for_autoscaler() && self != Kind::HorizontalPodAutoscaler
+    }
+
+    /// Whether one such object is enough for nodes to come and go.
+    pub fn moves_nodes(self) -> bool {
+        matches!(self, Kind::NodeGroup | Kind::MachineSet | Kind::NodePool)
     }
 
     /// Whether it has a pod template.

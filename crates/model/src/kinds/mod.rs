@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::pod::Template;
 use crate::{Json, Parsed};
 
+pub mod cluster_autoscaler;
 pub mod config_map;
 pub mod controller_revision;
 pub mod cron_job;
@@ -17,14 +18,20 @@ mod definition;
 pub mod deployment;
 pub mod deployment_config;
 mod descheduler_policy;
+pub mod horizontal_pod_autoscaler;
+pub mod instance_type;
 pub mod job;
 pub mod job_policy;
 mod kind;
 pub mod kube_descheduler;
 mod kube_scheduler_configuration;
 pub mod limit_range;
+pub mod machine_autoscaler;
+pub mod machine_set;
 pub mod namespace;
 pub mod node;
+pub mod node_group;
+pub mod node_pool;
 pub mod persistent_volume;
 pub mod persistent_volume_claim;
 pub mod pod;
@@ -122,11 +129,18 @@ kinds! {
         ResourceQuota: resource_quota -> resource_quota::ResourceQuota,
         Veto: veto -> veto::Veto,
         Node: node -> Arc<node::NodeSpec>,
+        NodeGroup: node_group -> node_group::NodeGroup,
+        MachineSet: machine_set -> machine_set::MachineSet,
+        MachineAutoscaler: machine_autoscaler -> machine_autoscaler::MachineAutoscaler,
+        ClusterAutoscaler: cluster_autoscaler -> cluster_autoscaler::ClusterAutoscaler,
+        InstanceType: instance_type -> Arc<instance_type::InstanceType>,
+        NodePool: node_pool -> Arc<node_pool::NodePool>,
         CSINode: csi_node -> csi_node::CsiNode,
         PersistentVolume: persistent_volume -> persistent_volume::VolumeSpec,
         PersistentVolumeClaim: persistent_volume_claim -> persistent_volume_claim::ClaimSpec,
         Service: service -> service::Service,
         PodDisruptionBudget: pod_disruption_budget -> pod_disruption_budget::Budget,
+        HorizontalPodAutoscaler: horizontal_pod_autoscaler -> horizontal_pod_autoscaler::PodAutoscaler,
         ControllerRevision: controller_revision -> controller_revision::ControllerRevision,
         Pod: pod -> Arc<Template>,
     }

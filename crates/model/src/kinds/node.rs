@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::definition::{Definition, Role, Scope, fill};
 use crate::choice::choices;
 use crate::{
-    BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Labels, Name, OS, Parsed, REGION, Resources,
-    Segment, Taint, Toleration, ZONE, obj,
+    ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Labels, Name, OS, Parsed, REGION,
+    Resources, Segment, Taint, Toleration, ZONE, obj,
 };
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -45,7 +45,7 @@ pub const SYSTEM_LABELS: [SystemLabel; 2] = [
         default: "linux",
     },
     SystemLabel {
-        key: "kubernetes.io/arch",
+        key: ARCH,
         beta_key: "beta.kubernetes.io/arch",
         field: "architecture",
         default: "amd64",
@@ -139,7 +139,7 @@ pub(super) fn parse(json: &Json) -> Parsed<Arc<NodeSpec>> {
     NodeSpec::parse(json).map(Arc::new)
 }
 
-fn parse_taints(list: &Json) -> Parsed<Vec<Taint>> {
+pub(super) fn parse_taints(list: &Json) -> Parsed<Vec<Taint>> {
     let taints = list.read_items(Taint::parse)?;
     for (index, taint) in taints.iter().enumerate() {
         let is_twin = |other: &Taint| other.key == taint.key && other.effect == taint.effect;
@@ -194,7 +194,7 @@ fn add_kubelet_labels(json: &mut Json) {
     }
 }
 
-fn set_defaults(json: &mut Json) {
+pub(crate) fn set_defaults(json: &mut Json) {
     if !is_registered(json) {
         add_kubelet_labels(json);
     }

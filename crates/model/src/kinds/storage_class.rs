@@ -53,7 +53,7 @@ pub struct StorageClass {
     pub reclaim_policy: Name,
     pub is_default: bool,
     /// Terms of which a node must meet one, if there are any.
-    allowed_topologies: Vec<Vec<Requirement>>,
+    pub allowed_topologies: Vec<Vec<Requirement>>,
 }
 
 impl StorageClass {

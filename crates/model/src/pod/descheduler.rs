@@ -131,7 +131,7 @@ impl Flags {
 }
 
 /// Each item is split, since a manifest may hand the whole line to a shell.
-fn words(container: &Json) -> impl Iterator<Item = &str> {
+pub(crate) fn words(container: &Json) -> impl Iterator<Item = &str> {
     let items = container["command"].items().iter().chain(container["args"].items());
     items.flat_map(|item| item.text().split_whitespace())
 }
@@ -143,7 +143,7 @@ fn is_descheduler(container: &Json) -> bool {
         || flags.any(|word| matches!(word.flag, Flag::PolicyFile | Flag::Interval))
 }
 
-fn unquoted(value: &str) -> &str {
+pub(crate) fn unquoted(value: &str) -> &str {
     value.trim_matches(['"', '\''])
 }
 
@@ -151,7 +151,7 @@ fn parse_interval(value: &str) -> Option<Millis> {
     parse_duration(unquoted(value))
 }
 
-fn parse_switch(value: &str) -> Option<bool> {
+pub(crate) fn parse_switch(value: &str) -> Option<bool> {
     match unquoted(value) {
         "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
         "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),

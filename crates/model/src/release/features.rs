@@ -128,6 +128,8 @@ features! {
         "The reason for a ReadWriteOncePod claim starts `node(s) unavailable due to`.";
     DeleteNamesNamespace: since(34, Topic::Wording),
         "`kubectl delete` says `from default namespace`.";
+    AutoscaleTakesResources: since(34, Topic::Wording),
+        "`kubectl autoscale` takes `--cpu` and `--memory`, and warns of `--cpu-percent`.";
 
     ImageVolumes: since(35, Topic::Fields),
         "A volume can be an `image`.";
@@ -149,6 +151,8 @@ features! {
          pod that stops.";
     ScaleSaysNotFound: since(35, Topic::Wording),
         "`kubectl scale` gives the server's `NotFound` for a missing object.";
+    AutoscalerTolerance: since(35, Topic::Fields),
+        "A HorizontalPodAutoscaler's `behavior` can set its `tolerance`.";
 
     BalanceScoresTheChange: since(36, Topic::Scheduler),
         "NodeResourcesBalancedAllocation prefers the nodes whose use of CPU and memory the pod \

@@ -50,6 +50,7 @@ const GATED: &[GatedField] = &[
     gated("Container", "restartPolicyRules", Feature::RestartRules, 34),
     gated("PodSpec", "hostnameOverride", Feature::HostnameOverride, 34),
     gated("EnvVarSource", "fileKeyRef", Feature::EnvFiles, 34),
+    gated("HPAScalingRules", "tolerance", Feature::AutoscalerTolerance, 33),
 ];
 
 /// The fields of a type that the release drops.

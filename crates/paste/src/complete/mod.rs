@@ -6,6 +6,7 @@ mod drain;
 mod families;
 mod fit;
 mod labels;
+mod node_group;
 mod nodes;
 mod obstacles;
 mod pod_rules;
@@ -78,6 +79,9 @@ impl Paste {
         drain::suppose(&self.reports, &mut scene);
         nodes::match_daemon_sets(&mut scene);
         nodes::house_the_rest(&mut scene);
+        if self.has_full_group {
+            node_group::suppose_full_one(&mut scene);
+        }
         families::finish(&mut scene);
         // A round is not due within the seconds that a paste is played for.
         if !scene.ids(Kind::DeschedulerPolicy).is_empty() && scene.ids(Kind::Node).len() > 1 {

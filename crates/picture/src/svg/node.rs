@@ -65,7 +65,8 @@ impl<'a> Painter<'a> {
     }
 
     fn walls(&mut self, node: &NodeCard, vessel: Area, shelf_height: f32) {
-        let wall = Paint::solid(if node.troubles.is_empty() { WALL } else { colour_of(Tone::Bad) });
+        let colour = if node.troubles.is_empty() { WALL } else { colour_of(Tone::Bad) };
+        let wall = Paint { is_dashed: node.is_in_transit, ..Paint::solid(colour) };
         let inside = Area { height: vessel.height + shelf_height + PADDING / 2.0, ..vessel };
         self.pen.rect(inside, Paint::solid(PAPER));
         if shelf_height > 0.0 {

@@ -3,6 +3,9 @@
 use podyard_engine::{Cluster, Eviction, Evictor, Node, Phase, Pod};
 use podyard_model::{Invalid, Json, Kind, Name, Parsed, Ref, Resources, Selector, show_amount};
 
+const EVICTORS: [&str; 7] =
+    ["descheduler", "drain", "preemption", "taint", "kubelet", "cluster-autoscaler", "karpenter"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Query {
     json: Json,
@@ -24,7 +27,7 @@ impl Query {
     pub fn parse(json: &Json) -> Parsed<Query> {
         let selector = |text: &Json| Selector::parse_text(text.text());
         json.choice("phase", &Phase::NAMES)?;
-        json.choice("by", &["descheduler", "drain", "preemption", "taint", "kubelet"])?;
+        json.choice("by", &EVICTORS)?;
         Ok(Query {
             json: json.clone(),
             selector: json.optional("selector", selector)?,

@@ -43,6 +43,9 @@ pub fn export(scenario: &Scenario, variant: Option<&str>) -> Result<Export, Prob
     if scenario.objects.iter().any(|object| object.kind == Kind::Veto) {
         export.remarks.push("Each Veto is left out: it stands for a webhook of your own.".into());
     }
+    if scenario.objects.iter().any(|object| object.kind.is_for_node_autoscaler()) {
+        export.remarks.push("Node groups and pools are left out: no node comes or goes.".into());
+    }
     if let Some(quirk) = scenario.release.quirks().iter().next() {
         export.remarks.push(format!(
             "Quirks such as {} need the old release that had them.",

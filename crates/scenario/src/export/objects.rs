@@ -49,7 +49,7 @@ pub fn for_cluster(scenario: &Scenario) -> Vec<(Kind, Json)> {
         Kind::PriorityClass => !json.at("metadata.name").text().starts_with("system-"),
         Kind::Veto => false,
         Kind::Service => json.at("metadata.name").text() != "kubernetes",
-        _ => true,
+        other => !other.is_for_node_autoscaler(),
     });
     for name in undeclared_namespaces(&objects) {
         let metadata = obj! {"name" => name};
@@ -122,6 +122,9 @@ pub fn prepare_input(text: &str) -> Result<String, String> {
     }
     if kinds.contains(&Some(Kind::Veto)) {
         return Err("a Veto stands for a webhook of your own".into());
+    }
+    if kinds.iter().flatten().any(|kind| kind.is_for_node_autoscaler()) {
+        return Err("fake nodes have no autoscaler".into());
     }
     if !kinds.contains(&Some(Kind::Node)) {
         return Ok(text.into());

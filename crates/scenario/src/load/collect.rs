@@ -80,7 +80,7 @@ impl Found {
             Json::Map(entries) if entries.is_empty() => {}
             Json::Map(_)
                 if kind == "Scenario" && version.is_empty()
-                    || version.starts_with("podyard") && kind != Kind::Veto.name() =>
+                    || version.starts_with("podyard") && Kind::of(&json).is_none() =>
             {
                 self.scenarios.push((json, origin));
             }

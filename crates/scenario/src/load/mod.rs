@@ -1,5 +1,6 @@
 //! From texts to a scenario, and from a scenario to its world.
 
+mod autoscalers;
 pub(crate) mod changes;
 mod collect;
 mod origin;
@@ -92,8 +93,10 @@ impl Scenario {
         scenario.others = Arc::new(found.others.into_iter().map(|(json, _)| json).collect());
         if !has_own_story {
             scenario.infer_release(found.server_version);
+            autoscalers::wait_for_nodes(&mut scenario);
         }
         scenario.notices.extend(scenario.notices_of_controls());
+        scenario.notices.extend(autoscalers::notice(&scenario));
         if found.reports_trouble {
             pasted::doubt_an_all_clear(&mut scenario);
         }

@@ -11,6 +11,9 @@ const HARMLESS: &str = "APIService Certificate ClusterIssuer ClusterRole Cluster
     ImageStream ImageStreamTag Ingress IngressClass Issuer Lease NetworkPolicy PodMonitor \
     PodTemplate PrometheusRule Role RoleBinding Route Secret ServiceAccount ServiceMonitor";
 
+/// What stands between an autoscaler and a Node. The cloud here does without.
+const OF_THE_CLOUD: &str = "AKSNodeClass EC2NodeClass GCENodeClass KWOKNodeClass Machine NodeClaim";
+
 /// Kinds that take part in admission, and what a real cluster does with them.
 const ADMITTING: [(&str, &str); 5] = [
     (
@@ -63,6 +66,11 @@ fn why_ignored(kind: &str, tally: &Tally) -> Invalid {
         let why =
             format!("the {kind} of {theirs} is not modelled ({ignored}); the one of {ours:?} is");
         return Invalid::new(why).within("apiVersion");
+    }
+    if OF_THE_CLOUD.split(' ').any(|known| known == kind) {
+        let why =
+            format!("{kind} is not needed, since a made-up cloud boots the nodes ({ignored})");
+        return Invalid::new(why).within("kind");
     }
     let lists_kind = |(kinds, _): &(&str, &str)| kinds.split(' ').any(|known| known == kind);
     if let Some((_, effect)) = ADMITTING.into_iter().find(lists_kind) {

@@ -114,9 +114,11 @@ impl Reader {
         let complains = self.paste.complains;
         let completed = self.complete(has_story);
         self.skipped.retain(|(_, it)| !(matches!(it.why, Why::Symptom(_)) && completed.has_cause));
+        let is_read = |why: &Why| matches!(why, Why::Autoscaler(_)) && completed.has_cause;
+        let skipped = self.skipped.iter().filter(|(_, it)| !is_read(&it.why));
         let unread = completed.unusable
             + completed.invalid.len()
-            + self.skipped.iter().map(|(_, skipped)| skipped.lines).sum::<usize>();
+            + skipped.map(|(_, skipped)| skipped.lines).sum::<usize>();
         let first_fault = self.first_fault(&completed);
         let is_inconclusive = completed.is_inconclusive;
         self.found.reports_trouble = (completed.has_cause || complains) && !has_story;
@@ -226,6 +228,9 @@ impl Reader {
                 }
                 Why::OtherTrouble(what) => {
                     format!("{place}: {what}, which Podyard does not model.")
+                }
+                Why::Autoscaler(meaning) => {
+                    format!("{place}: your autoscaler says that {meaning}.")
                 }
                 Why::Passed(sentence) => format!("{place}: {sentence}"),
                 Why::Symptom(what) => format!("{place}: {what}, and the text does not show why."),

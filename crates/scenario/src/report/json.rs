@@ -13,6 +13,7 @@ use podyard_model::clock::to_seconds;
 use podyard_model::{Json, Kind, Ref, Release, obj};
 
 use super::fixes::Cure;
+use super::scaling;
 use crate::{Check, Episode, Finding, Played, Player, PublicRun, findings_and_remarks};
 
 /// Each chain of causes may cost a scheduling attempt, so later findings have none.
@@ -61,6 +62,7 @@ impl PublicRun<'_> {
         write_list(out, "findings", &mut entries)?;
         write_list(out, "passed", &mut player.passed_troubles().iter().map(episode))?;
         write_list(out, "workloads", &mut fates(world).iter().map(Fate::to_json))?;
+        write_list(out, "autoscalers", &mut scaling::as_json(world))?;
         write_list(out, "expectations", &mut player.checks().iter().map(|it| expectation(it)))?;
         let notices = player.notices().into_iter().map(|notice| notice.message);
         let messages = self.warning().into_iter().chain(notices);

@@ -4,6 +4,7 @@ mod course;
 mod fixes;
 mod json;
 mod markdown;
+mod scaling;
 mod text;
 
 pub use course::{fates_as_markdown, fates_as_text};

@@ -4,7 +4,7 @@ use podyard_explain::uptime::fates;
 use podyard_explain::words::counted;
 
 use super::course::fates_as_text;
-use super::{SHOWN_FINDINGS, troubles_and_remarks, with_others};
+use super::{SHOWN_FINDINGS, scaling, troubles_and_remarks, with_others};
 use crate::{Check, Finding, Played, Player};
 
 impl Played {
@@ -33,6 +33,7 @@ impl Player {
         text += &format!("{}\n", self.summary());
         text.extend(self.source().why_this_release().map(|why| why + "\n"));
         text += &self.findings_as_text();
+        text += &scaling::as_text(self.world());
         text += &self.passed_as_text();
         text += &fates_as_text(&fates(self.world()));
         text += &self.checks_as_text();

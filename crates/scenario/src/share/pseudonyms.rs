@@ -3,6 +3,7 @@
 //! Each word of a name is replaced by itself, so `db`, `db-0` and `data-db-0` stay related. The
 //! stand-ins sort as the words do, so lists keep their order.
 
+use podyard_model::autoscaling::is_instance_word;
 use podyard_model::roles::is_known_word;
 use podyard_model::schema::is_field_name;
 use podyard_model::{Order, SortedMap, SortedSet};
@@ -11,12 +12,14 @@ use super::walk::{Extra, PLACEHOLDER, Rewriter, Text};
 use super::{replace_words, words};
 
 /// Names that Kubernetes makes up or gives a meaning.
-const MEANINGFUL_NAMES: [&str; 7] = [
+const MEANINGFUL_NAMES: [&str; 9] = [
     "default-container",
     "default-scheduler",
     "kube-node-lease",
     "kubernetes",
+    "on-demand",
     "openshift-kube-descheduler-operator",
+    "spot",
     "system-cluster-critical",
     "system-node-critical",
 ];
@@ -113,7 +116,7 @@ impl Pseudonyms {
     }
 
     pub fn name(&mut self, name: &str) -> String {
-        if MEANINGFUL_NAMES.contains(&name) {
+        if MEANINGFUL_NAMES.contains(&name) || is_instance_word(name) {
             return name.into();
         }
         let parts: Vec<&str> = words(name).collect();

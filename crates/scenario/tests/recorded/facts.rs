@@ -87,7 +87,7 @@ fn status_fields(kind: &str) -> &'static [&'static str] {
 }
 
 /// Without what differs between any two runs: generated names, uids, and so padding and order.
-fn masked_lines(text: &str) -> Vec<String> {
+pub fn masked_lines(text: &str) -> Vec<String> {
     static UID: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}").unwrap());
     static GENERATED: LazyLock<Regex> =

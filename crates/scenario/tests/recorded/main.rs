@@ -1,5 +1,6 @@
 //! Podyard against recordings of the real components. `docs/recording.md` says how they are made.
 
+mod autoscalers;
 mod facts;
 
 use std::collections::BTreeMap;
@@ -13,13 +14,18 @@ use serde_json::{Value, json};
 /// The release on which the cases were first recorded. The others keep what differs from it.
 const BASE: &str = "1.34";
 
-fn report(objects: &Value, release: &str, seed: u64) -> Value {
+fn play(objects: &Value, release: &str, seed: u64) -> Player {
     let text = json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string();
     let mut scenario = Scenario::parse(&text).unwrap();
     scenario.seed = seed;
     scenario.choose_release(VersionReading::parse(release).unwrap());
     let mut player = Player::new(&scenario, None).unwrap();
     assert_eq!(player.finish(work_budget(&scenario)), Halt::Reached);
+    player
+}
+
+fn report(objects: &Value, release: &str, seed: u64) -> Value {
+    let player = play(objects, release, seed);
     let mut bytes = Vec::new();
     player.write_report(&mut bytes).unwrap();
     let mut report: Value = serde_json::from_slice(&bytes).unwrap();

@@ -217,7 +217,7 @@ fn mistakes_in_the_story_are_errors() {
 #[test]
 fn what_is_ignored_is_named_and_the_rest_runs() {
     let others = "---\n{kind: Secret, metadata: {name: a}}\n---\n{kind: Role, metadata: {name: a}}\n---\n{kind: Deploymnet}\n\
-                  ---\n{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler}\n---\n{apiVersion: serving.knative.dev/v1, kind: Service}\n\
+                  ---\n{apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler}\n---\n{apiVersion: serving.knative.dev/v1, kind: Service}\n\
                   ---\n{kind: Policy, priorities: [{name: VendorPriority, weight: 1}]}\n";
     let text = CLEAN.replace("nodeSelector", "nodeSelecter")
         + others
@@ -229,7 +229,7 @@ fn what_is_ignored_is_named_and_the_rest_runs() {
             "line 13: Pod default/web: spec.nodeSelecter: unknown field \"nodeSelecter\" is ignored; did you mean \"nodeSelector\"?",
             "cannot affect placement: Role (1), Secret (1).",
             "did you mean \"Deployment\"?",
-            "HorizontalPodAutoscaler is not modelled",
+            "VerticalPodAutoscaler is not modelled",
             "serving.knative.dev/v1",
             "VendorPriority",
             "gold",

@@ -1,4 +1,5 @@
 mod admission;
+mod autoscalers;
 mod dumps;
 mod expectations;
 mod jobs;

@@ -235,7 +235,7 @@ fn old_and_rare_wordings_are_read() {
         (
             "0/1 nodes are available: 1 Too many pods.\nNormal NotTriggerScaleUp 5s \
              cluster-autoscaler pod didn't trigger scale-up: 1 max node group size reached",
-            "the node group is at its maximum size",
+            "Node group supposed-group is at its maximum of 1 node.",
         ),
         (
             "NAME STATUS ROLES AGE VERSION\nw Ready worker 1d v1.20.0\n\n0/2 nodes are available: 1 \

@@ -27,7 +27,8 @@ const PUBLIC: &str = "metadata.name metadata.namespace metadata.generateName lab
     disabled predicates.name priorities.name resources.name label labels strategies.name \
     params.name params.value include exclude included excluded thresholdPriorityClassName \
     managedBy image.reference onExitCodes.containerName spec.message \
-    spec.volumeAttributesClassName";
+    spec.volumeAttributesClassName bootLabels.* balancingIgnoredLabels spec.zones \
+    nodeClassRef.group nodeClassRef.kind startupTaints.value";
 
 /// A value of the type with the marker in every text but the public ones, and in unknown fields.
 fn planted(of: Type, path: &str, count: &mut usize) -> Json {

@@ -1,6 +1,6 @@
 //! Findings with their chains of causes.
 
-use podyard_explain::{Alike, Cause, Finding, FindingKind, Severity, curable, grouped};
+use podyard_explain::{Alike, Cause, Finding, Severity, curable, grouped};
 use podyard_model::Ref;
 use podyard_picture::Scene;
 use podyard_view::{Action, Block, Document, Intent, Line, Request, Span, Tone};
@@ -61,7 +61,8 @@ pub fn remarks(scene: &Scene) -> Option<Block> {
 
 /// Fixes are a remark's only where no trouble of the object has any.
 fn remarks_about(scene: &Scene, id: &Ref) -> Document {
-    let groups = grouped(scene.remarks.iter().filter(|remark| remark.is_about(id)));
+    let own = scene.remarks.iter().filter(|remark| remark.is_about(id));
+    let groups = grouped(own.filter(|remark| !remark.kind.is_lack_of_a_node()));
     let fixable = curable(&scene.findings, id).or_else(|| curable(&scene.remarks, id));
     let mut document = Document::new();
     for Alike { first: remark, .. } in groups.iter().take(FINDINGS_SHOWN) {
@@ -77,7 +78,7 @@ fn remarks_about(scene: &Scene, id: &Ref) -> Document {
 /// The findings about an object. A pending pod has a fuller account of its own.
 pub fn about(scene: &Scene, id: &Ref) -> Document {
     let own = scene.findings.iter().filter(|finding| finding.is_about(id));
-    let groups = grouped(own.filter(|finding| finding.kind != FindingKind::Unschedulable));
+    let groups = grouped(own.filter(|finding| !finding.kind.is_lack_of_a_node()));
     let shown = groups.iter().take(FINDINGS_SHOWN);
     let cards = shown.map(|alike| card(alike, in_full(scene, alike.first)));
     cards.chain(remarks_about(scene, id)).collect()
@@ -88,7 +89,7 @@ pub fn chain(scene: &Scene, pod: &Ref) -> Option<Block> {
     let finding = scene
         .findings
         .iter()
-        .find(|finding| finding.kind == FindingKind::Unschedulable && finding.subject == *pod)?;
+        .find(|finding| finding.kind.is_lack_of_a_node() && finding.subject == *pod)?;
     Some(folded("Chain of causes", in_full(scene, finding)))
 }
 

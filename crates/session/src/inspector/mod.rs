@@ -9,6 +9,7 @@ mod object;
 mod overview;
 mod pending;
 mod pod;
+mod scaling;
 mod settings;
 mod warnings;
 mod workload;
@@ -43,7 +44,13 @@ fn draw(scene: &Scene, desk: &Desk, id: &Ref) -> Option<Document> {
             None => pod::draw_gone(scene, id),
         }
     } else if id.kind == Kind::Node {
-        node::draw(scene, cluster.node_named(&id.key.name)?)
+        match cluster.node_named(&id.key.name) {
+            Some(node) => node::draw(scene, node),
+            None => {
+                let arrival = scene.world.arrivals().find(|it| it.node.name == id.key.name)?;
+                scaling::of_arrival(scene.world, arrival)
+            }
+        }
     } else if id.kind.is_workload() {
         workload::draw(scene, cluster.object(id)?)
     } else {

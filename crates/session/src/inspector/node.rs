@@ -9,7 +9,7 @@ use podyard_model::{Condition, GUESSED, Kind, NodeSpec, Ref, show_amount};
 use podyard_picture::{Scene, troubles};
 use podyard_view::{Action, Block, Document, FormId, Line, Span, Tone};
 
-use super::{findings, object};
+use super::{findings, object, scaling};
 use crate::doc::{
     ROWS, badge, edit, folded, heading, hint, pod_link, quiet, rest, run, spans, table,
 };
@@ -24,6 +24,9 @@ pub fn draw(scene: &Scene, node: &Node) -> Document {
     document.extend(findings::summary(own_findings));
     document.extend(findings::about(scene, &id));
     document.extend(findings::fixes(scene, &id));
+    if !scene.findings.iter().any(|finding| finding.is_about(&id)) {
+        document.extend(scaling::of_node(scene.world, node));
+    }
     document.push(room(node));
     if let Some(object) = scene.cluster.object(&id)
         && let Some(guessed) = object.annotation(GUESSED).some_name()

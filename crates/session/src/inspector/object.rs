@@ -9,7 +9,7 @@ use podyard_model::{ClaimSpec, Key, Kind, Labels, Ref, obj};
 use podyard_picture::Scene;
 use podyard_view::{Action, Block, Document, FormId, Span, Tone};
 
-use super::findings;
+use super::{findings, scaling};
 use crate::doc::{
     ROWS, edit, first_links, heading, link, long_code, para, pod_link, quiet, run, spans, stat,
     subject, target,
@@ -25,6 +25,10 @@ pub fn draw(scene: &Scene, object: &Object) -> Document {
     if let Some(spec) = object.view.persistent_volume_claim() {
         document.extend(claim(scene, &object.id.key, spec));
     }
+    if object.id.kind == Kind::HorizontalPodAutoscaler {
+        document.push(scaling::of_pod_autoscaler(scene, object));
+    }
+    document.extend(scaling::of_fleet(scene.world, &object.id));
     document.push(Block::Actions(actions(&object.id)));
     document.push(contents(scene, &object.id));
     document

@@ -6,7 +6,7 @@ use podyard_picture::Scene;
 use podyard_view::{Block, Document, Request, Section, Span};
 
 use super::warnings::warnings;
-use super::{course, findings, settings, workloads};
+use super::{course, findings, scaling, settings, workloads};
 use crate::desk::Desk;
 use crate::doc::{
     ROWS, bullets, first_links, folded, heading, hint, link, quiet, request, rest, shortened, spans,
@@ -34,6 +34,9 @@ pub fn draw(scene: &Scene, desk: &Desk) -> Document {
     document.push(heading("Settings"));
     document.push(settings::scheduler(scene.world));
     document.push(settings::descheduler(scene.world));
+    let autoscalers = scaling::settings(scene.world, desk.draft.scenario.is_dump());
+    document
+        .extend(autoscalers.map(|(state, body)| settings::section("Node groups", &state, body)));
     document.push(settings::release(scene.world));
     document.extend(other_objects(scene));
     document

@@ -10,7 +10,7 @@ use podyard_picture::{Scene, chips};
 use podyard_view::{Block, Document, FormId, Span, Tone, clock_text};
 
 use super::pending::why_pending;
-use super::{decision, findings, object};
+use super::{decision, findings, object, scaling};
 use crate::desk::Desk;
 use crate::doc::{
     bullets, callout, code, edit, folded, heading, hint, line, link, moment, node_link, para,
@@ -77,7 +77,8 @@ fn whereabouts(scene: &Scene, pod: &Pod) -> Block {
 /// The plain words first, and then the scheduler's figures for those who want more.
 fn while_pending(scene: &Scene, pod: &Pod, record: Option<Block>) -> Document {
     let id = pod.reference();
-    let mut document = vec![why_pending(scene, pod)];
+    let mut document = Document::from_iter(scaling::prospect(scene.world, pod));
+    document.push(why_pending(scene, pod));
     if let Some(unplaced) = &pod.unplaced {
         document.push(quotation("The scheduler's message", &unplaced.message));
     }

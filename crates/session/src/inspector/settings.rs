@@ -20,7 +20,7 @@ fn switch(name: &str, summary: &str, is_on: bool) -> (Line, Line) {
     (spans![name, quiet(summary)], vec![Span::Switch(is_on, flip)])
 }
 
-fn section(title: &str, state: &str, body: Document) -> Block {
+pub fn section(title: &str, state: &str, body: Document) -> Block {
     let summary = vec![Span::Strong(title.into()), quiet(format!(" {state}"))];
     Block::Details { summary, open: false, body }
 }

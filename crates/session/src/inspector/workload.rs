@@ -9,7 +9,7 @@ use podyard_picture::{Scene, chips};
 use podyard_view::{Action, Block, Document, Request, Tone};
 
 use super::pending::why_pending;
-use super::{course, findings, object};
+use super::{course, findings, object, scaling};
 use crate::doc::{
     ROWS, heading, link, node_link, para, pod_link, quiet, request, rest, run, spans, stat,
     subject, table, target, titled,
@@ -29,9 +29,11 @@ pub fn draw<'a>(scene: &Scene<'a>, workload: &'a Object) -> Document {
     document.extend(findings::about(scene, id));
     if let Some(waiting) = scene.pod_in_question() {
         document.push(Block::Paragraph(spans!["Why ", pod_link(&waiting.key), " is pending:"]));
+        document.extend(scaling::prospect(scene.world, waiting));
         document.push(why_pending(scene, waiting));
     }
     document.extend(findings::fixes(scene, id));
+    document.extend(scaling::of_workload(scene, id));
     if id.kind == Kind::DaemonSet {
         document.push(heading("Nodes"));
         document.extend(daemon_sets::nodes(scene, id));

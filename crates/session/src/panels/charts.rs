@@ -1,5 +1,6 @@
 //! Pods, evictions and node use, from the start to the present.
 
+use podyard_model::Kind;
 use podyard_picture::Scene;
 use podyard_view::{Block, Chart, Document, Series, Tone};
 
@@ -22,11 +23,26 @@ pub fn draw(scene: &Scene, record: &Record) -> Document {
         samples.series("Memory", Tone::Good, |sample| sample.memory),
         samples.series("Fullest node's CPU", Tone::Warning, |sample| sample.cpu_of_fullest_node),
     ];
-    vec![Block::Columns(vec![
-        vec![samples.chart("Pods", "", pods)],
-        vec![samples.chart("Failures and evictions", "", losses)],
-        vec![samples.chart("Requested of the nodes", "%", usage)],
-    ])]
+    let mut charts = Vec::from_iter(scaling(&samples, scene));
+    charts.extend([
+        samples.chart("Pods", "", pods),
+        samples.chart("Failures and evictions", "", losses),
+        samples.chart("Requested of the nodes", "%", usage),
+    ]);
+    vec![Block::Columns(charts.into_iter().map(|chart| vec![chart]).collect())]
+}
+
+/// Demand is in replicas, so that one scale serves all.
+fn scaling(samples: &Samples, scene: &Scene) -> Option<Block> {
+    let mut series = vec![samples.series("Nodes", Tone::Info, |sample| sample.nodes)];
+    if scene.world.has_node_autoscaler() {
+        series.push(samples.series("Booting", Tone::Plain, |sample| sample.booting));
+    }
+    if scene.cluster.objects(Kind::HorizontalPodAutoscaler).next().is_some() {
+        series.push(samples.series("Replicas", Tone::Good, |sample| sample.replicas));
+        series.push(samples.series("Demand, in replicas", Tone::Warning, |sample| sample.demand));
+    }
+    (series.len() > 1).then(|| samples.chart("Autoscaling", "", series))
 }
 
 struct Samples<'a>(Vec<&'a Sample>);

@@ -63,7 +63,7 @@ fn is_shown_at_zero(scene: &Scene, panel: Panel) -> bool {
 fn alarm_count(scene: &Scene, panel: Panel) -> usize {
     use FindingKind::*;
     let kinds: &[FindingKind] = match panel {
-        Panel::Decisions => &[Unschedulable, PodOnCordonedNode],
+        Panel::Decisions => &[Unschedulable, ScaleUpRefused, PodOnCordonedNode],
         Panel::Storms => &[RetryStorm],
         Panel::DaemonSets => &[DaemonSetGap],
         Panel::Descheduler => &[EvictionLoop, ProtectedPodEvicted, ViolationNotEvicted],

@@ -15,7 +15,8 @@ fn pods_on(user: &User) -> Vec<usize> {
 #[test]
 fn every_kind_is_created_from_its_untouched_form_and_then_has_nothing_to_change() {
     for kind in podyard_model::Kind::ALL.iter().filter(|kind| {
-        !["ConfigMap", "ControllerRevision", "CSIDriver", "Veto"].contains(&kind.name())
+        !["ConfigMap", "ControllerRevision", "CSIDriver", "Veto", "MachineSet", "InstanceType"]
+            .contains(&kind.name())
     }) {
         let mut user = User::with(&nodes(2));
         let mut form = user.form(create(kind.name()));

@@ -29,6 +29,7 @@ pub fn Card(props: &Props) -> Html {
     let class = classes!(
         "node",
         node.cordoned.then_some("cordoned"),
+        node.is_in_transit.then_some("in-transit"),
         (!node.troubles.is_empty()).then_some("troubled"),
         selected.then_some("selected"),
         node.differs.then_some("differs"),

@@ -88,12 +88,12 @@ pub fn Picture(props: &Props) -> Html {
 
 fn emptiness(cluster: &Cluster, on_gesture: &Callback<Gesture>) -> Html {
     html! {
-        if cluster.node_count == 0 {
+        if cluster.node_count == 0 && cluster.groups.is_empty() {
             <div class="empty">
                 <p>{ "This cluster has no nodes." }</p>
                 { button("primary", "Add a node", on_click(on_gesture, Gesture::AddNode)) }
             </div>
-        } else if cluster.matching_nodes == 0 {
+        } else if cluster.groups.is_empty() {
             <div class="empty">
                 <p>{ "No node or pod on a node matches the search." }</p>
                 { button("", "Clear the search", on_click(on_gesture, Gesture::ClearSearch)) }

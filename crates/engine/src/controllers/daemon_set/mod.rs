@@ -7,7 +7,7 @@ use needs::{Needs, Site, Step, Unwanted};
 use podyard_model::clock::{MINUTE, SECOND};
 use podyard_model::kinds::rollout::UpdateStrategy;
 use podyard_model::{Json, Millis, Ref, SortedMap, SortedSet, obj};
-pub(crate) use rules::daemon_nodes;
+pub(crate) use rules::{Daemon, daemon_nodes};
 pub use rules::{DaemonFit, DaemonNode};
 use rules::{Rules, daemon_tolerations};
 

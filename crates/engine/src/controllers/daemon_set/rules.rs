@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use podyard_model::pod::PodSpec;
 use podyard_model::{
-    Condition, Feature, Json, Labels, Name, NodeSpec, Order, Ref, SortedMap, Taint, Toleration,
-    Workload, obj,
+    Condition, Feature, Json, Kind, Labels, Name, NodeSpec, Order, Ref, SortedMap, Taint,
+    Toleration, Workload, obj,
 };
 
 use crate::store::Store;
-use crate::{NodeId, Pod, PodId, Reason, fit};
+use crate::{NodeId, Object, Pod, PodId, Reason, fit};
 
 /// What the controller makes of one node.
 #[derive(Clone, Debug)]
@@ -138,5 +138,33 @@ impl Rules {
             return Some(Reason::NodeName(name.clone()));
         }
         fit::node_rule(&self.spec, node).or_else(|| fit::no_execute_taints(&self.spec, node))
+    }
+}
+
+/// A DaemonSet, as an autoscaler counts it for a node that is not there yet.
+#[derive(Clone, Debug)]
+pub(crate) struct Daemon {
+    /// Like those that it makes. It is not stored.
+    pub pod: Arc<Pod>,
+    rules: Rules,
+}
+
+impl Daemon {
+    pub fn all(store: &Store) -> Vec<Daemon> {
+        store.cluster().objects(Kind::DaemonSet).filter_map(|set| Daemon::of(set, store)).collect()
+    }
+
+    fn of(set: &Object, store: &Store) -> Option<Daemon> {
+        let workload = set.workload()?;
+        let key = &set.id.key;
+        let admitted = store.admit_template(key, None, set.template_json());
+        let template = admitted.unwrap_or_else(|_| workload.template.clone());
+        let mut pod = Pod::new(PodId(0), key.clone(), template, Json::Null, store.now());
+        pod.owner = Some(set.id.clone());
+        Some(Daemon { pod: Arc::new(pod), rules: Rules::new(&key.namespace, workload, store) })
+    }
+
+    pub fn runs_on(&self, node: &Arc<NodeSpec>) -> bool {
+        matches!(self.rules.fit(node), DaemonFit::Fits)
     }
 }

@@ -104,6 +104,13 @@ pub(super) fn register(object: &Object, clock: Clock) -> Option<Registration> {
         | Kind::LimitRange
         | Kind::ResourceQuota
         | Kind::Node
+        | Kind::NodeGroup
+        | Kind::MachineSet
+        | Kind::MachineAutoscaler
+        | Kind::ClusterAutoscaler
+        | Kind::InstanceType
+        | Kind::NodePool
+        | Kind::HorizontalPodAutoscaler
         | Kind::CSIDriver
         | Kind::CSINode
         | Kind::PersistentVolume

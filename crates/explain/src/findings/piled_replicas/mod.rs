@@ -9,7 +9,7 @@ use podyard_engine::{Cluster, Node, NodeId, Pod, World};
 
 use super::flock::Flock;
 use super::{Finding, FindingKind, Rule, Severity, cures};
-use crate::fixes::{Remedy, is_control_plane};
+use crate::fixes::Remedy;
 
 pub(super) const RULE: Rule = Rule {
     name: "piled-replicas",
@@ -61,7 +61,7 @@ impl<'a> Pile<'a> {
     fn other_nodes(&self, cluster: &'a Cluster) -> impl Iterator<Item = &'a Node> {
         let rule = &self.flock.pods[0].spec().node_rule;
         let others = cluster.nodes().filter(|node| node.id != self.node.id);
-        others.filter(|node| rule.matches(&node.spec) && !is_control_plane(node))
+        others.filter(|node| rule.matches(&node.spec) && !node.is_control_plane())
     }
 
     /// Two pods that have no rule to keep them apart.
@@ -77,7 +77,7 @@ impl<'a> Pile<'a> {
         let terms = &pod.spec().pod_terms;
         owner.is_some_and(|owner| owner.template.spec.node_name().is_some())
             || terms.iter().any(|term| !term.repels && term.is_required())
-            || is_control_plane(self.node) && pod.key.namespace == "kube-system"
+            || self.node.is_control_plane() && pod.key.namespace == "kube-system"
             || self.other_nodes(cluster).next().is_none()
     }
 }

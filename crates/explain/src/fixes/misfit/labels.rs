@@ -16,6 +16,9 @@ use crate::words::joined;
 /// Labels that start so state facts about the machine, so no fix sets them.
 const FACTS: [&str; 3] = ["kubernetes.io/", "beta.kubernetes.io/", "topology.kubernetes.io/"];
 
+/// They look like slips of each other, and are not.
+const ARCHITECTURES: [&str; 2] = ["amd64", "arm64"];
+
 /// What a pod asks of a node's labels, and does not get.
 struct Unmet<'a> {
     /// Keys and values of the `nodeSelector`.
@@ -60,7 +63,7 @@ pub(super) fn changes(misfit: &Misfit) -> Vec<Change> {
 fn correct_typo(misfit: &Misfit, unmet: &Unmet) -> Option<Change> {
     let [(key, value)] = unmet.selector.as_slice() else { return None };
     let is_known = misfit.cluster.nodes().any(|node| node.spec.labels.get(key) == Some(value));
-    if is_known || unmet.affinity.is_some() {
+    if is_known || unmet.affinity.is_some() || ARCHITECTURES.contains(&value.as_str()) {
         return None;
     }
     let labels = &misfit.node.spec.labels;

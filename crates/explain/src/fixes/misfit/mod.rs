@@ -11,6 +11,7 @@ pub(crate) use labels::match_os;
 use podyard_engine::scheduler::Decision;
 use podyard_engine::{Cluster, Node, Pod, Reason, World};
 use podyard_model::Taint;
+pub(super) use shortage::lower_request_to;
 pub(crate) use taints::{relieve_pressure, tolerate};
 pub(crate) use volumes::stop_holder;
 
@@ -25,13 +26,6 @@ pub(crate) struct Misfit<'a> {
     pub node: &'a Node,
     /// The verdicts on all nodes, where the scheduler gave any.
     pub decision: Option<&'a Decision>,
-}
-
-pub fn is_control_plane(node: &Node) -> bool {
-    let roles = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
-    roles.into_iter().any(|role| {
-        node.spec.labels.has(role) || node.spec.taints.iter().any(|taint| taint.key == role)
-    })
 }
 
 impl Misfit<'_> {
@@ -97,7 +91,7 @@ impl Misfit<'_> {
 
     /// The cost of a change that opens this very node to the pod.
     fn cost_of_opening(&self, cost: u32) -> u32 {
-        if is_control_plane(self.node) { cost + cost::CONTROL_PLANE } else { cost }
+        if self.node.is_control_plane() { cost + cost::CONTROL_PLANE } else { cost }
     }
 
     /// Whether it is the pod itself, or another of its workload.

@@ -47,6 +47,18 @@ pub(super) fn changes(misfit: &Misfit, resource: &Name, requested: i64) -> Vec<C
     changes
 }
 
+/// For a node that does not exist yet. `None` where the pod asks for no more than `room`.
+pub(in crate::fixes) fn lower_request_to(pod: &Pod, resource: &str, room: i64) -> Option<Change> {
+    let grain = Grain::of(resource)?;
+    let amount = pod.spec().demand.requests.get(resource);
+    let total = grain.round_down(room);
+    let request = Request { resource: resource.into(), amount, grain, origin: Origin::Written };
+    let mut change = (total > 0 && amount > room).then(|| request.lower_to(total))?;
+    // It gives up less than to fit what is free on the present nodes.
+    change.cost -= 1;
+    Some(change)
+}
+
 fn free(node: &Node, resource: &str) -> i64 {
     node.spec.allocatable.get(resource).saturating_sub(node.requested.get(resource))
 }

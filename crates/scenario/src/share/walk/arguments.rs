@@ -1,5 +1,7 @@
-//! A container's `command` and `args`, of which the simulation reads only the descheduler's flags.
+//! A container's `command` and `args`, of which the simulation reads only the flags of the
+//! descheduler and of the Cluster Autoscaler.
 
+use podyard_model::autoscaling;
 use podyard_model::pod::descheduler::{Flag, FlagWord, is_variable};
 
 use super::{Private, Walk};
@@ -15,6 +17,8 @@ impl Walk<'_> {
                 kept.push(self.flag_value(Flag::Interval, word));
             } else if let Some(flag) = FlagWord::of(word) {
                 kept.push(self.flag(flag));
+            } else if let Some(flag) = self.autoscaler_word(before, word) {
+                kept.push(flag);
             } else if !has_private_words {
                 has_private_words = true;
                 kept.push(self.hide_text(Private::Argument, text));
@@ -22,6 +26,31 @@ impl Walk<'_> {
             before = word;
         }
         if kept.is_empty() { self.hide_text(Private::Argument, text) } else { kept.join(" ") }
+    }
+
+    /// One of the Cluster Autoscaler's flags, or the value that follows one.
+    fn autoscaler_word(&mut self, before: &str, word: &str) -> Option<String> {
+        if let Some(flag) = autoscaling::Flag::named(before).filter(|_| !word.starts_with("--")) {
+            return Some(self.autoscaler_value(flag, word));
+        }
+        let (name, value) =
+            word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+        let flag = autoscaling::Flag::named(name)?;
+        Some(
+            value.map_or(name.into(), |value| {
+                format!("{name}={}", self.autoscaler_value(flag, value))
+            }),
+        )
+    }
+
+    fn autoscaler_value(&mut self, flag: autoscaling::Flag, value: &str) -> String {
+        if flag == autoscaling::Flag::BalancingIgnores {
+            self.key(value)
+        } else if flag.reads(value) {
+            value.into()
+        } else {
+            self.hide_text(Private::Argument, value)
+        }
     }
 
     fn flag(&mut self, FlagWord { flag, name, value }: FlagWord) -> String {

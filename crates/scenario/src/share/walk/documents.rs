@@ -3,8 +3,9 @@
 //! A text is always written anew from what was parsed, so no comment or repeated key survives.
 
 use podyard_kubectl::dedent;
+use podyard_model::autoscaling::{Load, group_priorities};
 use podyard_model::schema::{Shape, Type};
-use podyard_model::{Json, Kind, obj, wrapped_policies, yaml};
+use podyard_model::{Json, Kind, Name, obj, wrapped_policies, yaml};
 
 use super::values::Place;
 use super::{LeftOut, PLACEHOLDER, Private, Walk};
@@ -37,11 +38,39 @@ impl Walk<'_> {
         self.rewritten(text, Private::CommandWord, |json| json.is_map() || is_json_patch(json))
     }
 
+    pub(super) fn load(&mut self, text: &str) -> String {
+        let Ok(Load(totals)) = Load::parse(text) else {
+            return self.hide_text(Private::Data, text);
+        };
+        Load(totals.into_iter().map(|(metric, total)| (self.key(&metric).into(), total)).collect())
+            .to_string()
+    }
+
+    /// The names in the priority expander's patterns follow those of the groups.
+    fn priorities(&mut self, priorities: Vec<(u32, Vec<Name>)>) -> String {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
+        let mut text = String::new();
+        for (priority, patterns) in priorities {
+            let mut rewritten = Vec::new();
+            for pattern in &patterns {
+                let parts = pattern.split_inclusive(|c| !is_in_name(c)).map(|part| {
+                    let word = part.trim_end_matches(|c| !is_in_name(c));
+                    self.name(word) + &part[word.len()..]
+                });
+                rewritten.push(parts.collect::<String>());
+            }
+            text += &format!("{priority}: {}\n", Json::list(rewritten));
+        }
+        text
+    }
+
     /// One file of a ConfigMap.
     pub(super) fn data(&mut self, text: &str) -> String {
         let holder = obj! {"data" => obj! {"file" => text}};
         if wrapped_policies(&holder).is_ok_and(|policies| !policies.is_empty()) {
             self.document(text)
+        } else if let Some(priorities) = group_priorities(text) {
+            self.priorities(priorities)
         } else {
             self.hide_text(Private::Data, text)
         }

@@ -122,6 +122,7 @@ impl Walk<'_> {
             Role::Selector => self.selector(text),
             Role::Image => self.image(text),
             Role::Address => self.rewriter.text(Text::Address, text),
+            Role::Load => self.load(text),
             Role::Data => self.data(text),
             Role::Document => self.annotated_document(text),
             Role::Profile => match text.strip_prefix(LOCAL_PROFILE) {

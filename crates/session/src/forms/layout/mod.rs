@@ -1,5 +1,6 @@
 //! The form of each kind: its fields, and the object that a new one starts from.
 
+mod autoscalers;
 pub mod cluster;
 mod descheduler;
 mod placement;
@@ -27,6 +28,12 @@ pub struct Layout {
 pub fn of(kind: Kind) -> Option<Layout> {
     Some(match kind {
         Kind::ConfigMap | Kind::ControllerRevision | Kind::CSIDriver | Kind::Veto => return None,
+        Kind::MachineSet | Kind::InstanceType => return None,
+        Kind::HorizontalPodAutoscaler => autoscalers::pod_autoscaler(),
+        Kind::NodeGroup => autoscalers::node_group(),
+        Kind::MachineAutoscaler => autoscalers::machine_autoscaler(),
+        Kind::ClusterAutoscaler => autoscalers::flags(),
+        Kind::NodePool => autoscalers::node_pool(),
         Kind::Node => cluster::node(),
         Kind::Namespace => cluster::namespace(),
         Kind::Pod => workloads::pod(),

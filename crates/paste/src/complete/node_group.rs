@@ -1,0 +1,33 @@
+//! The node group that an event says is full.
+
+use podyard_model::{Json, Kind, obj};
+
+use super::scene::Scene;
+use crate::thing::Thing;
+
+const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
+
+/// It has all the workers, and its next node would have the labels that the pod asks for.
+pub(super) fn suppose_full_one(scene: &mut Scene) {
+    let is_worker =
+        |it: &Thing| it.kind == Kind::Node && !it.json.at("metadata.labels").has(CONTROL_PLANE);
+    let workers = scene.ids_where(&is_worker);
+    let waiting = scene.ids_where(&Thing::is_unschedulable);
+    let has_groups = scene.all().any(|(_, it)| it.kind.moves_nodes());
+    let (Some(worker), Some(pod), false) = (workers.first(), waiting.first(), has_groups) else {
+        return;
+    };
+    let mut template = Json::Null;
+    template.set("metadata.labels", scene[*pod].json.at("spec.nodeSelector"));
+    template.set("status.allocatable", scene[*worker].json.at("status.allocatable"));
+    let of_workers = obj! {"key" => CONTROL_PLANE, "operator" => "DoesNotExist"};
+    let spec = obj! {
+        "min" => workers.len(),
+        "max" => workers.len(),
+        "selector" => obj! {"matchExpressions" => vec![of_workers]},
+        "template" => template,
+    };
+    let group = scene.need(Kind::NodeGroup, None, "supposed-group");
+    scene[group].json.set("spec", spec);
+    scene.suppose("The workers are supposed to be one node group, which is at its maximum.");
+}

@@ -1,0 +1,37 @@
+// Nodes that come and go, as the page shows them.
+import { expect, test } from "./podyard.js";
+
+test("a refused pod gets its node through a proven fix @main", async ({ page, podyard }) => {
+  await podyard.open("?example=no-scale-up-from-zero&t=end");
+  await expect(page.locator(".rule")).toContainText("0 nodes, between 0 and 3");
+  await podyard.pending.click();
+  await expect(podyard.inspector).toContainText("its template does not say so");
+  await expect(podyard.inspector).toContainText("Tell the autoscaler that the nodes of batch get workload=batch");
+  await podyard.button(/^Apply/, podyard.inspector).first().click();
+  await podyard.hurry();
+  await expect(podyard.running).toHaveCount(1, { timeout: 20_000 });
+  await expect(page.locator(".rule")).toContainText("1 node, between 0 and 3");
+});
+
+test("a node is drawn while it boots, and when it is marked to go", async ({ page, podyard }) => {
+  await podyard.open("?example=no-scale-up-from-zero&variant=label-in-the-template&t=60");
+  await expect(page.locator(".node.in-transit")).toContainText("Booting: ready in");
+  await page.locator(".node.in-transit .node-name").click();
+  await expect(podyard.inspector).toContainText("Node group batch is booting");
+  await podyard.open("?example=one-replica-pins-a-node&variant=budget-allows-one&t=600");
+  await expect(page.locator(".node.in-transit")).toContainText("Unneeded: goes in");
+  await page.locator(".node.in-transit .node-name").click();
+  await expect(podyard.inspector).toContainText("--scale-down-unneeded-time");
+});
+
+test("a pod autoscaler from the form shows its arithmetic and its chart", async ({ podyard }) => {
+  await podyard.open("?example=13-pod-autoscaler");
+  await podyard.menu("Add", "HorizontalPodAutoscaler");
+  await podyard.click("Create");
+  await podyard.hurry();
+  await expect(podyard.running).toHaveCount(8, { timeout: 20_000 });
+  await expect(podyard.inspector).toContainText("250m for each of 8 pods");
+  await expect(podyard.dock).toContainText("Demand, in replicas");
+  await podyard.click("Double the load");
+  await expect(podyard.inspector).toContainText("maxReplicas is 10.", { timeout: 20_000 });
+});
