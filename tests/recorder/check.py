@@ -14,6 +14,8 @@ from pathlib import Path
 from facts import Object, cluster_facts, decision_facts, dip_facts, eviction_facts
 
 CASES = Path(__file__).parents[1] / "reference" / "cases"
+# The autoscalers' facts are not in a report, so only `cargo test` compares those.
+SUITES = ("decisions", "evictions", "stories")
 
 
 def simulate(podyard: str, objects: list[Object], options: list[str]) -> Object:
@@ -56,7 +58,7 @@ def differences(podyard: str, case: Object, options: list[str]) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("podyard", help="the binary")
-    parser.add_argument("prefixes", nargs="*", default=[""], help="e.g. decisions/spread")
+    parser.add_argument("prefixes", nargs="*", default=SUITES, help="e.g. decisions/spread")
     parser.add_argument("--cases", type=Path, default=CASES)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--release", default="1.34", help="on which the cases were recorded")

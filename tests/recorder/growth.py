@@ -84,6 +84,43 @@ def fixes_when_full(nodes: int) -> Job:
     return Job([*objects, scenario("growth", wait=240)], ["run", "--fixes"], "# 1. ")
 
 
+def node_autoscalers() -> dict[str, Object]:
+    size = {"cpu": "8", "memory": "32Gi"}
+    group = make("podyard/v1", "NodeGroup", "workers", spec={
+        "max": 600, "template": {"status": {"allocatable": size}}})
+    one_type = {"key": "node.kubernetes.io/instance-type", "operator": "In", "values": ["m7i.2xlarge"]}
+    pool = make("karpenter.sh/v1", "NodePool", "workers", spec={
+        "template": {"spec": {"requirements": [one_type]}}})
+    return {"the Cluster Autoscaler": group, "Karpenter": pool}
+
+
+def autoscaled(autoscaler: Object, steps: list[Object], proof: str) -> Job:
+    """Fifty nodes, each with a daemon and ten pods, and ten workloads with a pod autoscaler."""
+    agent = workload("DaemonSet", "agent", 0, "100m")
+    del agent["spec"]["replicas"]
+    objects = [autoscaler, agent, scenario("growth", initialWait=300, steps=steps)]
+    for app in (f"app-{i}" for i in range(10)):
+        target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": app}
+        spec = {"maxReplicas": 500, "scaleTargetRef": target}
+        objects += [workload("Deployment", app, 50, "720m"),
+                    make("autoscaling/v1", "HorizontalPodAutoscaler", app, spec=spec)]
+    return Job(objects, ["run"], proof)
+
+
+def autoscaler_jobs() -> list[tuple[str, Job, str]]:
+    """Each with its name and its target."""
+    def load(cpu: int, wait: str) -> list[Object]:
+        return [{"run": f"load deployment {' '.join(f'app-{i}' for i in range(10))} cpu={cpu}", "wait": wait}]
+
+    jobs = []
+    for name, autoscaler in node_autoscalers().items():
+        jobs += [(f"An idle day of 50 nodes, with {name}",
+                  autoscaled(autoscaler, load(28, "24h"), "50 nodes; 550 pods ready"), "1 s"),
+                 (f"From 50 to 500 nodes, with {name}",
+                  autoscaled(autoscaler, load(400, "20m"), "500 nodes; 5500 pods ready"), "5 s")]
+    return jobs
+
+
 def production(nodes: int) -> list[Object]:
     """Ten pods a node: a daemon, and workloads of many sizes with spreads, disks and budgets."""
     agent = workload("DaemonSet", "agent", 0, "100m")
@@ -145,4 +182,7 @@ def rows(podyard: str) -> list[tuple[str, str, str]]:
                             for job in (job_of(SMALL), job_of(LARGE)))
             result = f"{small:.2f} s at {SMALL} nodes, {large:.2f} s at {LARGE:,}: {large / small:.0f} times"
             made.append((name, result, "15 times"))
+        for name, job, target in autoscaler_jobs():
+            taken = seconds(podyard, write(path, job.objects), job.arguments, job.proof)
+            made.append((name, f"{taken:.2f} s", target))
     return made

@@ -47,6 +47,7 @@ KINDS: dict[str, tuple[str, str, bool]] = {
     "Job": ("apis/batch/v1", "jobs", True),
     "CronJob": ("apis/batch/v1", "cronjobs", True),
     "PodDisruptionBudget": ("apis/policy/v1", "poddisruptionbudgets", True),
+    "HorizontalPodAutoscaler": ("apis/autoscaling/v2", "horizontalpodautoscalers", True),
 }
 NOT_API_OBJECTS = {"Scenario", "KubeSchedulerConfiguration", "DeschedulerPolicy"}
 NAMESPACES = ("default", "team-a", "team-b")
@@ -122,11 +123,11 @@ class Lab:
         return path
 
     @contextmanager
-    def running(self, name: str, *flags: str) -> Iterator[Path]:
+    def running(self, name: str, *flags: str, env: dict[str, str] | None = None) -> Iterator[Path]:
         """Runs a component for the length of the block and yields its log."""
         log = self.folder / f"{name}.log"
         with log.open("w") as sink:
-            process = subprocess.Popen([program(name), *flags], stdout=sink, stderr=sink)
+            process = subprocess.Popen([program(name), *flags], stdout=sink, stderr=sink, env=env)
         try:
             yield log
         finally:
@@ -219,12 +220,21 @@ class Lab:
         for namespace in NAMESPACES:
             self.http.delete(f"{self.server}/api/v1/namespaces/{namespace}/events")
 
+    def revision(self) -> str:
+        """Changes with every write."""
+        return str(self.call("GET", self.url("RuntimeClass"))["metadata"]["resourceVersion"])
+
+    def events(self, namespace: str = "default") -> list[Object]:
+        """In the order of their latest writes."""
+        events = self.call("GET", f"{self.server}/api/v1/namespaces/{namespace}/events")["items"]
+        return sorted(events, key=lambda event: int(event["metadata"]["resourceVersion"]))
+
     def settle(self, quiet: float, limit: float = 60) -> None:
         """Returns once nothing was written for `quiet` seconds, or after `limit`."""
         started = changed = time.monotonic()
         last = None
         while time.monotonic() - changed < quiet and time.monotonic() - started < limit:
-            revision = self.call("GET", self.url("RuntimeClass"))["metadata"]["resourceVersion"]
+            revision = self.revision()
             if revision != last:
                 last, changed = revision, time.monotonic()
             time.sleep(0.25)

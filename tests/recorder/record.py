@@ -9,9 +9,15 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
+import cloud
+import cluster_autoscaler
 import decisions
 import evictions
+import group_cases
+import karpenter
 import live
+import pod_autoscaler
+import pool_cases
 import releases
 import schema
 import sessions
@@ -63,6 +69,32 @@ def record_live(args: argparse.Namespace) -> None:
         emit(f"stories/{path.parent.name}/{path.stem}", objects, live.record(objects, args.runs))
 
 
+def record_pod_autoscaler(args: argparse.Namespace) -> None:
+    all_objects = [stories.read(path) for path in args.files]
+    recorded = pod_autoscaler.record(all_objects)
+    for path, objects, expect in zip(args.files, all_objects, recorded, strict=True):
+        emit(f"pod-autoscaler/{path.stem}", objects, expect)
+
+
+def record_cluster_autoscaler(args: argparse.Namespace) -> None:
+    live.isolate()
+    with cloud.stage() as lab:
+        for family, seed, rng in draws(args):
+            objects = group_cases.generate(family, rng)
+            runs = [cluster_autoscaler.play(lab, objects) for _ in range(stories.RUNS)]
+            emit(f"cluster-autoscaler/{family}/{seed}", objects, stories.agreed(objects, runs))
+
+
+def record_karpenter(args: argparse.Namespace) -> None:
+    live.isolate()
+    with cloud.stage() as lab:
+        karpenter.install(lab)
+        for family, seed, rng in draws(args):
+            objects = pool_cases.generate(family, rng)
+            runs = [karpenter.play(lab, objects) for _ in range(stories.RUNS)]
+            emit(f"karpenter/{family}/{seed}", objects, stories.agreed(objects, runs))
+
+
 def record_again(args: argparse.Namespace) -> None:
     if args.live:
         live.isolate()
@@ -92,6 +124,8 @@ def main() -> None:
     for name, about, families, recorder in (
         ("decisions", "the scheduler's verdicts", list(decisions.FAMILIES), record_decisions),
         ("evictions", "the descheduler's evictions", list(evictions.FAMILIES), record_evictions),
+        ("cluster-autoscaler", "its nodes and events", list(group_cases.FAMILIES), record_cluster_autoscaler),
+        ("karpenter", "its nodes and events", list(pool_cases.FAMILIES), record_karpenter),
     ):
         suite = suites.add_parser(name, help=f"{about} on random clusters")
         suite.add_argument("first", type=int, help="first seed")
@@ -105,6 +139,9 @@ def main() -> None:
     suite.add_argument("files", type=Path, nargs="+")
     suite.add_argument("--runs", type=int, default=stories.RUNS, help="1 is only for a first look")
     suite.set_defaults(recorder=record_live)
+    suite = suites.add_parser("pod-autoscaler", help="stories about the HorizontalPodAutoscaler")
+    suite.add_argument("files", type=Path, nargs="+")
+    suite.set_defaults(recorder=record_pod_autoscaler)
     suite = suites.add_parser("again", help="how kept decisions and stories differ on another release")
     suite.add_argument("patterns", nargs="+", help="of names, such as 'decisions/*/?' or 'stories/core/*'")
     suite.add_argument("--live", action="store_true", help="for stories that were recorded with `live`")

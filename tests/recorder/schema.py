@@ -13,6 +13,7 @@ ROOTS = {
                "PersistentVolume PersistentVolumeClaim ConfigMap",
     "apps.v1": "ReplicaSet Deployment DaemonSet StatefulSet ControllerRevision",
     "batch.v1": "Job CronJob",
+    "autoscaling.v2": "HorizontalPodAutoscaler",
     "policy.v1": "PodDisruptionBudget",
     "scheduling.v1": "PriorityClass",
     "node.v1": "RuntimeClass",

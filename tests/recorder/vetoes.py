@@ -5,18 +5,16 @@ from __future__ import annotations
 import base64
 import json
 import re
-import ssl
-import subprocess
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import yaml
 
+from https import https_server
 from lab import KINDS, Lab
 from objects import Object
 
@@ -96,17 +94,5 @@ def served(lab: Lab) -> Iterator[Webhooks]:
         def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
             pass
 
-    key, certificate = lab.folder / "webhook.key", lab.folder / "webhook.crt"
-    subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out",
-         certificate, "-subj", "/CN=webhook", "-addext", "subjectAltName=IP:127.0.0.1"],
-        check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield Webhooks(f"https://127.0.0.1:{server.server_port}", certificate)
-        finally:
-            server.shutdown()
+    with https_server(lab, Handler) as (port, certificate):
+        yield Webhooks(f"https://127.0.0.1:{port}", certificate)
