@@ -21,11 +21,7 @@ spec:
     description: On AWS that is a tag, `k8s.io/cluster-autoscaler/node-template/label/workload`.
     steps:
     - run: |
-        kubectl patch nodegroup batch --type=merge -p '
-        spec:
-          template:
-            metadata:
-              labels: {workload: batch}'
+        kubectl patch nodegroup batch --type=merge -p 'spec: {template: {metadata: {labels: {workload: batch}}}}'
       wait: 90
     expect:
     - {pods: {workload: deployment/report, ready: true}, count: 1}

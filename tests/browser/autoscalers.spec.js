@@ -31,7 +31,7 @@ test("a pod autoscaler from the form shows its arithmetic and its chart", async 
   await podyard.hurry();
   await expect(podyard.running).toHaveCount(8, { timeout: 20_000 });
   await expect(podyard.inspector).toContainText("250m for each of 8 pods");
-  await expect(podyard.dock).toContainText("Demand, in replicas");
+  await expect(podyard.dock).toContainText("Demand 8");
   await podyard.click("Double the load");
   await expect(podyard.inspector).toContainText("maxReplicas is 10.", { timeout: 20_000 });
 });

@@ -2,7 +2,6 @@
 
 use podyard_engine::Pod;
 use podyard_explain::FindingKind;
-use podyard_explain::pods::{is_daemon, workload_of};
 use podyard_model::{Name, Ref, SortedMap};
 use podyard_scenario::Played;
 
@@ -104,8 +103,8 @@ impl Trouble {
         let node = drained.and_then(|name| cluster.node_named(name));
         let left = node.into_iter().flat_map(|node| cluster.resolve(&node.pods));
         let mut holders: SortedMap<Ref, &Pod> = SortedMap::new();
-        for pod in left.filter(|pod| !is_daemon(pod) && !pod.is_mirror()) {
-            holders.insert(workload_of(cluster, pod), pod);
+        for pod in left.filter(|pod| !pod.is_daemon() && !pod.is_mirror()) {
+            holders.insert(cluster.workload_or_pod(pod), pod);
         }
         if holders.is_empty() {
             let errors = step.output.stderr.lines().filter(|line| !line.starts_with("Warning: "));

@@ -49,14 +49,6 @@ pub fn status(world: &World, pod: &Pod) -> String {
     podyard_kubectl::pod_status(&world.render_pod(pod))
 }
 
-/// The workload at the top of a pod's owners, or the pod itself.
-pub fn workload_of(cluster: &Cluster, pod: &Pod) -> Ref {
-    match &pod.owner {
-        Some(owner) => cluster.top_owner(owner).clone(),
-        None => pod.reference(),
-    }
-}
-
 /// The workload at the top of a pod's owners, if it exists.
 pub(crate) fn stored_workload<'a>(cluster: &'a Cluster, pod: &Pod) -> Option<&'a Object> {
     let workload = cluster.object(cluster.top_owner(pod.owner.as_ref()?))?;
@@ -71,7 +63,7 @@ pub(crate) fn pod_owners<'a>(
     cluster.children(workload).map(|child| &child.id).chain([workload])
 }
 
-/// The pods of which [`workload_of`] gives this, oldest first.
+/// The pods of which [`Cluster::workload_or_pod`] gives this, oldest first.
 pub fn pods_of<'a>(cluster: &'a Cluster, workload: &'a Ref) -> Vec<&'a Pod> {
     if workload.kind == Kind::Pod {
         return cluster.pod_named(&workload.key).map(|pod| &**pod).into_iter().collect();
@@ -94,10 +86,6 @@ pub(crate) fn is_filler(pod: &Pod) -> bool {
 
 pub(crate) fn is_named_as_filler(key: &Key) -> bool {
     key.name.starts_with("others-on-")
-}
-
-pub fn is_daemon(pod: &Pod) -> bool {
-    pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::DaemonSet)
 }
 
 /// Its node is not Ready, or is gone.

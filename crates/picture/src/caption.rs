@@ -4,7 +4,7 @@ use podyard_engine::scheduler::Decision;
 use podyard_engine::{Eviction, Evictor, Node, Pod};
 use podyard_explain::decision::{Scores, deciding_factor};
 use podyard_explain::obstacles::{Obstacle, obstacles};
-use podyard_explain::pods::{Stage, is_daemon};
+use podyard_explain::pods::Stage;
 use podyard_explain::scaling::growth;
 use podyard_explain::words::{counted, joined, listed};
 use podyard_explain::{Finding, FindingKind};
@@ -155,7 +155,7 @@ fn at_rest(scene: &Scene) -> Told {
 }
 
 fn node_is_down(scene: &Scene, node: &Node) -> String {
-    let pods = || scene.cluster.resolve(&node.pods).filter(|pod| !is_daemon(pod));
+    let pods = || scene.cluster.resolve(&node.pods).filter(|pod| !pod.is_daemon());
     let waiting = pods().filter(|pod| pod.is_active()).count();
     let fate = if waiting > 0 {
         format!("It keeps {} that nothing has evicted yet.", counted(waiting, "pod"))

@@ -2,7 +2,7 @@
 
 use podyard_engine::{Node, Phase, Pod, PodId};
 use podyard_explain::placed::failure;
-use podyard_explain::pods::{Stage, is_daemon, status};
+use podyard_explain::pods::{Stage, status};
 use podyard_explain::workloads::live_revisions;
 use podyard_model::{Order, Ref, groups};
 use podyard_view::{Distance, Note, PodChip, PodState, Span, Subject, Symbol, Tone};
@@ -76,7 +76,7 @@ pub(crate) fn on_node(canvas: &Canvas, node: &Node) -> Vec<PodChip> {
     for pod in scene.cluster.pods_on(node.id).map(|pod| &**pod) {
         if !scene.in_namespace(&pod.key) {
             strangers.push(pod);
-        } else if is_daemon(pod) && is_routine(canvas, pod, node) {
+        } else if pod.is_daemon() && is_routine(canvas, pod, node) {
             daemons.push(pod);
         } else {
             own.push(pod);

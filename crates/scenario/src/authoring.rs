@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use podyard_engine::World;
-use podyard_explain::pods::{Stage, workload_of};
+use podyard_explain::pods::Stage;
 use podyard_model::clock::{MINUTE, SECOND};
 use podyard_model::{Json, Kind, Millis, Name, Order, Ref, SortedMap, obj};
 
@@ -122,7 +122,8 @@ impl State {
         let cluster = world.cluster();
         let mut counts: SortedMap<_, usize> = SortedMap::new();
         for pod in cluster.pods().filter(|pod| pod.is_active()) {
-            *counts.entry((workload_of(cluster, pod), Stage::of(pod), pod.node)).or_default() += 1;
+            *counts.entry((cluster.workload_or_pod(pod), Stage::of(pod), pod.node)).or_default() +=
+                1;
         }
         let mut pods: SortedMap<_, Vec<usize>> = SortedMap::new();
         for ((workload, stage, _), count) in counts {

@@ -92,10 +92,7 @@ impl Chronicle {
 
 /// Every pod that brings a node fits none until an autoscaler has seen it.
 fn is_before_autoscalers_look(world: &World, finding: &Finding) -> bool {
-    let patience = 4 * world.cluster_autoscaler_settings().scan_interval;
-    world.has_node_autoscaler()
-        && finding.kind == FindingKind::Unschedulable
-        && world.now() - finding.since <= patience
+    finding.kind == FindingKind::Unschedulable && world.nodes_are_in_motion()
 }
 
 /// A shortfall gives way to a finding that tells its cause, but it has not passed for that.

@@ -1,7 +1,6 @@
 //! How a run ended, reduced to what can be compared between seeds and between releases.
 
 use podyard_engine::{Phase, generated_prefix};
-use podyard_explain::pods::workload_of;
 use podyard_explain::words::counted;
 use podyard_model::{Kind, Order, Ref, SortedMap, SortedSet, ZONE};
 
@@ -117,7 +116,7 @@ fn tallies(player: &Player) -> SortedMap<Ref, Tally<'_>> {
     let cluster = world.cluster();
     let mut tallies: SortedMap<Ref, Tally> = SortedMap::new();
     for pod in cluster.pods().filter(|pod| pod.is_active()) {
-        let tally = tallies.entry(player.in_any_seed(&workload_of(cluster, pod))).or_default();
+        let tally = tallies.entry(player.in_any_seed(&cluster.workload_or_pod(pod))).or_default();
         tally.ready += usize::from(pod.is_ready());
         tally.waiting += usize::from(pod.phase == Phase::Pending && pod.node.is_none());
         if let Some(node) = pod.node.map(|node| &cluster.node(node).spec) {

@@ -1,7 +1,6 @@
 //! An edit that replaces the selected pod hands the selection on to the pod's workload.
 
 use podyard_engine::World;
-use podyard_explain::pods::workload_of;
 use podyard_model::{Json, Key, Kind, Ref};
 use podyard_view::{Focus, Request, Subject};
 
@@ -29,7 +28,7 @@ impl Heir {
         if !runs_commands || selected.kind != Kind::Pod {
             return None;
         }
-        let workload = workload_of(world.cluster(), world.cluster().pod_named(&selected.key)?);
+        let workload = world.cluster().workload_or_pod(world.cluster().pod_named(&selected.key)?);
         let template = template_of(world, &workload)?;
         let is_fix = matches!(request, Request::Fix(_));
         Some(Heir { pod: selected.key, workload, template, is_fix })

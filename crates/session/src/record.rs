@@ -86,12 +86,12 @@ impl Sample {
         }
         let autoscalers = world.cluster().objects(Kind::HorizontalPodAutoscaler);
         let reckonings: Vec<_> = autoscalers.filter_map(|it| world.reckoning(&it.id.key)).collect();
-        let scalings = reckonings.iter().filter_map(|reckoning| reckoning.scaling());
+        let demands = reckonings.iter().map(|it| it.scaling().map_or(it.current, |it| it.proposal));
         Sample {
             nodes: world.cluster().node_count() as u64,
             booting: world.arrivals().filter(|arrival| !arrival.is_registered).count() as u64,
             replicas: reckonings.iter().map(|it| it.desired().unwrap_or(it.current) as u64).sum(),
-            demand: scalings.map(|scaling| scaling.proposal as u64).sum(),
+            demand: demands.sum::<i64>() as u64,
             at: world.now(),
             census: world.cluster().census(),
             evictions: world.logs().evictions.total(),

@@ -192,7 +192,7 @@ fn StepView(props: &StepProps) -> Html {
         StepState::Failed => ("failed", Icon::Close, "Failed"),
     };
     // A browser would otherwise break the line inside a flag's dashes.
-    let words = step.run.split_inclusive(' ').take(SHOWN_WORDS);
+    let words = step.run.split_whitespace().take(SHOWN_WORDS).map(|word| format!("{word} "));
     html! {
         <li {class} aria-current={props.is_current.then_some("step")}>
             <span class="step-state" role="img" aria-label={state} title={state}>

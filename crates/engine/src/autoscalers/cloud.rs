@@ -12,7 +12,7 @@ use crate::store::{PodChange, Store};
 use crate::timers::Timer;
 use crate::{EvictionRefusal, Evictor, Log, Node, Pod, PodId};
 
-/// A node has it from its registration until it is ready, so DaemonSets that tolerate it come first.
+/// A node has it until it is ready, so DaemonSets that tolerate it come first.
 const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
 const HEAD_START: Millis = SECOND;
 const REGISTRATION_LEAD: Millis = 2 * SECOND;
@@ -113,8 +113,9 @@ impl Cloud {
         self.arrivals().filter(move |arrival| arrival.fleet == *fleet)
     }
 
+    /// If its own has come and others took the room, it may still get one that is to follow.
     pub fn meant_for(&self, pod: &Pod) -> Option<&Arrival> {
-        self.arrivals.get(self.expected.get(&pod.id)?)
+        self.arrivals.get(self.expected.get(&pod.id)?).or(self.arrivals().next())
     }
 
     /// Says whether that is news.

@@ -145,8 +145,8 @@ impl Autoscalers {
 
     pub fn is_in_motion(&self, store: &Store) -> bool {
         let may_order = self.groups.is_about_to_scan(store) || self.karpenter.has_open_batch();
-        let has_waiting_pod = store.cluster().unscheduled_pods().any(|pod| wants_a_node(pod));
-        self.cloud.arrivals().next().is_some() || (may_order && has_waiting_pod)
+        let mut waiting = store.cluster().unscheduled_pods();
+        self.cloud.arrivals().next().is_some() || may_order && waiting.any(|pod| wants_a_node(pod))
     }
 
     pub fn fleets(&self, store: &Store) -> Vec<Fleet> {

@@ -8,7 +8,7 @@ use podyard_model::{Condition, GUESSED, Kind, Millis, Name, Ref, SortedMap};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures, pressure};
 use crate::fixes::{Case, Change, Plans, Proposal, Remedy, all_pods_are_placed, cost};
-use crate::pods::{node_ref, pods_of, workload_of};
+use crate::pods::{node_ref, pods_of};
 use crate::words::counted;
 
 pub(super) const RULE: Rule = Rule {
@@ -81,7 +81,7 @@ fn find(world: &World) -> Vec<Finding> {
     let mut all: SortedMap<(Ref, Root), Ended> = SortedMap::new();
     for pod in cluster.ended_pods().filter(|pod| !pod.is_terminating()) {
         let Some(root) = Root::of(pod) else { continue };
-        let key = (workload_of(cluster, pod), root);
+        let key = (cluster.workload_or_pod(pod), root);
         let ended = all.entry(key).or_insert(Ended { count: 0, shown: pod });
         ended.count += 1;
         if is_under_pressure(cluster, pod) || !is_under_pressure(cluster, ended.shown) {

@@ -6,7 +6,7 @@ use podyard_model::Feature;
 use podyard_model::Kind;
 
 use super::{Chain, Finding, FindingKind, Rule, Severity};
-use crate::pods::{node_ref, policy_ref, workload_of};
+use crate::pods::{node_ref, policy_ref};
 
 pub(super) const RULE: Rule = Rule {
     name: "pod-on-cordoned-node",
@@ -56,7 +56,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     match root {
         Root::NodeNameSet => chain
             .say("The pod came with its nodeName set, so the scheduler never saw it.")
-            .about([workload_of(cluster, pod)]),
+            .about([cluster.workload_or_pod(pod)]),
         Root::CordonMissed => chain.say(
             "The scheduler's node cache never heard of the cordon. That is the quirk \
              scheduler-misses-cordons, a hypothesis.",

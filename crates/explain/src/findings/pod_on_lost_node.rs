@@ -2,7 +2,7 @@
 
 use podyard_engine::{Node, Pod, World};
 use podyard_model::clock::MINUTE;
-use podyard_model::{Effect, Kind, Millis, Taint};
+use podyard_model::{Effect, Millis, Taint};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures};
 use crate::fixes::{Case, Change, Command, Plans, Proposal, Remedy, all_pods_are_placed, cost};
@@ -52,8 +52,7 @@ fn is_of_loss(key: &str) -> bool {
 
 /// A daemon or a static pod has no other node to go to.
 fn could_move(pod: &Pod) -> bool {
-    let is_daemon = pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::DaemonSet);
-    pod.is_active() && !is_daemon && !pod.runs_from_file()
+    pod.is_active() && !pod.is_daemon() && !pod.runs_from_file()
 }
 
 fn root(world: &World, node: &Node, pod: &Pod) -> Root {

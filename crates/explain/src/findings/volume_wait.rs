@@ -9,7 +9,7 @@ use crate::fixes::{
     Case, Change, Command, Plans, PodClaim, Proposal, Remedy, all_pods_are_placed, cost,
     recreate_strategy, scale_to_what_runs, stop_holder, ways_to_a_claim,
 };
-use crate::pods::{node_ref, stored_workload, workload_of};
+use crate::pods::{node_ref, stored_workload};
 use crate::provenance::volumes;
 use crate::words::{duration, listed};
 
@@ -78,7 +78,7 @@ fn root(world: &World, pod: &Pod, disk: &HeldDisk) -> Root {
     }
     match holder(world, disk) {
         None => Root::Leaving,
-        Some(holder) if workload_of(cluster, holder) != workload_of(cluster, pod) => {
+        Some(holder) if cluster.workload_or_pod(holder) != cluster.workload_or_pod(pod) => {
             Root::OtherWorkload
         }
         Some(holder) if holder.owner == pod.owner => Root::Replica,

@@ -4,7 +4,7 @@ use podyard_engine::{Object, Pod, World};
 use podyard_model::SortedSet;
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, pod_not_ready, pod_on_lost_node};
-use crate::pods::{is_daemon, is_on_lost_node, node_ref, pods_of};
+use crate::pods::{is_on_lost_node, node_ref, pods_of};
 use crate::words::counted;
 use crate::workloads::{Readiness, is_batch, readiness_on_live_nodes};
 
@@ -29,7 +29,7 @@ pub(super) enum Root {
 }
 
 fn root(world: &World, pod: &Pod) -> Option<Root> {
-    if pod.is_terminating() && !pod.has_ended() && !is_daemon(pod) {
+    if pod.is_terminating() && !pod.has_ended() && !pod.is_daemon() {
         return is_on_lost_node(world.cluster(), pod).then_some(Root::LeavesALostNode);
     }
     if !pod.is_active() || pod.is_ready() {
@@ -40,7 +40,7 @@ fn root(world: &World, pod: &Pod) -> Option<Root> {
     };
     if is_on_lost_node(world.cluster(), pod) {
         // A daemon serves its own node alone.
-        return (!is_daemon(pod)).then_some(Root::NodeIsLost);
+        return (!pod.is_daemon()).then_some(Root::NodeIsLost);
     }
     if !world.kubelet_is_up(node) {
         return Some(Root::KubeletIsSilent);

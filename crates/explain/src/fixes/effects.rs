@@ -4,7 +4,7 @@ use podyard_engine::{Pod, World};
 use podyard_model::{Kind, Ref, SortedMap, SortedSet};
 
 use super::Remedy;
-use crate::pods::{is_filler, pods_of, workload_of};
+use crate::pods::{is_filler, pods_of};
 use crate::words::{counted, listed};
 use crate::{Finding, FindingKind, findings};
 
@@ -79,7 +79,7 @@ impl Aftermath<'_> {
         let mut stopped = SortedMap::new();
         for pod in cluster.pods() {
             if runs(self.start, pod) && runs(self.untouched, pod) && !runs(self.end, pod) {
-                *stopped.entry(workload_of(cluster, pod)).or_default() += 1;
+                *stopped.entry(cluster.workload_or_pod(pod)).or_default() += 1;
             }
         }
         stopped

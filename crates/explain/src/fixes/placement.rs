@@ -9,7 +9,7 @@ use super::growth::ways_to_grow;
 use super::new_nodes::NewNodes;
 use super::{Change, Command, Misfit, cost};
 use crate::gist::Gist;
-use crate::pods::{is_daemon, pods_of, stored_workload};
+use crate::pods::{pods_of, stored_workload};
 use crate::words::counted;
 
 /// Nodes that refuse a pod for different reasons are each tried, up to this many.
@@ -106,7 +106,7 @@ fn combinations(misfit: &Misfit, reasons: &[&Reason]) -> Vec<Vec<Change>> {
 /// A few numbers of nodes, each like a worker if there is one.
 fn more_nodes(cluster: &Cluster, pod: &Pod, refusers: &[Refuser]) -> Vec<Change> {
     // A daemon's pod is meant for its own node.
-    if is_daemon(pod) {
+    if pod.is_daemon() {
         return Vec::new();
     }
     let mut volume_terms: Vec<&NodeTerms> = Vec::new();

@@ -5,14 +5,14 @@ use podyard_model::pod::{PodTerm, Spread};
 use podyard_model::{Key, Kind, Name, SortedMap};
 
 use super::Note;
-use crate::pods::{is_filler, node_ref, workload_of};
+use crate::pods::{is_filler, node_ref};
 use crate::words::listed;
 
 pub(super) fn port_holder(cluster: &Cluster, pod: &Pod, holder: &Key) -> Option<Note> {
     let holder = cluster.pod_named(holder).filter(|it| it.owner.is_some() && !is_filler(it))?;
-    let workload = workload_of(cluster, holder);
+    let workload = cluster.workload_or_pod(holder);
     let name = &holder.key.name;
-    let mut text = if workload != workload_of(cluster, pod) {
+    let mut text = if workload != cluster.workload_or_pod(pod) {
         format!("{name} belongs to {workload}.")
     } else if holder.owner == pod.owner {
         format!(

@@ -5,7 +5,7 @@ use podyard_engine::{Cluster, Pod, World};
 use podyard_model::{Kind, Ref, SortedSet};
 
 use super::{Note, written_spec};
-use crate::pods::{pods_of, workload_of};
+use crate::pods::pods_of;
 use crate::words::counted;
 
 pub(crate) struct Preemption<'a> {
@@ -28,7 +28,7 @@ impl Preemption<'_> {
     /// `pod` is the victim's replacement.
     pub fn notes(&self, world: &World, pod: &Pod) -> Vec<Note> {
         let cluster = world.cluster();
-        let own = workload_of(cluster, pod);
+        let own = cluster.workload_or_pod(pod);
         let mut notes = vec![self.note(cluster)];
         let on_own = preemptions_of(world, &own);
         let is_by_sibling = |decision: &Decision| {

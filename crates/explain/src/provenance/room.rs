@@ -6,7 +6,7 @@ use podyard_engine::{Cluster, Node, Pod};
 use podyard_model::{Name, Order, Ref, SortedMap, show_amount};
 
 use super::Note;
-use crate::pods::{is_daemon, is_filler, workload_of};
+use crate::pods::is_filler;
 use crate::words::{counted, listed, resource_noun};
 
 const LINKED_HOLDERS: usize = 3;
@@ -32,7 +32,7 @@ fn holdings(
     for pod in cluster.resolve(&node.pods).filter(|pod| counts(pod)) {
         let amount = pod.spec().demand.requests.get(resource);
         if amount > 0 {
-            let holder = if is_filler(pod) { None } else { Some(workload_of(cluster, pod)) };
+            let holder = if is_filler(pod) { None } else { Some(cluster.workload_or_pod(pod)) };
             let holding = by_holder.entry(holder).or_default();
             holding.pods += 1;
             holding.amount = holding.amount.saturating_add(amount);
@@ -45,7 +45,7 @@ fn holdings(
 
 /// What DaemonSets take of a node, and would take of a new one like it.
 pub(crate) fn daemons_share(cluster: &Cluster, node: &Node, resource: &str) -> i64 {
-    let daemons = cluster.resolve(&node.pods).filter(|pod| is_daemon(pod));
+    let daemons = cluster.resolve(&node.pods).filter(|pod| pod.is_daemon());
     daemons.map(|pod| pod.spec().demand.requests.get(resource)).fold(0, i64::saturating_add)
 }
 
@@ -62,9 +62,9 @@ pub(super) fn holders(
     let left_by_daemons = |node: &Node| {
         node.spec.allocatable.get(resource).saturating_sub(daemons_share(cluster, node, resource))
     };
-    let daemons_fill_all = !is_daemon(pod) && nodes.all(|node| left_by_daemons(node) < needed);
+    let daemons_fill_all = !pod.is_daemon() && nodes.all(|node| left_by_daemons(node) < needed);
     let held =
-        holdings(cluster, node, resource, if daemons_fill_all { is_daemon } else { |_| true });
+        holdings(cluster, node, resource, if daemons_fill_all { Pod::is_daemon } else { |_| true });
     if held.is_empty() {
         return None;
     }

@@ -71,7 +71,8 @@ fn ignored(world: &World, pod: &Pod, indifference: &Indifference) -> Phrase {
             return lead.object(host.clone()).text(" has no replicas.");
         }
         Indifference::Unhealthy { unready } => format!(
-            "With {} not Ready, the Cluster Autoscaler calls the cluster unhealthy and does nothing.",
+            "With {} not Ready, the Cluster Autoscaler calls the cluster unhealthy and does \
+             nothing.",
             counted(unready, "node")
         ),
     })

@@ -47,7 +47,11 @@ fn autoscale(cx: &mut Context) -> Outcome {
         let json = obj! {
             "metadata" => obj! {"name" => cx.args.get("name").unwrap_or(&id.key.name)},
             "spec" => obj! {
-                "scaleTargetRef" => obj! {"apiVersion" => id.kind.api_version(), "kind" => id.kind.name(), "name" => &id.key.name},
+                "scaleTargetRef" => obj! {
+                    "apiVersion" => id.kind.api_version(),
+                    "kind" => id.kind.name(),
+                    "name" => &id.key.name,
+                },
                 "minReplicas" => cx.args.int("min").filter(|min| *min > 0),
                 "maxReplicas" => cx.args.int("max"),
                 "metrics" => Json::list(&metrics).or_null(),
@@ -81,7 +85,8 @@ fn check_flags(cx: &mut Context) -> Outcome {
         }
     } else if args.has("cpu-percent") {
         cx.out.warn(
-            "Flag --cpu-percent has been deprecated, Use --cpu with percentage or resource quantity \
+            "Flag --cpu-percent has been deprecated, Use --cpu with percentage or resource \
+             quantity \
              format (e.g., '70%' for utilization or '500m' for milliCPU).",
         );
     }
@@ -109,7 +114,8 @@ fn metrics(args: &Args) -> Outcome<Vec<Json>> {
         let Some(target) = target(given, unit) else {
             bail!("invalid resource {resource} value: {given}")
         };
-        metrics.push(obj! {"type" => "Resource", "resource" => obj! {"name" => resource, "target" => target}});
+        let details = obj! {"name" => resource, "target" => target};
+        metrics.push(obj! {"type" => "Resource", "resource" => details});
     }
     Ok(metrics)
 }
@@ -121,9 +127,8 @@ fn target(given: &str, unit: &str) -> Option<Json> {
         return Some(obj! {"type" => "Utilization", "averageUtilization" => percent});
     }
     let amount = if given.parse::<u32>().is_ok() { format!("{given}{unit}") } else { given.into() };
-    Some(
-        obj! {"type" => "AverageValue", "averageValue" => Quantity::parse_text(&amount)?.to_string()},
-    )
+    let average = Quantity::parse_text(&amount)?.to_string();
+    Some(obj! {"type" => "AverageValue", "averageValue" => average})
 }
 
 pub(super) static SET_LOAD: Spec = Spec {

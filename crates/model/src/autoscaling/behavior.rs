@@ -47,7 +47,9 @@ impl Behavior {
     }
 
     pub(crate) fn set_defaults(json: &mut Json) {
-        let policy = |unit: &str, amount: i64| obj! {"type" => unit, "value" => amount, "periodSeconds" => 15};
+        let policy = |unit: &str, amount: i64| {
+            obj! {"type" => unit, "value" => amount, "periodSeconds" => 15}
+        };
         json.set_default("scaleUp.stabilizationWindowSeconds", 0);
         json.set_default("scaleUp.selectPolicy", "Max");
         json.set_default("scaleUp.policies", vec![policy("Pods", 4), policy("Percent", 100)]);

@@ -71,9 +71,10 @@ pub(super) fn parse(json: &Json) -> Parsed<MachineSet> {
 fn parse_size(annotations: &Json) -> Parsed<Json> {
     let own = |name: &str| annotations[&format!("machine.openshift.io/{name}")].some_name();
     let upstream = |name: &str| annotations[&capacity_key(name)].some_name();
+    let own_memory = own("memoryMb").map(|amount| format!("{amount}Mi").into());
     let size = obj! {
         "cpu" => upstream("cpu").or(own("vCPU")),
-        "memory" => upstream("memory").or(own("memoryMb").map(|amount| format!("{amount}Mi").into())),
+        "memory" => upstream("memory").or(own_memory),
         GPU => own("GPU").filter(|count| count != "0"),
     };
     Resources::parse(&size)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use podyard_engine::{Node, World};
-use podyard_explain::pods::{pods_of, workload_of};
+use podyard_explain::pods::pods_of;
 use podyard_model::{
     HOSTNAME, Json, Kind, Name, Ref, Resources, SortedSet, groups, obj, show_amount,
 };
@@ -97,7 +97,7 @@ fn only_on(scenario: &Scenario, nodes: &SortedSet<Name>) -> Scenario {
 fn filler(end: &World, node: &Node, workload: &Ref) -> Option<Object> {
     let cluster = end.cluster();
     let mut taken = Resources::default();
-    for pod in cluster.resolve(&node.pods).filter(|pod| workload_of(cluster, pod) != *workload) {
+    for pod in cluster.resolve(&node.pods).filter(|pod| cluster.workload_or_pod(pod) != *workload) {
         taken.add(&pod.spec().demand.requests, 1);
     }
     let amounts = taken.iter().filter(|(resource, amount)| *resource != "pods" && *amount > 0);

@@ -131,7 +131,8 @@ fn common_facts(world: &World, objects: &Value) -> Value {
         let taints = &world.cluster().node_named(name)?.spec.taints;
         Some((name, taints.iter().map(|taint| taint.key.as_str()).collect::<BTreeSet<_>>()))
     });
-    json!({"kept": kept.collect::<BTreeMap<_, _>>(), "pending": counts(world.cluster().unscheduled_pods().map(|pod| app(pod)))})
+    let pending = counts(world.cluster().unscheduled_pods().map(|pod| app(pod)));
+    json!({"kept": kept.collect::<BTreeMap<_, _>>(), "pending": pending})
 }
 
 /// For each app with a Pending pod, the latest event of this kind about such a pod.

@@ -1,5 +1,7 @@
 //! What the recordings do not show: default timers, dumps, idle time and Podyard's own steps.
 
+use podyard_scenario::{ShareOptions, share};
+
 use super::*;
 
 const GROUP: &str =
@@ -149,4 +151,21 @@ fn pasted_events_of_autoscalers_are_put_into_plain_words() {
         assert_has(&play(&(pending.to_owned() + event)).transcript(), &[words, "Findings"]);
         assert_lacks(&play(event).transcript(), &["No findings", "Nothing is stuck"]);
     }
+}
+
+#[test]
+fn an_anonymised_link_scales_as_its_file_does() {
+    let metric = "metrics: [{type: Pods, pods: {metric: {name: orders}, \
+                  target: {type: AverageValue, averageValue: 10}}}], maxReplicas";
+    let rules = "{key: karpenter.k8s.aws/instance-family, operator: In, values: [m5, c6g]}, \
+                 {key: karpenter.sh/capacity-type, operator: In, values: [on-demand]}";
+    let pool = POOL
+        .replace("spec: {}", &format!("spec: {{template: {{spec: {{requirements: [{rules}]}}}}}}"));
+    let text = story("wait: 5m, steps: [load deploy/web orders=40]")
+        + &workload("Deployment", "web", 1, "1", "")
+        + &pod_autoscaler("").replace("maxReplicas", metric)
+        + &pool;
+    let options = ShareOptions { anonymise: true, variant: None };
+    let shared = share(&Scenario::parse(&text).unwrap(), &options).unwrap();
+    assert_has(&play(&shared.text).summary(), &["4 pods ready"]);
 }

@@ -28,7 +28,8 @@ const PUBLIC: &str = "metadata.name metadata.namespace metadata.generateName lab
     params.name params.value include exclude included excluded thresholdPriorityClassName \
     managedBy image.reference onExitCodes.containerName spec.message \
     spec.volumeAttributesClassName bootLabels.* balancingIgnoredLabels spec.zones \
-    nodeClassRef.group nodeClassRef.kind startupTaints.value";
+    nodeClassRef.group nodeClassRef.kind startupTaints.value metric.name resource.name \
+    containerResource.name containerResource.container describedObject.name";
 
 /// A value of the type with the marker in every text but the public ones, and in unknown fields.
 fn planted(of: Type, path: &str, count: &mut usize) -> Json {

@@ -1,6 +1,5 @@
 //! The goals that an author can set for a selected object.
 
-use podyard_explain::pods::workload_of;
 use podyard_explain::words::counted;
 use podyard_model::{HOSTNAME, Json, Kind, Ref, ZONE, obj};
 use podyard_scenario::Expectation;
@@ -26,7 +25,7 @@ impl Desk {
     pub fn goal_subject(&self, id: Ref) -> Ref {
         let cluster = self.world().cluster();
         match cluster.pod_named(&id.key) {
-            Some(pod) if id.kind == Kind::Pod => workload_of(cluster, pod),
+            Some(pod) if id.kind == Kind::Pod => cluster.workload_or_pod(pod),
             _ => id,
         }
     }

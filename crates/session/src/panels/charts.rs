@@ -40,9 +40,9 @@ fn scaling(samples: &Samples, scene: &Scene) -> Option<Block> {
     }
     if scene.cluster.objects(Kind::HorizontalPodAutoscaler).next().is_some() {
         series.push(samples.series("Replicas", Tone::Good, |sample| sample.replicas));
-        series.push(samples.series("Demand, in replicas", Tone::Warning, |sample| sample.demand));
+        series.push(samples.series("Demand", Tone::Warning, |sample| sample.demand));
     }
-    (series.len() > 1).then(|| samples.chart("Autoscaling", "", series))
+    (series.len() > 1).then(|| samples.chart("Nodes and replicas", "", series))
 }
 
 struct Samples<'a>(Vec<&'a Sample>);

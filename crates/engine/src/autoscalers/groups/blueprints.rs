@@ -149,6 +149,9 @@ pub(super) fn as_template(node: &Json) -> Json {
     obj! {
         "metadata" => obj! {"labels" => node.at("metadata.labels")},
         "spec" => obj! {"taints" => Json::list(taints).or_null()},
-        "status" => obj! {"capacity" => &status["capacity"], "allocatable" => &status["allocatable"]},
+        "status" => obj! {
+            "capacity" => &status["capacity"],
+            "allocatable" => &status["allocatable"],
+        },
     }
 }

@@ -104,7 +104,10 @@ impl ClusterAutoscaler {
         // New flags mean a new process, which remembers no verdict.
         self.scale_down.forget_verdicts();
         for flag in line.unread {
-            store.notice(format!("The Cluster Autoscaler's {flag} is not modelled with that value, so its default holds."));
+            store.notice(format!(
+                "The Cluster Autoscaler's {flag} is not modelled with that value, so its default \
+                 holds."
+            ));
         }
     }
 

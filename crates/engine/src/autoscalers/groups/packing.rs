@@ -1,4 +1,4 @@
-//! How many new nodes of one group the waiting pods need: the largest pods first, each where it fits.
+//! How many new nodes of one group the waiting pods need, with the largest placed first.
 
 use std::sync::Arc;
 

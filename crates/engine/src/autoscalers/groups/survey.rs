@@ -1,4 +1,4 @@
-//! The cluster as one scan sees it: with the nodes that are on their way, and without expendable pods.
+//! The cluster as one scan sees it: with the nodes that boot, and without expendable pods.
 
 use std::cell::OnceCell;
 use std::sync::Arc;

@@ -164,8 +164,13 @@ impl Claim {
                 "annotations" => &spec.annotations,
                 "finalizers" => Json::list([FINALIZER]),
             },
-            "spec" => obj! {"taints" => Json::list(spec.taints.iter().map(Taint::to_json)).or_null()},
-            "status" => obj! {"capacity" => instance_type.capacity.to_json(), "allocatable" => instance_type.allocatable.to_json()},
+            "spec" => obj! {
+                "taints" => Json::list(spec.taints.iter().map(Taint::to_json)).or_null(),
+            },
+            "status" => obj! {
+                "capacity" => instance_type.capacity.to_json(),
+                "allocatable" => instance_type.allocatable.to_json(),
+            },
         };
         cloud.order(
             &self.pool.id,

@@ -66,13 +66,16 @@ impl TypeMiss {
             (true, false, true) => "has enough resources",
             (true, true, false) => "has the required offering",
             _ if any(|it| it.meets && it.fits) => {
-                "which met the scheduling requirements and had enough resources, had a required offering"
+                "which met the scheduling requirements and had enough resources, had a required \
+                 offering"
             }
             _ if any(|it| it.fits && it.is_offered) => {
-                "which had enough resources and the required offering met the scheduling requirements"
+                "which had enough resources and the required offering met the scheduling \
+                 requirements"
             }
             _ if any(|it| it.meets && it.is_offered) => {
-                "which met the scheduling requirements and the required offering had the required resources"
+                "which met the scheduling requirements and the required offering had the \
+                 required resources"
             }
             _ => "met the requirements/resources/offering tuple",
         }
@@ -102,7 +105,8 @@ impl fmt::Display for PoolRefusal {
             PoolRefusal::HostPort(port) => {
                 write!(
                     f,
-                    "checking host port usage, pod hostport conflicts with existing hostport configuration ({port})"
+                    "checking host port usage, pod hostport conflicts with existing hostport \
+                     configuration ({port})"
                 )
             }
             PoolRefusal::Requirements(conflicts) => {

@@ -1,4 +1,4 @@
-//! Karpenter's own scheduling: each pod goes to a node that is there, to a claim, or to a new claim.
+//! Karpenter's own scheduling: each pod goes to a node, to a claim, or to a new claim.
 
 use std::sync::Arc;
 
@@ -26,13 +26,15 @@ pub(super) struct Board<'a> {
     pub heeds_limits: bool,
 }
 
+/// What each pool says.
+type Refusals = Vec<(Ref, PoolRefusal)>;
+
 #[derive(Default)]
 pub(super) struct Solution {
     pub claims: Vec<Claim>,
     /// The pods that go to a host.
     pub hosted: Vec<(Arc<Pod>, Host)>,
-    /// With what each pool says.
-    pub refused: Vec<(Arc<Pod>, Vec<(Ref, PoolRefusal)>)>,
+    pub refused: Vec<(Arc<Pod>, Refusals)>,
     pub work: usize,
 }
 
@@ -75,7 +77,7 @@ impl<'a> Board<'a> {
         solver.solution
     }
 
-    fn refusals_of_all(&self, refusal: &PoolRefusal) -> Vec<(Ref, PoolRefusal)> {
+    fn refusals_of_all(&self, refusal: &PoolRefusal) -> Refusals {
         self.karpenter.pools.iter().map(|pool| (pool.id.clone(), refusal.clone())).collect()
     }
 
@@ -128,7 +130,7 @@ impl Solver<'_> {
         }
     }
 
-    fn place_relaxing(&mut self, mut wishes: Wishes) -> Result<(), Vec<(Ref, PoolRefusal)>> {
+    fn place_relaxing(&mut self, mut wishes: Wishes) -> Result<(), Refusals> {
         let mut taints = self.board.karpenter.pools.iter().flat_map(|pool| &pool.spec.taints);
         let has_soft_taints = taints.any(|taint| taint.effect == Effect::PreferNoSchedule);
         loop {
@@ -171,11 +173,7 @@ impl Solver<'_> {
     }
 
     /// Until it is launched, a claim counts against the limits as the largest that it may become.
-    fn place_on_new_claim(
-        &mut self,
-        wishes: &Wishes,
-        rules: &Rules,
-    ) -> Result<(), Vec<(Ref, PoolRefusal)>> {
+    fn place_on_new_claim(&mut self, wishes: &Wishes, rules: &Rules) -> Result<(), Refusals> {
         let mut refusals = Vec::new();
         for blank in &self.board.blanks {
             let mut claim = blank.numbered(self.solution.claims.len());

@@ -258,10 +258,12 @@ impl Report<'_> {
                 )
             }
             (_, Source::Resource | Source::ContainerResource) => format!(
-                "unable to get metrics for resource {name}: no metrics returned from resource metrics API"
+                "unable to get metrics for resource {name}: no metrics returned from resource \
+                 metrics API"
             ),
             (_, Source::External) => format!(
-                "unable to get external metric {}/{name}/nil: no metrics returned from external metrics API",
+                "unable to get external metric {}/{name}/nil: no metrics returned from external \
+                 metrics API",
                 self.autoscaler.id.key.namespace
             ),
             (_, Source::Pods | Source::Object) => {
@@ -339,5 +341,6 @@ fn current_json(metric: &Metric, sum: &Sum) -> Json {
         if is_memory { Notation::Binary } else { Notation::Decimal },
     );
     let field = if let Target::Value(_) = metric.target { "value" } else { "averageValue" };
-    obj! {field => value.to_string(), "averageUtilization" => sum.utilization.map(|(_, percent)| percent)}
+    let utilization = sum.utilization.map(|(_, percent)| percent);
+    obj! {field => value.to_string(), "averageUtilization" => utilization}
 }

@@ -9,7 +9,6 @@ use podyard_model::{Json, Name, NodeTerms, OS, Operator, SUPPOSED_LABEL, nearest
 use super::Misfit;
 use crate::fixes::spec_edit::delete_waiting_pods;
 use crate::fixes::{Change, Command, cost};
-use crate::pods::is_daemon;
 use crate::provenance::labels::{Adder, added_selectors, meant_key};
 use crate::words::joined;
 
@@ -113,7 +112,7 @@ fn exempt_project(misfit: &Misfit) -> Option<Change> {
     let run = format!("kubectl annotate namespace {namespace} {PROJECT_SELECTOR}= --overwrite");
     // Where the pod chooses its own nodes, the addition is what went wrong.
     let rule = &pod.spec().node_rule;
-    let has_own_rule = !rule.selector.all_in(&added) || rule.affinity.is_some() && !is_daemon(pod);
+    let has_own_rule = !rule.selector.all_in(&added) || rule.affinity.is_some() && !pod.is_daemon();
     let cost = if has_own_rule { cost::POD } else { cost::NODE_LABEL + 3 };
     let change = if pod.owner.is_some() {
         let mut change = Change::by_command("project", title, cost, Command::new(run));

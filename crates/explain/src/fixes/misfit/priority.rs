@@ -5,7 +5,7 @@ use podyard_model::Kind;
 
 use super::Misfit;
 use crate::fixes::{Change, Command, cost};
-use crate::pods::{is_daemon, is_filler};
+use crate::pods::is_filler;
 use crate::provenance::priority::{names_its_class, of_predecessor};
 
 /// How far above the pods to beat a new class lies.
@@ -15,7 +15,7 @@ const HEADROOM: i64 = 1000;
 pub(super) fn outrank(misfit: &Misfit) -> Option<Change> {
     let Misfit { world, cluster, pod, node, .. } = *misfit;
     // Nothing is known of the priorities of the pods that a filler stands for.
-    if cluster.resolve(&node.pods).any(|other| is_filler(other)) && !is_daemon(pod) {
+    if cluster.resolve(&node.pods).any(|other| is_filler(other)) && !pod.is_daemon() {
         return None;
     }
     let others =
@@ -24,7 +24,7 @@ pub(super) fn outrank(misfit: &Misfit) -> Option<Change> {
     // A daemon has no other node to go to, and a victim would be one again.
     let was_preempted = of_predecessor(world, pod).is_some();
     let rival =
-        if is_daemon(pod) || was_preempted { priorities.max()? } else { priorities.min()? };
+        if pod.is_daemon() || was_preempted { priorities.max()? } else { priorities.min()? };
     let to_beat = rival.max(pod.priority());
     let value_of = |class: &Object| class.view.priority_class().map(|class| class.value);
     let existing = cluster
@@ -45,7 +45,7 @@ pub(super) fn outrank(misfit: &Misfit) -> Option<Change> {
         }
     };
     // A workload that was given a low class was meant to give way.
-    if is_daemon(pod) || was_preempted && !names_its_class(cluster, pod) {
+    if pod.is_daemon() || was_preempted && !names_its_class(cluster, pod) {
         change.cost = cost::ROOT_CAUSE;
     }
     Some(change)
