@@ -110,6 +110,12 @@ fn untried(objects: &[Object]) -> Vec<String> {
         notices
             .push(format!("Only later evictions and pods meet {guards}. --upgrade tries those."));
     }
+    let fleets = listed(objects.iter().filter(|it| it.kind.moves_nodes()).map(Object::id));
+    if !fleets.is_empty() {
+        notices.push(format!(
+            "Only new nodes follow {fleets}, and no drift is played. --upgrade tries new nodes."
+        ));
+    }
     if !waiting.is_empty() {
         notices.push(format!("Paused or OnDelete, and so not rolled out: {waiting}."));
     }

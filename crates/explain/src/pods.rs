@@ -55,6 +55,17 @@ pub(crate) fn stored_workload<'a>(cluster: &'a Cluster, pod: &Pod) -> Option<&'a
     Some(workload)
 }
 
+/// The HorizontalPodAutoscaler that would undo a change to the workload's replicas.
+pub(crate) fn autoscaler_of<'a>(cluster: &'a Cluster, workload: &'a Ref) -> Option<&'a Object> {
+    let namespace = &workload.key.namespace;
+    let mut all = cluster.objects_in(Kind::HorizontalPodAutoscaler, namespace);
+    let found = all.find(|it| {
+        let spec = it.view.horizontal_pod_autoscaler();
+        spec.and_then(|spec| spec.target.in_namespace(namespace)).as_ref() == Some(workload)
+    });
+    found.map(|it| &**it)
+}
+
 /// A workload and what it owns: all that may be the direct owner of one of its pods.
 pub(crate) fn pod_owners<'a>(
     cluster: &'a Cluster,

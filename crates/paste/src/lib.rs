@@ -26,6 +26,9 @@ use reports::Report;
 pub use text::{Stretch, without_margin};
 use thing::Thing;
 
+/// An autoscaler says one thing in several events.
+const REPEATS_WITHIN: usize = 10;
+
 /// What one text or several hold.
 #[derive(Default)]
 pub struct Paste {
@@ -118,6 +121,10 @@ impl Paste {
     }
 
     fn skip(&mut self, line: usize, lines: usize, why: Why) {
+        let is_told = |it: &Skipped| matches!((&it.why, &why), (Why::Autoscaler(one), Why::Autoscaler(other)) if one == other);
+        if self.skipped.iter().rev().take(REPEATS_WITHIN).any(is_told) {
+            return;
+        }
         match self.skipped.last_mut() {
             Some(last @ Skipped { why: Why::NotUnderstood, .. })
                 if matches!(why, Why::NotUnderstood) && last.line + last.lines + 1 >= line =>

@@ -132,7 +132,8 @@ pub(crate) fn read(
         .count();
     let words = lines[..length].iter().flat_map(|line| line.text.split_whitespace());
     let text = words.collect::<Vec<&str>>().join(" ").replace("''", "'").replace("\\\"", "\"");
-    let of_autoscaler = scaling_events::meaning_of(&text);
+    let of_autoscaler = scaling_events::meaning_of(&text)
+        .or_else(|| scaling_events::meaning_of_row(&first.words()));
     if let Some(meaning) = &of_autoscaler {
         paste.has_full_group |= text.contains(scaling_events::GROUP_IS_FULL);
         paste.skip(first.number, length, Why::Autoscaler(meaning.clone()));

@@ -1,4 +1,6 @@
-//! What an autoscaler's event means, in plain words. They quote nothing of the text.
+//! What an autoscaler's event means, in plain words. They quote nothing of the text but names.
+
+use podyard_model::names::check_subdomain;
 
 /// A part of a message, and what follows "Your autoscaler says that".
 type Reading = (&'static str, &'static str);
@@ -42,7 +44,7 @@ const OF_NO_NODE_CLAIM: [Reading; 8] = [
     ("failed to validate pvc", "the pod's claim is missing or unbound"),
 ];
 
-const OTHERS: [Reading; 13] = [
+const OTHERS: [Reading; 14] = [
     ("pod triggered scale-up", "a node was ordered, so the pod waits only for it to boot"),
     ("Pod should schedule on", "a node is meant for the pod, which waits only for it to boot"),
     ("Failed adding", "the cloud failed to start a node, which is not simulated"),
@@ -53,13 +55,19 @@ const OTHERS: [Reading; 13] = [
     ("prevents pod evictions", "a node stays, since a pod's disruption budget has none to spare"),
     ("replace with a cheaper node", "a node stays, since nothing cheaper holds its pods"),
     ("SpotToSpotConsolidation is disabled", "a spot node is not replaced with another"),
-    ("missing request for", "it cannot scale, since a container lacks a request for its metric"),
+    ("TooManyReplicas", "it wants more replicas than its maxReplicas allows"),
+    ("ScaleDownStabilized", "it keeps to an earlier, higher count until its window has passed"),
     ("no metrics returned from", "it gets no metrics: no pod is ready, or no metrics server runs"),
     ("controlled by multiple HPAs", "it does nothing, since the workload has a second autoscaler"),
 ];
 
 /// `None` for a text that is no autoscaler's.
 pub(crate) fn meaning_of(text: &str) -> Option<String> {
+    if let Some((_, rest)) = text.split_once("missing request for ") {
+        let named = rest.split(' ').nth(3).filter(|name| check_subdomain(name).is_ok());
+        let container = named.map_or("a container".into(), |name| format!("the container {name}"));
+        return Some(format!("it cannot scale, since {container} lacks a request for its metric"));
+    }
     let (lead, readings) = if text.contains(NO_SCALE_UP) {
         ("it adds no node: ", &OF_NO_SCALE_UP[..])
     } else if NO_NODE_CLAIM.iter().any(|start| text.contains(start)) {
@@ -75,4 +83,28 @@ pub(crate) fn meaning_of(text: &str) -> Option<String> {
     }
     meanings.first()?;
     Some(format!("{lead}{}", meanings.join("; and ")))
+}
+
+/// For a row of `kubectl get hpa` that shows a trouble.
+pub(crate) fn meaning_of_row(words: &[&str]) -> Option<String> {
+    let [.., _, max, replicas, _] = words else { return None };
+    let is_target =
+        |word: &&&str| word.starts_with("Deployment/") || word.starts_with("StatefulSet/");
+    let (_, name) = words.iter().take(3).find(is_target)?.split_once('/')?;
+    check_subdomain(name).ok()?;
+    let replicas: u32 = replicas.parse().ok()?;
+    if words.iter().any(|word| word.starts_with("<unknown>/")) {
+        return Some(format!(
+            "it has no metric for {name}: a container lacks a request, no pod is ready, or no \
+             metrics server runs. `kubectl describe hpa` tells which"
+        ));
+    }
+    let shares = words.iter().filter_map(|word| word.trim_end_matches([',', '%']).split_once("%/"));
+    let ratios = shares.filter_map(|(used, target)| {
+        Some(f64::from(used.parse::<u32>().ok()?) / f64::from(target.parse::<u32>().ok()?.max(1)))
+    });
+    let wanted = (ratios.reduce(f64::max)? * f64::from(replicas)).ceil();
+    (max.parse() == Ok(replicas) && wanted > f64::from(replicas)).then(|| {
+        format!("{name} is at its maximum of {replicas} replicas, and its load asks for {wanted}")
+    })
 }

@@ -20,6 +20,10 @@ const REGISTRATION_LEAD: Millis = 2 * SECOND;
 const RELAPSE_WINDOW: Millis = 5 * MINUTE;
 /// An order for a workload that had nodes before counts as one for this long after a removal.
 const RETURN_WINDOW: Millis = 15 * MINUTE;
+/// A real autoscaler would have brought a node by then.
+const LONG_WAIT: Millis = 15 * MINUTE;
+/// By then both autoscalers have seen a file's pods, and no step has changed them.
+const FIRST_LOOKS: Millis = 3 * SECOND;
 const TURNS_KEPT: usize = 10_000;
 
 /// A node that was ordered, and takes no pods yet.
@@ -79,6 +83,8 @@ pub(crate) struct Cloud {
     pub lost_zones: SortedSet<Name>,
     /// No autoscaler may take a node away by its own choice.
     pub keeps_nodes: bool,
+    /// The pods for which a dump's own fleet grows at once, though they have waited there for long.
+    pub doubted: SortedMap<PodId, Ref>,
     pub turns: Log<Turn>,
     pub relapses: Log<Relapse>,
 }
@@ -94,6 +100,7 @@ impl Default for Cloud {
             last_growth: SortedMap::new(),
             lost_zones: SortedSet::new(),
             keeps_nodes: false,
+            doubted: SortedMap::new(),
             turns: Log::new(TURNS_KEPT),
             relapses: Log::new(TURNS_KEPT),
         }
@@ -179,6 +186,9 @@ impl Cloud {
         }
         for pod in pods.iter().filter(|pod| pod.node.is_none()) {
             self.served.insert(pod.id, now);
+            if is_against_the_record(pod, fleet, store) {
+                self.doubted.insert(pod.id, fleet.clone());
+            }
             self.last_growth.insert((fleet.clone(), store.cluster().workload_or_pod(pod)), now);
         }
     }
@@ -249,6 +259,14 @@ impl Cloud {
         self.last_removal.insert(fleet.clone(), at);
         store.remove_object(&node_ref(node));
     }
+}
+
+fn is_against_the_record(pod: &Pod, fleet: &Ref, store: &Store) -> bool {
+    let is_old = |created: Millis| created < -LONG_WAIT;
+    store.now() <= FIRST_LOOKS
+        && pod.recorded_refusal().is_some()
+        && is_old(pod.created)
+        && store.cluster().object(fleet).is_some_and(|it| is_old(it.created))
 }
 
 pub(super) fn hindrance_of(refusal: EvictionRefusal) -> Hindrance {

@@ -5,6 +5,7 @@
 
 mod cloud;
 mod groups;
+mod home;
 mod karpenter;
 mod pods;
 mod verdicts;
@@ -13,7 +14,7 @@ pub use cloud::{Arrival, Relapse, RelapseKind, Turn};
 pub use groups::groups_of_pools;
 pub use karpenter::{PoolRefusal, TypeMiss};
 pub use pods::{Bound, Course, MetricFault, MetricReading, Reckoning, Scaling, Sum, request_for};
-use podyard_model::{Key, Kind, Millis, Name};
+use podyard_model::{Key, Kind, Millis, Name, Ref};
 pub use verdicts::{
     Blueprint, Bounds, Cause, Fleet, Growth, Hindrance, Indifference, Prospect, Stay, Wait,
 };
@@ -89,7 +90,7 @@ impl Watcher for Autoscalers {
         self.pods.pod_changed(change, store);
         if self.moves_nodes() && bears_on_nodes(change) {
             self.cloud.pod_changed(change);
-            self.groups.wake(store);
+            self.groups.pod_changed(change.pod(), store);
             self.karpenter.pod_changed(change, store);
         }
     }
@@ -102,7 +103,7 @@ impl Watcher for Autoscalers {
     fn object_changed(&mut self, change: &ObjectChange, store: &mut Store) {
         self.pods.object_changed(change, store);
         self.groups.object_changed(change, store);
-        self.karpenter.object_changed(change.id.kind, &self.cloud, store);
+        self.karpenter.object_changed(&change.id, &self.cloud, store);
     }
 }
 
@@ -119,6 +120,10 @@ impl Autoscalers {
     pub fn reconsider(&mut self, store: &mut Store) {
         self.groups.wake(store);
         self.karpenter.read_pools(&self.cloud, store);
+    }
+
+    pub fn pool_fault(&self, pool: &Ref) -> Option<PoolRefusal> {
+        self.karpenter.fault_of(pool)
     }
 
     pub fn has_refused(&self, pod: &Pod) -> bool {
@@ -169,7 +174,7 @@ impl Autoscalers {
         } else if pod.unplaced.is_none() {
             Some(Indifference::Untried)
         } else if self.karpenter.is_on() {
-            None
+            self.karpenter.stopped_home(store).cloned().map(Indifference::Stopped)
         } else {
             self.groups.indifference_to(pod, store)
         };
@@ -185,7 +190,7 @@ impl Autoscalers {
         if let Some(arrival) = self.cloud.arrival(&node.spec.name) {
             return Some(Stay::Booting { until: arrival.due });
         }
-        let stay = self.groups.stay(node, store).or_else(|| self.karpenter.stay(node.id))?;
+        let stay = self.groups.stay(node, store).or_else(|| self.karpenter.stay(node.id, store))?;
         let is_paused = self.cloud.keeps_nodes && !matches!(stay, Stay::Leaving { .. });
         Some(if is_paused { Stay::Paused } else { stay })
     }

@@ -90,7 +90,10 @@ impl Loader {
             Err(ApiError::Invalid { cause, .. })
                 if kind.is_for_autoscaler() && !is_podyards(kind) =>
             {
-                let message = format!("left out, as a cluster would refuse it: {}", cause.message);
+                let message = format!(
+                    "{}. A cluster would refuse that, so the whole {kind} is left out",
+                    cause.message
+                );
                 remarks.push(Invalid { path: cause.path, ..Invalid::new(message) });
             }
             Err(ApiError::Invalid { cause, .. }) => {

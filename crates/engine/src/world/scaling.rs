@@ -3,7 +3,7 @@
 use podyard_model::autoscaling::Settings;
 use podyard_model::{Key, Ref};
 
-use crate::autoscalers::{Arrival, Fleet, Prospect, Reckoning, Relapse, Stay, Turn};
+use crate::autoscalers::{Arrival, Fleet, PoolRefusal, Prospect, Reckoning, Relapse, Stay, Turn};
 use crate::{Log, Node, Pod, World};
 
 impl World {
@@ -39,6 +39,17 @@ impl World {
     /// Whether the autoscalers have looked at a pod, and bring no node for it.
     pub fn is_refused_a_node(&self, pod: &Pod) -> bool {
         self.components.autoscalers.has_refused(pod)
+    }
+
+    /// The pods that a dump has had as Pending for long, and the fleet that grew for each at once.
+    pub fn pods_served_against_the_record(&self) -> impl Iterator<Item = (&Pod, &Ref)> {
+        let doubted = self.components.autoscalers.cloud.doubted.iter();
+        doubted.filter_map(|(id, fleet)| Some((&**self.cluster().pod(*id)?, fleet)))
+    }
+
+    /// What keeps a NodePool from launching a node for any pod.
+    pub fn pool_fault(&self, pool: &Ref) -> Option<PoolRefusal> {
+        self.components.autoscalers.pool_fault(pool)
     }
 
     /// The Deployment whose command line has the Cluster Autoscaler's flags.

@@ -59,6 +59,10 @@ fn find(world: &World) -> Vec<Finding> {
         );
         found.push(Finding::new(kind, autoscaler.id.clone(), target, 0, summary));
     }
+    // A pod that was refused has a finding which tells of the limit.
+    if world.cluster().unscheduled_pods().any(|pod| world.is_refused_a_node(pod)) {
+        return found;
+    }
     for fleet in world.fleets() {
         if let Some(allowance) = spent_allowance(&fleet) {
             let summary = format!("{} has {}, and cannot grow.", fleet.id, allowance.in_words());

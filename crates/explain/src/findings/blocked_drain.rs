@@ -184,7 +184,7 @@ pub(super) fn changes_to_budgets(cluster: &Cluster, pod: &Pod) -> Vec<Change> {
         }
         changes.push(loosen(&object.id, budget, &status));
         if let Some(workload) = scalable_workload(cluster, pod) {
-            changes.push(scale_up(workload, budget, &status));
+            changes.push(scale_up(cluster, workload, budget, &status));
         }
     }
     changes
@@ -225,13 +225,23 @@ fn loosen(id: &Ref, budget: &Budget, status: &BudgetStatus) -> Change {
     Change::by_command("budget", title, cost::OWN_OBJECT, patch)
 }
 
-fn scale_up(workload: &Object, budget: &Budget, status: &BudgetStatus) -> Change {
+fn scale_up(
+    cluster: &Cluster,
+    workload: &Object,
+    budget: &Budget,
+    status: &BudgetStatus,
+) -> Change {
     let mut replicas = workload.replicas() + 1;
     if let Some(Share::Count(least)) = budget.min_available {
         replicas += (least - status.healthy).max(0);
     }
     let title = format!("scale up to {replicas}, so that the budget can spare a pod");
-    Change::by_command("scale up", title, cost::POD, Command::scale(&workload.id, replicas))
+    Change::by_command(
+        "scale up",
+        title,
+        cost::POD,
+        Command::keep_at_least(cluster, &workload.id, replicas),
+    )
 }
 
 #[cfg(test)]

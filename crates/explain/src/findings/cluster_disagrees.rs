@@ -2,11 +2,12 @@
 
 use podyard_engine::scheduler::Decision;
 use podyard_engine::{Pod, World};
-use podyard_model::{GUESSED, Kind};
+use podyard_model::{GUESSED, Kind, Ref};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity};
 use crate::InWords;
 use crate::recorded::{self, Comparison, Message};
+use crate::words::duration;
 
 pub(super) const RULE: Rule = Rule {
     name: "cluster-disagrees",
@@ -41,12 +42,24 @@ fn find(world: &World) -> Vec<Finding> {
             summary,
         ));
     }
+    for (pod, fleet) in world.pods_served_against_the_record() {
+        let summary = format!(
+            "Pod {} has been Pending for {} in your cluster, but here {fleet} adds a node for it.",
+            pod.key,
+            duration(-pod.created)
+        );
+        let kind = FindingKind::ClusterDisagrees;
+        found.push(Finding::of_pod(kind, world.cluster(), pod, 0, summary));
+    }
     found
 }
 
 fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     let Some(pod) = world.cluster().pod_named(&finding.subject.key) else { return };
     chain.blame(Root);
+    if let Some((_, fleet)) = world.pods_served_against_the_record().find(|it| it.0.id == pod.id) {
+        return tell_of_the_cloud(fleet, chain);
+    }
     let Some(theirs) = recorded::refusal(pod) else {
         chain.say(
             "Nothing that was given keeps it off a node, so the cause is among what is missing.",
@@ -61,6 +74,14 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     chain.say("Believe your cluster. By its message, this is how things stood:");
     tell_clauses(theirs, chain);
     chain.say(format!("The nodes that were given do not bear that out. {}", recorded::ALL_GAPS));
+}
+
+fn tell_of_the_cloud(fleet: &Ref, chain: &mut Chain) {
+    let lead = "Believe your cluster. Nothing that was given stops a new node, so it is likely that \
+                the cloud has no such machine, a quota is spent, or new nodes fail to join.";
+    chain.say(lead).about([fleet.clone()]);
+    let kinds = if fleet.kind == Kind::NodePool { "nodeclaims" } else { "machines -A" };
+    chain.say(format!("The pod's events, and `kubectl describe {kinds}`, tell which."));
 }
 
 /// What a list of pods alone points to.

@@ -13,6 +13,9 @@ use crate::pods::stored_workload;
 use crate::scaling::fleets::allowances;
 use crate::words::joined;
 
+pub(super) const IN_THE_CLOUD: &str =
+    "A NodeGroup exists only here. Make the same change to the group in your cloud.";
+
 /// Makes room for so many more nodes. A pool's limits grow by half for each.
 pub(crate) fn raise_bound(fleet: &Fleet, nodes: usize) -> Option<Change> {
     let id = &fleet.id;
@@ -27,12 +30,9 @@ pub(crate) fn raise_bound(fleet: &Fleet, nodes: usize) -> Option<Change> {
         _ => obj! {"spec" => obj! {"max" => max}},
     };
     let title = format!("raise the maximum of {} to {max}", id.key.name);
-    Some(Change::by_command(
-        &format!("bound {id}"),
-        title,
-        cost::OWN_OBJECT,
-        Command::merge_patch(id, &patch),
-    ))
+    let command = Command::merge_patch(id, &patch);
+    let change = Change::by_command(&format!("bound {id}"), title, cost::OWN_OBJECT, command);
+    Some(if id.kind == Kind::NodeGroup { change.noting(IN_THE_CLOUD) } else { change })
 }
 
 /// Only those of which half is used or more, if there are such.

@@ -1,9 +1,11 @@
 //! The command lines that fixes are made of.
 
+use podyard_engine::Cluster;
 use podyard_kubectl::quote;
 use podyard_model::yaml::to_yaml;
 use podyard_model::{Json, Ref, obj};
 
+use crate::pods::autoscaler_of;
 use crate::words::joined;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +61,17 @@ impl Command {
 
     pub fn scale(id: &Ref, replicas: i64) -> Command {
         Command::new(format!("kubectl scale {} --replicas={replicas}", target(id)))
+    }
+
+    /// Under a HorizontalPodAutoscaler, only its minimum lasts.
+    pub(crate) fn keep_at_least(cluster: &Cluster, workload: &Ref, replicas: i64) -> Command {
+        let Some(autoscaler) = autoscaler_of(cluster, workload) else {
+            return Command::scale(workload, replicas);
+        };
+        let is_above_max = autoscaler.json.at("spec.maxReplicas").int() < Some(replicas);
+        let spec =
+            obj! {"minReplicas" => replicas, "maxReplicas" => is_above_max.then_some(replicas)};
+        Command::patch_spec(&autoscaler.id, spec)
     }
 
     pub fn restart(workload: &Ref) -> Command {

@@ -2,10 +2,11 @@
 
 use podyard_engine::autoscalers::{Blueprint, Fleet, Growth, PoolRefusal, Prospect, TypeMiss};
 use podyard_engine::{Pod, Reason, World};
-use podyard_model::autoscaling::{Conflict, Flag, NODE_GROUP};
+use podyard_model::autoscaling::{Conflict, Flag, NODE_GROUP, is_of_instance_type};
 use podyard_model::kinds::machine_set::capacity_key;
 use podyard_model::{HOSTNAME, Json, Kind, Labels, Order, Ref, SortedSet, Taint, obj};
 
+use super::autoscalers::IN_THE_CLOUD;
 use super::command::manifest_of;
 use super::misfit::lower_request_to;
 use super::new_nodes::{enough, with_needed_labels};
@@ -57,6 +58,7 @@ impl Refusal<'_> {
                 changes.extend(self.add_group(blueprint, &failure.reasons));
                 changes
             }
+            Growth::Refused(PoolRefusal::NoTypes(_)) => Vec::from_iter(self.allow_any_size()),
             Growth::Refused(PoolRefusal::Taints(taints)) => vec![tolerate(taints)],
             Growth::Refused(
                 PoolRefusal::Requirements(conflicts) | PoolRefusal::VolumeRequirements(conflicts),
@@ -121,7 +123,7 @@ impl Refusal<'_> {
                 Some(tolerate(&hard))
             }
             Reason::Insufficient { resource, used, capacity, .. } => {
-                lower_request_to(self.pod, resource, capacity - used)
+                lower_request_to(self.world.cluster(), self.pod, resource, capacity - used)
             }
             _ => None,
         }
@@ -166,7 +168,8 @@ impl Refusal<'_> {
         group.set("metadata", obj! {"name" => name});
         let title =
             format!("add a node group like {}, with {}", model.name(), differences.join(" and "));
-        Some(Change::by_command("new group", title, cost::NODE_LABEL, Command::apply(&[group])))
+        let command = Command::apply(&[group]);
+        Some(Change::by_command("new group", title, cost::NODE_LABEL, command).noting(IN_THE_CLOUD))
     }
 
     /// Lets the pool's nodes have the values that are asked for.
@@ -198,7 +201,12 @@ impl Refusal<'_> {
             if miss.is_narrowed_by_limits { self.higher_bounds() } else { Vec::new() };
         changes.extend(self.allow_any_size());
         for (resource, size) in miss.largest.iter().flat_map(|largest| largest.iter()) {
-            changes.extend(lower_request_to(self.pod, resource, size - miss.daemons.get(resource)));
+            changes.extend(lower_request_to(
+                self.world.cluster(),
+                self.pod,
+                resource,
+                size - miss.daemons.get(resource),
+            ));
         }
         changes
     }
@@ -208,7 +216,7 @@ impl Refusal<'_> {
         let pool = self.world.cluster().object(&self.fleet.id)?;
         let requirements = pool.json.at("spec.template.spec.requirements").items().iter().cloned();
         let (dropped, kept): (Vec<Json>, Vec<Json>) =
-            requirements.partition(|it| it["key"].text().contains("/instance-"));
+            requirements.partition(|it| is_of_instance_type(it["key"].text()));
         dropped.first()?;
         let keys = joined(dropped.iter().map(|it| it["key"].text()), " and ");
         let mut spec = Json::Null;

@@ -9,7 +9,7 @@ use super::growth::ways_to_grow;
 use super::new_nodes::NewNodes;
 use super::{Change, Command, Misfit, cost};
 use crate::gist::Gist;
-use crate::pods::{pods_of, stored_workload};
+use crate::pods::{autoscaler_of, pods_of, stored_workload};
 use crate::words::counted;
 
 /// Nodes that refuse a pod for different reasons are each tried, up to this many.
@@ -148,7 +148,10 @@ pub(crate) fn scale_to_what_runs(cluster: &Cluster, pod: &Pod) -> Option<Change>
     let workload = scalable_workload(cluster, pod)?;
     let pods = pods_of(cluster, &workload.id);
     let running = pods.iter().filter(|pod| pod.is_ready() && pod.is_active()).count() as i64;
-    if running == 0 || running >= workload.replicas() {
+    if running == 0
+        || running >= workload.replicas()
+        || autoscaler_of(cluster, &workload.id).is_some()
+    {
         return None;
     }
     let title = format!("scale down to the {} with a place", counted(running, "pod"));

@@ -29,9 +29,9 @@ pub fn precaution(world: &World, id: &Ref, threat: Threat) -> Option<Fix> {
     let cluster = world.cluster();
     let workload = cluster.object(id).filter(|it| it.id.kind.is_scalable())?;
     let measures = match threat {
-        Threat::Drain => [second_replica(workload), budget(cluster, workload)],
-        Threat::Loss => [Some(spread(cluster, workload)), second_replica(workload)],
-        Threat::Rollout => [rolling_update(workload), second_replica(workload)],
+        Threat::Drain => [second_replica(cluster, workload), budget(cluster, workload)],
+        Threat::Loss => [Some(spread(cluster, workload)), second_replica(cluster, workload)],
+        Threat::Rollout => [rolling_update(workload), second_replica(cluster, workload)],
         Threat::LastApplied => [Some(forget_last_applied(id)), None],
     };
     together(measures.into_iter().flatten().collect())
@@ -50,10 +50,10 @@ fn together(measures: Vec<Measure>) -> Option<Fix> {
     })
 }
 
-fn second_replica(workload: &Object) -> Option<Measure> {
+fn second_replica(cluster: &Cluster, workload: &Object) -> Option<Measure> {
     (workload.replicas() == 1).then(|| Measure {
         title: "run two replicas".into(),
-        command: Command::scale(&workload.id, 2),
+        command: Command::keep_at_least(cluster, &workload.id, 2),
         caveat: Some("It assumes that two of the program can run side by side."),
     })
 }

@@ -67,8 +67,8 @@ fn ignored(world: &World, pod: &Pod, indifference: &Indifference) -> Phrase {
             from_now(world, *until)
         ),
         Indifference::Stopped(host) => {
-            let lead = Phrase::new("The Cluster Autoscaler does not run: ");
-            return lead.object(host.clone()).text(" has no replicas.");
+            let lead = Phrase::new("The autoscaler does not run: its Deployment ");
+            return lead.object(host.clone()).text(" has no ready pod.");
         }
         Indifference::Unhealthy { unready } => format!(
             "With {} not Ready, the Cluster Autoscaler calls the cluster unhealthy and does \
@@ -105,9 +105,18 @@ fn answer(world: &World, fleet: &Ref, growth: &Growth) -> Phrase {
                 .into()
         }
         Growth::ZoneIsDown(zone) => format!("cannot grow: it is in zone {zone}, which is down."),
-        Growth::Refused(refusal) => refusal.in_words(),
+        Growth::Refused(refusal) => refusal.in_words() + catalogue_caveat(world, refusal),
     };
     named(fleet).text(format!(" {rest}"))
+}
+
+pub(crate) fn catalogue_caveat(world: &World, refusal: &PoolRefusal) -> &'static str {
+    let is_of_types = matches!(refusal, PoolRefusal::NoTypes(_) | PoolRefusal::NoInstanceType(_));
+    if !is_of_types || world.cluster().objects(Kind::InstanceType).next().is_some() {
+        return "";
+    }
+    " That goes by Podyard's built-in types, in the zones that a node or a pool names. Your cloud \
+     may have more."
 }
 
 /// On a new node, what is used is what its own DaemonSets take.
@@ -181,9 +190,17 @@ fn basis(world: &World, fleet: &Ref, blueprint: &Blueprint, reasons: &[Reason]) 
 impl InWords for PoolRefusal {
     fn in_words(&self) -> String {
         match self {
-            PoolRefusal::NoTypes => {
+            PoolRefusal::NoTypes(culprits) if culprits.is_empty() => {
                 "launches nothing: no instance type meets its requirements.".into()
             }
+            PoolRefusal::NoTypes(culprits) => format!(
+                "launches nothing: no instance type meets {}.",
+                culprits.join(" together with ")
+            ),
+            PoolRefusal::NotReady(reason) => format!(
+                "launches nothing: its status says that it is not Ready ({reason}). Look at its \
+                 node class."
+            ),
             PoolRefusal::AtLimit { resource, .. } => format!(
                 "may not grow: any further node would pass its limit of {}.",
                 resource_noun(resource)

@@ -84,7 +84,9 @@ pub fn why(world: &World, stay: &Stay) -> Phrase {
             let lead = Phrase::new("Its pool removes only empty nodes (WhenEmpty), and it runs ");
             return lead.pod(pod).text(".");
         }
-        Stay::PoolBudget => "Its pool's disruption budgets let no further node go now.".into(),
+        Stay::PoolBudget => {
+            "Its pool's disruption.budgets, or their schedules, let no further node go now.".into()
+        }
         Stay::NoCheaperNode => "Its pods do not fit on the other nodes, and no cheaper instance \
                                 type would hold them."
             .into(),

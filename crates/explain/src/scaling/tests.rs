@@ -249,3 +249,118 @@ fn an_autoscaler_that_cannot_act_is_found_without_a_load() {
     assert_has(&causes_of(&two, "autoscaler-blind"), &["also has the autoscaler b"]);
     assert_eq!(fix_titles(&two), ["Delete a, and keep b"]);
 }
+
+fn requiring(key: &str, operator: &str, values: &str) -> String {
+    format!("requirements: [{{key: {key}, operator: {operator}, values: [{values}]}}]")
+}
+
+#[test]
+fn built_in_types_keep_to_what_each_cloud_asks_for() {
+    let too_large = [
+        requiring("karpenter.azure.com/sku-name", "In", "Standard_D4s_v5"),
+        requiring("karpenter.azure.com/sku-cpu", "Lt", "'9'"),
+        requiring("eks.amazonaws.com/instance-cpu", "In", "'2', '4'"),
+        requiring("karpenter.k8s.aws/instance-family", "In", "t3"),
+    ];
+    for rule in too_large {
+        assert_eq!(kinds(&play(&(pool("", &rule) + &web(1, "1", "")))), [""; 0], "{rule}");
+        let causes = causes_of(&play(&(pool("", &rule) + &web(1, "12", ""))), "scale-up-refused");
+        assert_has(&causes, &["large enough", "Podyard's built-in types"]);
+    }
+    let on_offer = [
+        (requiring("karpenter.k8s.aws/instance-gpu-name", "In", "t4"), ""),
+        (
+            requiring("kubernetes.io/os", "In", "windows"),
+            "nodeSelector: {kubernetes.io/os: windows}",
+        ),
+        (String::new(), "nodeSelector: {node.kubernetes.io/instance-type: r6i.large}"),
+    ];
+    for (rule, wish) in on_offer {
+        assert_eq!(kinds(&play(&(pool("", &rule) + &web(1, "1", wish)))), [""; 0], "{rule}{wish}");
+    }
+}
+
+#[test]
+fn a_pool_that_can_launch_nothing_says_why() {
+    let typo = pool("", &requiring("karpenter.sh/capacity-type", "In", "ondemand"));
+    assert_has(
+        &causes_of(&play(&typo), "autoscaler-blind"),
+        &["meets karpenter.sh/capacity-type In [ondemand]"],
+    );
+    let status =
+        "status: {conditions: [{type: Ready, status: 'False', reason: SubnetsNotFound}]}, spec:";
+    let player = play(&(pool("", "").replacen("spec:", status, 1) + &web(1, "1", "")));
+    assert_has(&causes_of(&player, "scale-up-refused"), &["not Ready (SubnetsNotFound)"]);
+}
+
+#[test]
+fn an_autoscaler_whose_pod_is_evicted_brings_no_node_for_it() {
+    let flagged = workload("Deployment", "scaler", 1, "1", "")
+        .replace("image:", "args: [--expander=random], image:");
+    let own = workload("Deployment", "karpenter", 1, "1", "");
+    for objects in [group("max: 3", "") + &flagged, pool("", "") + &own] {
+        let text = story("wait: 5m, steps: [kubectl drain node-1]") + &nodes(1) + &objects;
+        assert_has(&causes_of(&play(&text), "unschedulable"), &["The autoscaler does not run"]);
+        // One that never had a node was given only for its flags.
+        assert_eq!(kinds(&play(&objects)), [""; 0]);
+    }
+}
+
+fn created(object: String, day: u8) -> String {
+    object.replacen(
+        "metadata: {",
+        &format!("metadata: {{uid: u, creationTimestamp: '2025-01-0{day}T00:00:00Z', "),
+        1,
+    )
+}
+
+#[test]
+fn a_pod_that_has_waited_for_days_is_not_said_to_get_a_node() {
+    let status = "status: {phase: Pending, conditions: [{type: PodScheduled, status: 'False', \
+                  reason: Unschedulable, message: '0/1 nodes are available: 1 Insufficient cpu.'}]}, spec:";
+    let dump = created(nodes(1), 3) + &created(pod("big", "6", "").replacen("spec:", status, 1), 1);
+    let player = play(&(dump.clone() + &created(pool("", ""), 1)));
+    assert_has(
+        &causes_of(&player, "cluster-disagrees"),
+        &["Pending for 2 d", "Believe your cluster"],
+    );
+    assert_eq!(kinds(&play(&(dump + &pool("", "")))), [""; 0], "a pool that is only being tried");
+}
+
+#[test]
+fn a_dumps_pod_autoscaler_is_judged_at_once() {
+    let judged = |status: &str| {
+        let autoscaler = pod_autoscaler("web", 2)
+            .replace("autoscaling/v1", "autoscaling/v2")
+            .replace(", targetCPUUtilizationPercentage: 50", "");
+        let autoscaler =
+            created(autoscaler.replacen("spec:", &format!("status: {{{status}}}, spec:"), 1), 1);
+        play(&(story("") + &created(nodes(1), 2) + &web(2, "1", "") + &autoscaler))
+    };
+    let capped = judged(
+        "currentReplicas: 2, desiredReplicas: 2, conditions: [{type: ScalingLimited, status: 'True', \
+         reason: TooManyReplicas}], currentMetrics: [{type: Resource, resource: {name: cpu, \
+         current: {averageUtilization: 240}}}]",
+    );
+    assert_has(&causes_of(&capped, "autoscaler-at-limit"), &["wants 6 replicas"]);
+    let blind = judged(
+        "conditions: [{type: ScalingActive, status: 'False', reason: FailedGetResourceMetric}]",
+    );
+    assert_has(&causes_of(&blind, "autoscaler-blind"), &["FailedGetResourceMetric"]);
+}
+
+#[test]
+fn a_fix_does_not_scale_against_a_pod_autoscaler() {
+    let budget = object(
+        "policy/v1",
+        "PodDisruptionBudget",
+        "web",
+        "minAvailable: 1, selector: {matchLabels: {app: web}}",
+    );
+    let player =
+        play(&nearly_idle("30", &(web(1, "500m", "") + &budget + &pod_autoscaler("web", 4))));
+    assert_has(
+        &fixes_of(&player, u64::MAX)[0].commands[0].run,
+        &["horizontalpodautoscaler/web", "\"minReplicas\":2"],
+    );
+}

@@ -205,6 +205,9 @@ fn node_groups(cx: &mut Context) -> Outcome {
     if groups.is_empty() {
         bail!("no node outside a group has a pool's label; name one with --label=KEY");
     }
+    if !cx.args.has("max") {
+        cx.out.warn("Warning: the bounds are a guess. Set each group's own, or give --max.");
+    }
     for mut group in groups {
         for bound in ["min", "max"] {
             if let Some(size) = cx.args.int(bound) {
@@ -212,7 +215,8 @@ fn node_groups(cx: &mut Context) -> Outcome {
             }
         }
         let created = cx.create(Kind::NodeGroup, group)?;
-        cx.report(Kind::NodeGroup, created, "created");
+        let [min, max] = ["min", "max"].map(|bound| created["spec"][bound].to_string());
+        cx.report(Kind::NodeGroup, created, &format!("created, with {min} to {max} nodes"));
     }
     Ok(())
 }

@@ -72,8 +72,9 @@ const FLAGS: [(&str, Flag); 30] = [
 ];
 
 /// Flags that change what the real one does, and are not modelled.
-const UNMODELLED: [&str; 7] = [
+const UNMODELLED: [&str; 8] = [
     "--balancing-label",
+    "--nodes",
     "--enforce-node-group-min-size",
     "--gpu-total",
     "--scale-down-delay-type-local",

@@ -8,7 +8,7 @@ mod load;
 mod metric;
 
 pub use behavior::{Behavior, Direction, Pace, PaceUnit, PolicyChoice};
-pub use catalogue::{catalogue, is_instance_word};
+pub use catalogue::{catalogue, is_instance_word, is_of_instance_type};
 pub use constraints::{Conflict, Constraints, ValueSet};
 pub use flags::{CommandLine, Expander, Flag, Settings};
 pub use load::{LOAD, Load};
@@ -69,6 +69,14 @@ impl ScaleTarget {
     pub fn in_namespace(&self, namespace: &str) -> Option<Ref> {
         Some(Ref::new(self.modelled_kind?, namespace, &self.name))
     }
+}
+
+/// The reason of the object's condition of this type, if that is False.
+pub(crate) fn false_condition(object: &Json, kind: &str) -> Option<Name> {
+    let mut conditions = object.at("status.conditions").items().iter();
+    let found =
+        conditions.find(|it| it["type"].text() == kind && it["status"].text() == "False")?;
+    Some(found["reason"].name())
 }
 
 /// The Node that a machine of this template registers.

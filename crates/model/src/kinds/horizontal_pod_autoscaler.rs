@@ -1,8 +1,8 @@
 //! HorizontalPodAutoscaler.
 
 use super::definition::{Definition, Role, Scope};
-use crate::autoscaling::{Behavior, Metric, ScaleTarget};
-use crate::{Invalid, Json, Parsed, obj, yaml};
+use crate::autoscaling::{Behavior, Metric, ScaleTarget, false_condition};
+use crate::{Invalid, Json, Name, Parsed, obj, yaml};
 
 pub(super) const DEFINITION: Definition = Definition {
     api_version: "autoscaling/v2",
@@ -30,6 +30,8 @@ pub struct PodAutoscaler {
     pub behavior: Option<Behavior>,
     /// The count that a dump's status asks for.
     pub recorded_count: Option<i64>,
+    /// The reason for which a dump's status says that it does not scale.
+    pub recorded_fault: Option<Name>,
 }
 
 pub(super) fn parse(json: &Json) -> Parsed<PodAutoscaler> {
@@ -50,6 +52,7 @@ pub(super) fn parse(json: &Json) -> Parsed<PodAutoscaler> {
         metrics: json.each("spec.metrics", Metric::parse)?,
         behavior: json.optional("spec.behavior", Behavior::parse)?,
         recorded_count: json.at("status.desiredReplicas").int().filter(|count| *count > 0),
+        recorded_fault: false_condition(json, "ScalingActive"),
     })
 }
 

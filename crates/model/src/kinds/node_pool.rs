@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::definition::{Definition, Role, Scope};
 use super::node::parse_taints;
-use crate::autoscaling::{Constraints, NODE_POOL};
+use crate::autoscaling::{Constraints, NODE_POOL, false_condition};
 use crate::choice::choices;
 use crate::clock::MINUTE;
 use crate::cron::Schedule;
@@ -40,6 +40,8 @@ pub struct NodePool {
     pub limits: Quantities,
     /// It has `replicas`, and takes no part in scheduling.
     pub is_static: bool,
+    /// The reason of a dump's condition that says so.
+    pub not_ready: Option<Name>,
     /// Its requirements, and the labels that all its nodes have.
     pub constraints: Constraints,
     pub annotations: Json,
@@ -77,6 +79,7 @@ pub(super) fn parse(json: &Json) -> Parsed<Arc<NodePool>> {
         weight: json.int_between("spec.weight", 1, 100)?.unwrap_or(0),
         limits: Quantities::of(json.at("spec.limits")),
         is_static: json["spec"].has("replicas"),
+        not_ready: false_condition(json, "Ready"),
         constraints,
         annotations: json.at("spec.template.metadata.annotations").clone(),
         taints: json.field("spec.template.spec.taints", parse_taints)?,

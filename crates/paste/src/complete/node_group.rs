@@ -1,16 +1,13 @@
 //! The node group that an event says is full.
 
-use podyard_model::{Json, Kind, obj};
+use podyard_model::{HOSTNAME, Json, Kind, obj};
 
 use super::scene::Scene;
 use crate::thing::Thing;
 
-const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
-
-/// It has all the workers, and its next node would have the labels that the pod asks for.
+/// It has the nodes without taints, and its next would have the labels that the pod asks for.
 pub(super) fn suppose_full_one(scene: &mut Scene) {
-    let is_worker =
-        |it: &Thing| it.kind == Kind::Node && !it.json.at("metadata.labels").has(CONTROL_PLANE);
+    let is_worker = |it: &Thing| it.kind == Kind::Node && it.json.at("spec.taints").is_empty();
     let workers = scene.ids_where(&is_worker);
     let waiting = scene.ids_where(&Thing::is_unschedulable);
     let has_groups = scene.all().any(|(_, it)| it.kind.moves_nodes());
@@ -20,7 +17,8 @@ pub(super) fn suppose_full_one(scene: &mut Scene) {
     let mut template = Json::Null;
     template.set("metadata.labels", scene[*pod].json.at("spec.nodeSelector"));
     template.set("status.allocatable", scene[*worker].json.at("status.allocatable"));
-    let of_workers = obj! {"key" => CONTROL_PLANE, "operator" => "DoesNotExist"};
+    let names = Json::list(workers.iter().map(|worker| scene[*worker].name()));
+    let of_workers = obj! {"key" => HOSTNAME, "operator" => "In", "values" => names};
     let spec = obj! {
         "min" => workers.len(),
         "max" => workers.len(),
@@ -29,5 +27,7 @@ pub(super) fn suppose_full_one(scene: &mut Scene) {
     };
     let group = scene.need(Kind::NodeGroup, None, "supposed-group");
     scene[group].json.set("spec", spec);
-    scene.suppose("The workers are supposed to be one node group, which is at its maximum.");
+    scene.suppose(
+        "The nodes without taints are supposed to be one node group, which is at its maximum.",
+    );
 }

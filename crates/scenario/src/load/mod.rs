@@ -96,7 +96,7 @@ impl Scenario {
             autoscalers::wait_for_nodes(&mut scenario);
         }
         scenario.notices.extend(scenario.notices_of_controls());
-        scenario.notices.extend(autoscalers::notice(&scenario));
+        scenario.notices.extend(autoscalers::notices(&scenario));
         if found.reports_trouble {
             pasted::doubt_an_all_clear(&mut scenario);
         }

@@ -147,6 +147,15 @@ fn pasted_events_of_autoscalers_are_put_into_plain_words() {
              utilization: missing request for cpu",
             "a container lacks a request",
         ),
+        (
+            "missing request for cpu in container istio-proxy of Pod a",
+            "the container istio-proxy lacks",
+        ),
+        ("web Deployment/web cpu: <unknown>/70% 2 10 2 3d", "it has no metric for web"),
+        (
+            "api Deployment/api cpu: 240%/70% 2 5 5 3d",
+            "maximum of 5 replicas, and its load asks for 18",
+        ),
     ] {
         assert_has(&play(&(pending.to_owned() + event)).transcript(), &[words, "Findings"]);
         assert_lacks(&play(event).transcript(), &["No findings", "Nothing is stuck"]);
@@ -168,4 +177,21 @@ fn an_anonymised_link_scales_as_its_file_does() {
     let options = ShareOptions { anonymise: true, variant: None };
     let shared = share(&Scenario::parse(&text).unwrap(), &options).unwrap();
     assert_has(&play(&shared.text).summary(), &["4 pods ready"]);
+}
+
+#[test]
+fn what_a_real_autoscaler_would_miss_has_a_notice() {
+    let class =
+        "---\n{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: default}}\n";
+    let pool = |name| {
+        let reference =
+            format!("nodeClassRef: {{group: karpenter.k8s.aws, kind: EC2NodeClass, name: {name}}}");
+        POOL.replace("spec: {}", &format!("spec: {{template: {{spec: {{{reference}}}}}}}")) + class
+    };
+    assert_has(&play(&pool("defualt")).transcript(), &["names a node class that the file lacks"]);
+    assert_lacks(&play(&pool("default")).transcript(), &["names a node class"]);
+    let bounds = "---\n{apiVersion: autoscaling.openshift.io/v1beta1, kind: MachineAutoscaler, \
+                  metadata: {name: m}, spec: {minReplicas: 0, maxReplicas: 1, scaleTargetRef: \
+                  {apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, name: m}}}\n";
+    assert_has(&play(bounds).transcript(), &["no ClusterAutoscaler named default"]);
 }

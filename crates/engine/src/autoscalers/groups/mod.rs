@@ -26,6 +26,7 @@ use scale_up::ScaleUp;
 use survey::Survey;
 
 use super::cloud::Cloud;
+use super::home::Home;
 use super::{Alarm, Bounds, Fleet, Growth, Indifference, Plan, Stay, next_beat};
 use crate::store::{ObjectChange, Store};
 use crate::{Node, Object, Pod, PodId};
@@ -41,8 +42,8 @@ const TOLERATED_UNREADY_PERCENT: usize = 45;
 pub(crate) struct ClusterAutoscaler {
     groups: Vec<Arc<Group>>,
     pub settings: Arc<Settings>,
-    /// The Deployment that has its flags, and whether that has no replicas.
-    host: Option<(Ref, bool)>,
+    /// It has the flags.
+    home: Option<Home>,
     plan: Plan,
     /// Whether the cluster has changed since the last scan.
     has_news: bool,
@@ -84,15 +85,16 @@ impl ClusterAutoscaler {
     }
 
     fn is_own(&self, change: &ObjectChange) -> bool {
-        self.host.as_ref().is_some_and(|(host, _)| *host == change.id)
-            || change.new.as_deref().and_then(command_line).is_some()
+        self.host() == Some(&change.id) || change.new.as_deref().and_then(command_line).is_some()
     }
 
     /// The fields of a ClusterAutoscaler come after the flags of a Deployment.
     fn configure(&mut self, store: &mut Store) {
         let cluster = store.cluster();
         let host = cluster.objects(Kind::Deployment).find_map(|it| Some((it, command_line(it)?)));
-        self.host = host.as_ref().map(|(it, _)| (it.id.clone(), it.replicas() == 0));
+        if self.host() != host.as_ref().map(|(it, _)| &it.id) {
+            self.home = host.as_ref().map(|(it, _)| Home::new(&it.id, cluster));
+        }
         let line = host.map(|(_, line)| line).unwrap_or_default();
         let objects =
             cluster.objects(Kind::ClusterAutoscaler).filter_map(|it| it.view.cluster_autoscaler());
@@ -105,8 +107,8 @@ impl ClusterAutoscaler {
         self.scale_down.forget_verdicts();
         for flag in line.unread {
             store.notice(format!(
-                "The Cluster Autoscaler's {flag} is not modelled with that value, so its default \
-                 holds."
+                "The Cluster Autoscaler's {flag} is ignored: it is not modelled, or its value is \
+                 not understood. The real one does not start with a value that it does not know."
             ));
         }
     }
@@ -125,6 +127,13 @@ impl ClusterAutoscaler {
                 }
             }
         }
+    }
+
+    pub fn pod_changed(&mut self, pod: &Pod, store: &mut Store) {
+        if let Some(home) = &mut self.home {
+            home.note(pod, store.cluster());
+        }
+        self.wake(store);
     }
 
     #[inline]
@@ -150,6 +159,7 @@ impl ClusterAutoscaler {
         }
         self.keep_floors(cloud, store);
         if self.halt(store).is_some() {
+            self.refusals.clear();
             return self.scale_down.forget_verdicts();
         }
         let settings = self.settings.clone();
@@ -197,10 +207,10 @@ impl ClusterAutoscaler {
     }
 
     fn halt(&self, store: &Store) -> Option<Indifference> {
-        if let Some((host, true)) = &self.host {
-            return Some(Indifference::Stopped(host.clone()));
-        }
         let cluster = store.cluster();
+        if let Some(home) = self.home.as_ref().filter(|home| home.is_down(cluster)) {
+            return Some(Indifference::Stopped(home.deployment.clone()));
+        }
         let unready = cluster.nodes().filter(|node| !node.spec.is_ready()).count();
         let is_unhealthy = unready > TOLERATED_UNREADY
             && unready * 100 > cluster.node_count() * TOLERATED_UNREADY_PERCENT;
@@ -229,7 +239,7 @@ impl ClusterAutoscaler {
     }
 
     pub fn host(&self) -> Option<&Ref> {
-        self.host.as_ref().map(|(deployment, _)| deployment)
+        self.home.as_ref().map(|home| &home.deployment)
     }
 
     pub fn indifference_to(&self, pod: &Pod, store: &Store) -> Option<Indifference> {
@@ -258,7 +268,7 @@ impl ClusterAutoscaler {
         if let Some(leaving) = self.removals.stay(node.id) {
             return Some(leaving);
         }
-        let is_stopped = matches!(self.host, Some((_, true)));
+        let is_stopped = self.home.as_ref().is_some_and(|home| home.is_down(store.cluster()));
         if is_stopped || !self.settings.scales_down {
             return Some(Stay::TurnedOff);
         }

@@ -95,7 +95,7 @@ impl Claim {
         }
         let constraints =
             joined(&self.constraints, &wishes.wanted).map_err(PoolRefusal::Requirements)?;
-        let mut outcome = Err(PoolRefusal::NoTypes);
+        let mut outcome = Err(PoolRefusal::NoTypes(Vec::new()));
         for place in &wishes.volume_places {
             outcome = joined(&constraints, place)
                 .map_err(PoolRefusal::VolumeRequirements)

@@ -48,6 +48,10 @@ impl Karpenter {
         if !self.disruption.plan.take(now) {
             return;
         }
+        if self.stopped_home(store).is_some() {
+            self.disruption = Disruption::default();
+            return;
+        }
         self.end_expired_and_deleted(cloud, store);
         if cloud.keeps_nodes {
             self.disruption = Disruption::default();

@@ -19,13 +19,14 @@ use std::sync::Arc;
 
 use disruption::Disruption;
 use offerings::Pool;
-use podyard_model::autoscaling::NODE_POOL;
+use podyard_model::autoscaling::{Constraints, NODE_POOL};
 use podyard_model::clock::SECOND;
-use podyard_model::{Kind, Millis, Name, Resources, SortedMap};
+use podyard_model::{Kind, Millis, Name, Ref, Resources, SortedMap};
 pub use refusal::{PoolRefusal, TypeMiss};
 use termination::Terminations;
 
 use super::cloud::{Cloud, capacity_of};
+use super::home::Home;
 use super::{Alarm, Bounds, Fleet, Plan, Stay, wants_a_node};
 use crate::store::{PodChange, Store};
 use crate::{NodeId, PodId};
@@ -39,6 +40,9 @@ const BATCH_LONGEST: Millis = 10 * SECOND;
 pub(crate) struct Karpenter {
     /// In the order in which they are tried.
     pools: Vec<Arc<Pool>>,
+    home: Option<Home>,
+    /// What pods have asked of instance types, so that the built-in ones include those.
+    asked: Vec<Constraints>,
     /// The nodes that have a pool's label.
     managed: SortedMap<NodeId, Managed>,
     batch: Option<Batch>,
@@ -80,16 +84,31 @@ impl Karpenter {
         self.batch.is_some()
     }
 
-    pub fn object_changed(&mut self, kind: Kind, cloud: &Cloud, store: &mut Store) {
-        if matches!(kind, Kind::NodePool | Kind::InstanceType) {
+    pub fn object_changed(&mut self, id: &Ref, cloud: &Cloud, store: &mut Store) {
+        let is_home = id.kind == Kind::Deployment && id.key.name == SOURCE;
+        if is_home || matches!(id.kind, Kind::NodePool | Kind::InstanceType) {
             self.read_pools(cloud, store);
         } else if self.is_on() {
             self.wake(store);
         }
     }
 
+    pub fn stopped_home(&self, store: &Store) -> Option<&Ref> {
+        self.home.as_ref().filter(|home| home.is_down(store.cluster())).map(|it| &it.deployment)
+    }
+
+    /// What keeps a pool from launching a node for any pod.
+    pub fn fault_of(&self, pool: &Ref) -> Option<PoolRefusal> {
+        self.pool(&pool.key.name)?.fault.clone()
+    }
+
     pub fn read_pools(&mut self, cloud: &Cloud, store: &mut Store) {
-        self.pools = Pool::all(store.cluster(), &cloud.lost_zones);
+        let cluster = store.cluster();
+        let deployment = cluster.objects(Kind::Deployment).find(|it| it.name() == SOURCE);
+        if self.home.as_ref().map(|home| &home.deployment) != deployment.map(|it| &it.id) {
+            self.home = deployment.map(|it| Home::new(&it.id, cluster));
+        }
+        self.pools = Pool::all(cluster, &self.asked, &cloud.lost_zones);
         let nodes: Vec<NodeId> = store.cluster().nodes().map(|node| node.id).collect();
         for node in nodes {
             self.node_changed(node, store);
@@ -128,6 +147,9 @@ impl Karpenter {
             return;
         }
         let pod = change.pod();
+        if let Some(home) = &mut self.home {
+            home.note(pod, store.cluster());
+        }
         let has_come = change.moves() && change.after().is_some_and(|it| it.occupies().is_some());
         if (has_come || change.deactivates())
             && !pod.is_daemon()
@@ -199,8 +221,11 @@ impl Karpenter {
         fleets.collect()
     }
 
-    pub fn stay(&self, node: NodeId) -> Option<Stay> {
+    pub fn stay(&self, node: NodeId, store: &Store) -> Option<Stay> {
         self.pool(&self.managed.get(&node)?.pool)?;
+        if self.stopped_home(store).is_some() {
+            return Some(Stay::TurnedOff);
+        }
         let verdict = self.terminations.stay(node).or_else(|| self.disruption.stay(node));
         Some(verdict.unwrap_or(Stay::Unseen))
     }

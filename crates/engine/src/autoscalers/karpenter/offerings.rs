@@ -7,6 +7,7 @@ use podyard_model::kinds::instance_type::InstanceType;
 use podyard_model::kinds::node_pool::NodePool;
 use podyard_model::{Kind, Name, Order, Ref, SortedSet, ZONE};
 
+use super::PoolRefusal;
 use crate::Cluster;
 use crate::autoscalers::cloud::capacity_of;
 
@@ -16,9 +17,8 @@ pub(super) static SPOT: Name = Name::new_inline("spot");
 pub(super) static ON_DEMAND: Name = Name::new_inline("on-demand");
 /// For a cluster in which nothing names a zone.
 const DEFAULT_ZONES: [&str; 3] = ["zone-a", "zone-b", "zone-c"];
-/// An instance type that lacks a label which starts so has no such device.
-const DEVICE_LABELS: [&str; 2] =
-    ["karpenter.k8s.aws/instance-gpu-", "karpenter.k8s.aws/instance-accelerator-"];
+/// An instance type that lacks a label with this in its key has no such device.
+const DEVICE_LABELS: [&str; 2] = ["/instance-gpu-", "/instance-accelerator-"];
 
 #[derive(Debug)]
 pub(super) struct Pool {
@@ -27,11 +27,17 @@ pub(super) struct Pool {
     /// Those that meet its requirements, each with its zones.
     pub types: Vec<Arc<InstanceType>>,
     pub catalogue: Arc<[Arc<InstanceType>]>,
+    /// Why it launches nothing.
+    pub fault: Option<PoolRefusal>,
 }
 
 impl Pool {
     /// The heaviest first, and among equals the last by name.
-    pub fn all(cluster: &Cluster, lost_zones: &SortedSet<Name>) -> Vec<Arc<Pool>> {
+    pub fn all(
+        cluster: &Cluster,
+        asked: &[Constraints],
+        lost_zones: &SortedSet<Name>,
+    ) -> Vec<Arc<Pool>> {
         let mut specs: Vec<&Arc<NodePool>> =
             cluster.objects(Kind::NodePool).filter_map(|it| it.view.node_pool()).collect();
         specs.retain(|spec| !spec.is_static);
@@ -40,15 +46,17 @@ impl Pool {
         }
         specs.order_by_key(|spec| spec.weight);
         let catalogue: Arc<[Arc<InstanceType>]> =
-            instance_types(&specs, cluster, lost_zones).into();
+            instance_types(&specs, asked, cluster, lost_zones).into();
         let pools = specs.into_iter().rev().map(|spec| {
-            let is_allowed = |it: &&Arc<InstanceType>| {
-                meets(it, &spec.constraints) && cheapest(it, &spec.constraints).is_some()
-            };
+            let types: Vec<_> =
+                catalogue.iter().filter(|it| is_allowed(it, &spec.constraints)).cloned().collect();
+            let no_types = || PoolRefusal::NoTypes(dead_ends(&spec.constraints, &catalogue));
+            let not_ready = spec.not_ready.clone().map(PoolRefusal::NotReady);
             Pool {
                 id: Ref::new(Kind::NodePool, "", &spec.name),
                 spec: spec.clone(),
-                types: catalogue.iter().filter(is_allowed).cloned().collect(),
+                fault: not_ready.or_else(|| types.is_empty().then(no_types)),
+                types,
                 catalogue: catalogue.clone(),
             }
         });
@@ -66,8 +74,26 @@ impl Pool {
     }
 }
 
+fn is_allowed(instance_type: &InstanceType, constraints: &Constraints) -> bool {
+    meets(instance_type, constraints) && cheapest(instance_type, constraints).is_some()
+}
+
+/// The requirements without any one of which a type would be left.
+fn dead_ends(constraints: &Constraints, types: &[Arc<InstanceType>]) -> Vec<String> {
+    let is_in_the_way = |dropped: &Name| {
+        let mut others = Constraints::default();
+        for (key, values) in constraints.iter().filter(|(key, _)| *key != dropped) {
+            others.add(key, values);
+        }
+        types.iter().any(|it| is_allowed(it, &others))
+    };
+    let culprits = constraints.iter().filter(|(key, _)| is_in_the_way(key));
+    culprits.map(|(key, values)| values.show(key)).collect()
+}
+
 fn instance_types(
     pools: &[&Arc<NodePool>],
+    asked: &[Constraints],
     cluster: &Cluster,
     lost_zones: &SortedSet<Name>,
 ) -> Vec<Arc<InstanceType>> {
@@ -84,7 +110,7 @@ fn instance_types(
         let nodes: Vec<_> = launched
             .filter_map(|node| Some((&*node.spec, capacity_of(&cluster.node_object(node)?.json))))
             .collect();
-        types = catalogue(&constraints, &nodes);
+        types = catalogue(&constraints.iter().copied().chain(asked).collect::<Vec<_>>(), &nodes);
     }
     let of_nodes = cluster.nodes().filter_map(|node| node.spec.labels.get(ZONE));
     let mut zones = ValueSet::of(
@@ -125,7 +151,7 @@ pub(super) fn meets(instance_type: &InstanceType, constraints: &Constraints) -> 
         let values = values_of(instance_type, key);
         if values.is_empty() {
             return allowed.allows_absence()
-                || !DEVICE_LABELS.iter().any(|prefix| key.starts_with(prefix));
+                || !DEVICE_LABELS.iter().any(|part| key.contains(part));
         }
         values.iter().any(|value| allowed.has(value))
     })

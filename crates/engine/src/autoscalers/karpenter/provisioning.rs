@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use podyard_model::autoscaling::{Constraints, is_of_instance_type};
 use podyard_model::clock::SECOND;
 use podyard_model::{Millis, Name, Ref, SortedMap};
 
 use super::candidates::is_reschedulable;
+use super::offerings::Pool;
 use super::solver::{Board, Solution};
 use super::{Karpenter, PoolRefusal, SOURCE};
 use crate::autoscalers::cloud::Cloud;
@@ -15,6 +17,7 @@ use crate::{NodeId, Pod};
 
 /// For so long a node is not disrupted after a pod was meant for it.
 const NOMINATION: Millis = 20 * SECOND;
+const MOST_ASKED: usize = 50;
 
 impl Karpenter {
     pub fn provision(&mut self, cloud: &mut Cloud, store: &mut Store) {
@@ -25,10 +28,16 @@ impl Karpenter {
         if self.batch.take_if(|batch| batch.closes <= now).is_none() {
             return self.plan_batch(store);
         }
+        if self.stopped_home(store).is_some() {
+            return self.refusals.clear();
+        }
         let cluster = store.cluster();
         let mut pods: Vec<Arc<Pod>> =
             cluster.unscheduled_pods().filter(|pod| wants_a_node(pod)).cloned().collect();
         pods.extend(self.pods_on_the_move(store));
+        if self.note_asked_types(&pods) {
+            self.pools = Pool::all(cluster, &self.asked, &cloud.lost_zones);
+        }
         let solution = if pods.is_empty() {
             Solution::default()
         } else {
@@ -49,6 +58,22 @@ impl Karpenter {
                 announce(pod, &node, cloud, store);
             }
         }
+    }
+
+    /// Says whether any pod asks something new of instance types.
+    fn note_asked_types(&mut self, pods: &[Arc<Pod>]) -> bool {
+        let known = self.asked.len();
+        for rule in pods.iter().map(|pod| &pod.spec().node_rule) {
+            let mut asked = Constraints::default();
+            asked.add_labels(&rule.selector);
+            let first_term = rule.affinity.as_ref().and_then(|terms| terms.0.first());
+            asked.add_rules(first_term.map_or(&[], |term| &term.labels));
+            let is_of_types = asked.iter().any(|(key, _)| is_of_instance_type(key));
+            if is_of_types && self.asked.len() < MOST_ASKED && !self.asked.contains(&asked) {
+                self.asked.push(asked);
+            }
+        }
+        self.asked.len() > known
     }
 
     /// Those on nodes that are going, for which room is made beforehand.
@@ -108,12 +133,16 @@ fn announce(pod: &Pod, node: &Name, cloud: &mut Cloud, store: &mut Store) {
     }
 }
 
-/// A pool without instance types is not asked, unless there is no other.
+/// A pool that can launch nothing is not asked, unless there is no other.
 fn joined(refusals: &[(Ref, PoolRefusal)]) -> String {
-    let asked = refusals.iter().filter(|(_, refusal)| !matches!(refusal, PoolRefusal::NoTypes));
-    let mut messages: Vec<String> = asked.map(|(_, refusal)| refusal.to_string()).collect();
-    if let Some((_, PoolRefusal::Claim(_))) = refusals.first() {
-        messages.truncate(1);
-    }
-    if messages.is_empty() { PoolRefusal::NoTypes.to_string() } else { messages.join("; ") }
+    let is_asked = |refusal: &&PoolRefusal| {
+        !matches!(refusal, PoolRefusal::NoTypes(_) | PoolRefusal::NotReady(_))
+    };
+    let all = refusals.iter().map(|(_, refusal)| refusal);
+    let asked: Vec<&PoolRefusal> = all.clone().filter(is_asked).collect();
+    let told = match asked[..] {
+        [] | [PoolRefusal::Claim(_), ..] => all.take(1).collect(),
+        _ => asked,
+    };
+    told.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }

@@ -8,8 +8,10 @@ use podyard_model::{Name, Resources, Taint};
 
 #[derive(Clone, Debug)]
 pub enum PoolRefusal {
-    /// Its own requirements leave no instance type.
-    NoTypes,
+    /// Its own requirements leave no instance type. Without any one of these, they would.
+    NoTypes(Vec<String>),
+    /// For this reason, by a dump's status.
+    NotReady(Name),
     /// This one of its limits leaves no instance type.
     AtLimit {
         pool: Name,
@@ -85,7 +87,8 @@ impl TypeMiss {
 impl fmt::Display for PoolRefusal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            PoolRefusal::NoTypes => {
+            PoolRefusal::NotReady(_) => f.write_str("no dynamic nodepools found"),
+            PoolRefusal::NoTypes(_) => {
                 f.write_str("nodepool requirements filtered out all available instance types")
             }
             PoolRefusal::AtLimit { pool, resource } if resource == super::offerings::NODES => {

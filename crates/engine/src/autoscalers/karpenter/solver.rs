@@ -203,8 +203,8 @@ fn keep_within_limits(
     heeds_limits: bool,
 ) -> Result<(), PoolRefusal> {
     let pool: Arc<Pool> = claim.pool.clone();
-    if claim.types.is_empty() {
-        return Err(PoolRefusal::NoTypes);
+    if let Some(fault) = &pool.fault {
+        return Err(fault.clone());
     }
     for (resource, limit) in pool.spec.limits.iter().take_while(|_| heeds_limits) {
         let left = amount_of(resource, limit) - used.get(resource);

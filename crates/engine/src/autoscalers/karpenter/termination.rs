@@ -84,10 +84,10 @@ impl Karpenter {
     }
 
     pub fn go_on_terminating(&mut self, cloud: &mut Cloud, store: &mut Store) {
-        let terminations = &mut self.terminations;
-        if !terminations.plan.take(store.now()) {
+        if !self.terminations.plan.take(store.now()) || self.stopped_home(store).is_some() {
             return;
         }
+        let terminations = &mut self.terminations;
         terminations.under_way.retain(|node, _| store.cluster().node(*node).exists);
         for (id, termination) in terminations.under_way.iter_mut() {
             if termination.replacement.as_ref().is_some_and(|node| cloud.arrival(node).is_some()) {

@@ -20,6 +20,7 @@ use crate::Object;
 use crate::store::{ObjectChange, PodChange, Store};
 
 const SYNC_PERIOD: Millis = 15 * SECOND;
+const FIRST_SYNC: Millis = 2 * SECOND;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PodAutoscalers {
@@ -78,7 +79,8 @@ impl PodAutoscalers {
             self.states.remove(key);
             return;
         };
-        let created = store.now();
+        // A dump's has been at work, and syncs within the seconds that a dump is played for.
+        let created = store.now() - if new.created < 0 { SYNC_PERIOD - FIRST_SYNC } else { 0 };
         self.states.entry(key.clone()).or_insert_with(|| State { created, ..State::default() });
         if let Some(target) = target_of(new) {
             self.by_target.entry(target.clone()).or_default().push(key.clone());

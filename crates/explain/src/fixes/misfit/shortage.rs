@@ -1,14 +1,14 @@
 //! Changes for a node that lacks room.
 
 use podyard_engine::scheduler::Verdict;
-use podyard_engine::{Node, Pod, Reason};
+use podyard_engine::{Cluster, Node, Pod, Reason};
 use podyard_model::pod::CONTAINER_LISTS;
 use podyard_model::{Json, Kind, Name, Quantity, amount_of, show_amount};
 
 use super::{Misfit, priority};
 use crate::fixes::bounds::lower_default;
 use crate::fixes::{Change, Command, cost, scalable_workload};
-use crate::pods::stored_workload;
+use crate::pods::{autoscaler_of, stored_workload};
 use crate::provenance::requests::{default_request, limit_only};
 use crate::words::resource_noun;
 
@@ -41,14 +41,19 @@ pub(super) fn changes(misfit: &Misfit, resource: &Name, requested: i64) -> Vec<C
         }
         for mut change in ways {
             change.cost += extra_cost;
-            changes.push(change);
+            changes.push(with_autoscalers_answer(change, misfit.cluster, misfit.pod));
         }
     }
     changes
 }
 
 /// For a node that does not exist yet. `None` where the pod asks for no more than `room`.
-pub(in crate::fixes) fn lower_request_to(pod: &Pod, resource: &str, room: i64) -> Option<Change> {
+pub(in crate::fixes) fn lower_request_to(
+    cluster: &Cluster,
+    pod: &Pod,
+    resource: &str,
+    room: i64,
+) -> Option<Change> {
     let grain = Grain::of(resource)?;
     let amount = pod.spec().demand.requests.get(resource);
     let total = grain.round_down(room);
@@ -56,7 +61,18 @@ pub(in crate::fixes) fn lower_request_to(pod: &Pod, resource: &str, room: i64) -
     let mut change = (total > 0 && amount > room).then(|| request.lower_to(total))?;
     // It gives up less than to fit what is free on the present nodes.
     change.cost -= 1;
-    Some(change)
+    Some(with_autoscalers_answer(change, cluster, pod))
+}
+
+/// For a change that lowers a request.
+fn with_autoscalers_answer(mut change: Change, cluster: &Cluster, pod: &Pod) -> Change {
+    if autoscaler_of(cluster, &cluster.workload_or_pod(pod)).is_none() {
+        return change;
+    }
+    change.cost += cost::POD;
+    change.noting(
+        "Its HorizontalPodAutoscaler measures use against the request, and so may add replicas.",
+    )
 }
 
 fn free(node: &Node, resource: &str) -> i64 {
@@ -70,6 +86,7 @@ fn make_room(misfit: &Misfit, resource: &str) -> Option<Change> {
         .resolve(&misfit.node.pods)
         .filter(|other| !misfit.is_sibling(other) && !other.is_critical())
         .filter_map(|other| Some((other, scalable_workload(cluster, other)?)))
+        .filter(|(_, workload)| autoscaler_of(cluster, &workload.id).is_none())
         .max_by_key(|(other, _)| other.spec().demand.requests.get(resource))?;
     let fewer = workload.replicas() - 1;
     let title = format!("scale {} down to {fewer}", workload.id);
