@@ -18,9 +18,6 @@ spec:
   - pods: {workload: deployment/web, ready: true}
     count: '>=8'
     note: Eight web pods are ready
-  - finding: autoscaler-at-limit
-    count: 0
-    note: Its maximum does not hold it back
   hints:
   - At 50% a pod carries 250m, so 2 CPU takes eight. It looks every 15 seconds.
   - Use `kubectl autoscale deployment web` with `--cpu` and `--max`, or the Add menu.

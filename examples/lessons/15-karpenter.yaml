@@ -9,10 +9,6 @@ spec:
 
     The rush is over and `api` is down to one small pod, but its large node stays. Select the node
     to see why, and let Karpenter replace it.
-  initialWait: 90
-  steps:
-  - run: kubectl scale deployment api --replicas=1
-    wait: 30
   goal:
   - evictions: {by: karpenter, workload: deployment/api}
     note: Karpenter has moved the api pod
@@ -34,18 +30,29 @@ kind: NodePool
 metadata: {name: default}
 spec:
   limits: {cpu: 32}
-  disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: 10s}
+  disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: 0s}
   template:
     spec:
       nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}
       requirements:
       - {key: karpenter.sh/capacity-type, operator: In, values: [on-demand]}
 ---
+apiVersion: v1
+kind: Node
+metadata:
+  name: default-1
+  labels:
+    karpenter.sh/nodepool: default
+    karpenter.sh/capacity-type: on-demand
+    node.kubernetes.io/instance-type: c7i.2xlarge
+status:
+  allocatable: {cpu: 8, memory: 16Gi}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: api}
 spec:
-  replicas: 7
+  replicas: 1
   selector:
     matchLabels: {app: api}
   template:

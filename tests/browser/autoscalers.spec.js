@@ -3,14 +3,14 @@ import { expect, test } from "./podyard.js";
 
 test("a refused pod gets its node through a proven fix @main", async ({ page, podyard }) => {
   await podyard.open("?example=no-scale-up-from-zero&t=end");
-  await expect(page.locator(".rule")).toContainText("0 nodes, between 0 and 3");
+  await expect(page.locator(".rule")).toContainText(/Nodes\s*0\s*between 0 and 3/);
   await podyard.pending.click();
   await expect(podyard.inspector).toContainText("its template does not say so");
   await expect(podyard.inspector).toContainText("Tell the autoscaler that the nodes of batch get workload=batch");
   await podyard.button(/^Apply/, podyard.inspector).first().click();
   await podyard.hurry();
   await expect(podyard.running).toHaveCount(1, { timeout: 20_000 });
-  await expect(page.locator(".rule")).toContainText("1 node, between 0 and 3");
+  await expect(page.locator(".rule")).toContainText(/Nodes\s*1\s*between 0 and 3/);
 });
 
 test("a node is drawn while it boots, and when it is marked to go", async ({ page, podyard }) => {
@@ -24,7 +24,7 @@ test("a node is drawn while it boots, and when it is marked to go", async ({ pag
   await expect(podyard.inspector).toContainText("--scale-down-unneeded-time");
 });
 
-test("a pod autoscaler from the form shows its arithmetic and its chart", async ({ podyard }) => {
+test("a pod autoscaler from the form shows its arithmetic and its chart", async ({ page, podyard }) => {
   await podyard.open("?example=13-pod-autoscaler");
   await podyard.menu("Add", "HorizontalPodAutoscaler");
   await podyard.click("Create");
@@ -32,6 +32,10 @@ test("a pod autoscaler from the form shows its arithmetic and its chart", async 
   await expect(podyard.running).toHaveCount(8, { timeout: 20_000 });
   await expect(podyard.inspector).toContainText("250m for each of 8 pods");
   await expect(podyard.dock).toContainText("Demand 8");
-  await podyard.click("Double the load");
-  await expect(podyard.inspector).toContainText("maxReplicas is 10.", { timeout: 20_000 });
+  await podyard.click("Set the load");
+  await page.getByLabel("Load", { exact: true }).fill("cpu=3");
+  await page.getByLabel("Load", { exact: true }).press("Enter");
+  await expect(podyard.inspector).toContainText("Raise maxReplicas of web to 12", { timeout: 20_000 });
+  await podyard.click("Double it");
+  await expect(podyard.inspector).toContainText("Raise maxReplicas of web to 24", { timeout: 20_000 });
 });

@@ -1,5 +1,6 @@
 //! What all the parts of one picture share.
 
+use podyard_engine::autoscalers::Fleet;
 use podyard_engine::{Node, Pod};
 use podyard_explain::FindingKind;
 use podyard_view::{Distance, Ghost, Tone, Verdict};
@@ -18,6 +19,7 @@ pub struct Canvas<'a> {
     pub question: Option<Question<'a>>,
     pub budgets: Budgets<'a>,
     pub marks: Marks<'a>,
+    pub fleets: Vec<Fleet>,
     daemons: Option<DaemonVerdicts<'a>>,
 }
 
@@ -31,6 +33,7 @@ impl<'a> Canvas<'a> {
             question,
             budgets: Budgets::that_matter(scene, distance),
             marks: Marks::of(scene),
+            fleets: scene.world.fleets(),
             daemons: DaemonVerdicts::of(scene, distance),
         }
     }

@@ -18,11 +18,12 @@ const MOST_ABSENT_PODS: usize = 3;
 /// The node controller's, which say what a cordon or a condition says.
 const SYSTEM_TAINT: &str = "node.kubernetes.io/";
 
-/// Their keys are long, and their values are times.
-const AUTOSCALER_TAINTS: [(&str, &str); 3] = [
-    ("DeletionCandidateOfClusterAutoscaler", "Unneeded"),
-    ("ToBeDeletedByClusterAutoscaler", "To be deleted"),
-    ("node.cloudprovider.kubernetes.io/uninitialized", "uninitialized"),
+/// A note says what these do, for a node that an autoscaler looks after.
+const AUTOSCALER_TAINTS: [&str; 4] = [
+    "DeletionCandidateOfClusterAutoscaler",
+    "ToBeDeletedByClusterAutoscaler",
+    "karpenter.sh/disrupted",
+    "node.cloudprovider.kubernetes.io/uninitialized",
 ];
 
 pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLabels) -> NodeCard {
@@ -31,22 +32,23 @@ pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLa
     pods.extend(wrongly_evicted(canvas, node));
     let world = canvas.scene.world;
     let stay = if node.exists { world.stay(node) } else { None };
+    let is_in_transit = stay.as_ref().is_some_and(fleets::is_in_transit);
     let mut notes = disks(canvas, node);
     notes.extend(stay.as_ref().and_then(|stay| fleets::note(world, stay)));
     let mut card = NodeCard {
         name: spec.name.to_string(),
         short_name,
-        roles: labels.roles(node),
+        roles: fleets::origin(canvas, node).unwrap_or_else(|| labels.roles(node)),
         cordoned: spec.unschedulable,
         troubles: all_troubles(canvas, node),
         size: canvas.scale.size(node),
         meters: canvas.scale.meters(node),
-        lids: lids(canvas, spec),
+        lids: lids(canvas, spec, is_in_transit),
         labels: Vec::new(),
         thresholds: thresholds(canvas, node),
         ghost: canvas.ghost(node),
         notes,
-        is_in_transit: stay.as_ref().is_some_and(fleets::is_in_transit),
+        is_in_transit,
         verdict: canvas.verdict(node),
         differs: false,
         pods,
@@ -80,7 +82,7 @@ fn all_troubles(canvas: &Canvas, node: &Node) -> Vec<String> {
 }
 
 /// The shut ones come first.
-fn lids(canvas: &Canvas, spec: &NodeSpec) -> Vec<Lid> {
+fn lids(canvas: &Canvas, spec: &NodeSpec, is_in_transit: bool) -> Vec<Lid> {
     let tolerations = canvas.pod().map_or(&[][..], |pod| &pod.spec().tolerations);
     let state_of = |taint: &Taint| {
         if taint.is_tolerated_by(tolerations) {
@@ -96,14 +98,15 @@ fn lids(canvas: &Canvas, spec: &NodeSpec) -> Vec<Lid> {
         let state = state_of(&Taint::new(Taint::UNSCHEDULABLE, Effect::NoSchedule));
         lids.push(Lid { text: "Cordoned".into(), in_full: "Cordoned".into(), state });
     }
-    for taint in spec.taints.iter().filter(|taint| taint.key != Taint::UNSCHEDULABLE) {
+    let is_said = |key: &str| {
+        key == Taint::UNSCHEDULABLE || is_in_transit && AUTOSCALER_TAINTS.contains(&key)
+    };
+    for taint in spec.taints.iter().filter(|taint| !is_said(&taint.key)) {
         let mut text = match taint.key.strip_prefix(SYSTEM_TAINT) {
             Some(condition) => condition.into(),
             None => short_key(&taint.key),
         };
-        if let Some((_, word)) = AUTOSCALER_TAINTS.iter().find(|(key, _)| *key == taint.key) {
-            text = (*word).into();
-        } else if !taint.value.is_empty() {
+        if !taint.value.is_empty() {
             text += &format!("={}", taint.value);
         }
         if lids.iter().all(|lid| lid.text != text) {

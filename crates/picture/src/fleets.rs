@@ -2,44 +2,88 @@
 
 use podyard_engine::autoscalers::{Bounds, Fleet, Stay};
 use podyard_engine::{Node, World};
-use podyard_explain::scaling::fleets::{Allowance, allowances, noun, standing};
+use podyard_explain::scaling::fleets::{
+    allowances, bounds, in_transit, noun, spent_allowance, standing,
+};
 use podyard_explain::scaling::stay::{in_brief, is_marked_to_go};
-use podyard_model::Order;
+use podyard_explain::words::joined;
+use podyard_model::{INSTANCE_TYPE, Order};
 use podyard_view::{Gauge, Heading, NodeCard, NodeGroup, Note, Rule, Symbol, Tone};
 
 use crate::canvas::Canvas;
+use crate::names::shortened;
 use crate::scene::subject;
 
-const MOST_FLEETS: usize = 4;
+const MOST_GAUGES: usize = 6;
+const LONGEST_NAME: usize = 18;
 const MOST_ARRIVALS: usize = 12;
 
-/// The selected one comes first, and then those that are growing.
+/// One for the node groups, and one for the NodePools.
 pub fn rules(canvas: &Canvas) -> Vec<Rule> {
+    let fleets: Vec<&Fleet> = canvas.fleets.iter().collect();
+    let sorts = fleets.chunk_by(|one, next| noun(&one.id) == noun(&next.id));
     let world = canvas.scene.world;
-    let mut fleets = world.fleets();
-    fleets
-        .order_by_key(|it| (canvas.scene.selected.as_ref() != Some(&it.id), it.unregistered == 0));
-    fleets.truncate(MOST_FLEETS);
-    fleets.order_by(|a, b| a.id.cmp(&b.id));
-    fleets.iter().map(|fleet| rule(world, fleet)).collect()
+    sorts
+        .map(|all| if let [only] = all { of_one(world, only) } else { of_many(canvas, all) })
+        .collect()
 }
 
-fn rule(world: &World, fleet: &Fleet) -> Rule {
-    let is_fixed = matches!(fleet.bounds, Bounds::Nodes { min, max } if min == max);
-    let gauges = allowances(fleet).into_iter().map(|it| gauge(&it, is_fixed));
+fn title(text: String) -> Note {
+    Note::new(Symbol::Scale, Tone::Plain, text)
+}
+
+fn of_one(world: &World, fleet: &Fleet) -> Rule {
+    let remark = match fleet.bounds {
+        Bounds::Nodes { .. } => bounds(fleet) + &in_transit(world, &[fleet]),
+        Bounds::Limits { .. } => standing(world, fleet),
+    };
     Rule {
         subject: Some(subject(&fleet.id)),
-        title: Note::new(
-            Symbol::Scale,
-            Tone::Plain,
-            format!("{} {}", noun(&fleet.id), fleet.id.key.name),
-        ),
-        gauges: gauges.take(1).collect(),
-        remark: standing(world, fleet),
+        title: title(format!("{} {}", noun(&fleet.id), fleet.id.key.name)),
+        gauges: Vec::from_iter(gauge(fleet)),
+        remark,
     }
 }
 
-fn gauge(allowance: &Allowance, is_fixed: bool) -> Gauge {
+/// Where not all have room, it shows the selection's, and then those that grow or are full.
+fn of_many(canvas: &Canvas, all: &[&Fleet]) -> Rule {
+    let scene = canvas.scene;
+    let is_full = |fleet: &Fleet| spent_allowance(fleet).is_some();
+    let node = scene.selected.as_ref().and_then(|id| scene.cluster.node_named(&id.key.name));
+    let is_selected = |fleet: &Fleet| {
+        scene.selected.as_ref() == Some(&fleet.id)
+            || node.is_some_and(|it| fleet.nodes.contains(&it.id))
+    };
+    let mut shown = all.to_vec();
+    shown.order_by_key(|it| (!is_selected(it), it.unregistered == 0, !is_full(it)));
+    shown.truncate(MOST_GAUGES);
+    shown.order_by(|a, b| a.id.cmp(&b.id));
+    let names: Vec<&str> = shown.iter().map(|fleet| fleet.id.key.name.as_str()).collect();
+    let gauges = shown.iter().zip(shortened(&names, LONGEST_NAME)).map(|(fleet, name)| {
+        let count = fleet.size() as u32;
+        match (gauge(fleet), &fleet.bounds) {
+            (Some(gauge), Bounds::Nodes { .. }) => Gauge { label: name, ..gauge },
+            (Some(gauge), _) => Gauge { label: format!("{name} {}", gauge.label), ..gauge },
+            (None, _) => Gauge { label: name, count, limit: count, tone: Tone::Good },
+        }
+    });
+    let mut text = format!("{}s", noun(&all[0].id));
+    if all.len() > shown.len() {
+        text += &format!(", {} of {}", shown.len(), all.len());
+    }
+    let full = match all.iter().filter(|fleet| is_full(fleet)).count() {
+        0 => "All may grow".into(),
+        count => format!("{count} full"),
+    };
+    let remark = full + &in_transit(scene.world, all);
+    Rule { subject: None, title: title(text), gauges: gauges.collect(), remark }
+}
+
+/// Of the limit that it has reached, or else of its first.
+fn gauge(fleet: &Fleet) -> Option<Gauge> {
+    let spent = spent_allowance(fleet);
+    let tone = if spent.is_some() { Tone::Warning } else { Tone::Good };
+    let allowance = spent.or_else(|| allowances(fleet).into_iter().next())?;
     let (label, unit) = match allowance.resource.as_str() {
         "nodes" => ("Nodes", 1),
         "cpu" => ("CPU", 1000),
@@ -47,8 +91,20 @@ fn gauge(allowance: &Allowance, is_fixed: bool) -> Gauge {
         other => (other, 1),
     };
     let whole = |amount: i64| u32::try_from(amount / unit).unwrap_or(u32::MAX);
-    let tone = if allowance.is_spent() && !is_fixed { Tone::Warning } else { Tone::Good };
-    Gauge { label: label.into(), count: whole(allowance.used), limit: whole(allowance.limit), tone }
+    Some(Gauge {
+        label: label.into(),
+        count: whole(allowance.used),
+        limit: whole(allowance.limit),
+        tone,
+    })
+}
+
+/// Its fleet, where there are several, and its instance type.
+pub fn origin(canvas: &Canvas, node: &Node) -> Option<String> {
+    let fleet = canvas.fleets.iter().find(|fleet| fleet.nodes.contains(&node.id))?;
+    let name = (canvas.fleets.len() > 1).then_some(&fleet.id.key.name);
+    let instance_type = node.spec.labels.get(INSTANCE_TYPE);
+    Some(joined(name.into_iter().chain(instance_type), ", ")).filter(|text| !text.is_empty())
 }
 
 pub fn is_in_transit(stay: &Stay) -> bool {
@@ -81,6 +137,7 @@ pub fn arriving_card(canvas: &Canvas, node: &Node, short_name: String) -> NodeCa
     NodeCard {
         name: node.spec.name.to_string(),
         short_name,
+        roles: node.spec.labels.get(INSTANCE_TYPE).map(ToString::to_string).unwrap_or_default(),
         is_in_transit: true,
         size: canvas.scale.size(node),
         meters: canvas.scale.meters(node),
@@ -89,16 +146,19 @@ pub fn arriving_card(canvas: &Canvas, node: &Node, short_name: String) -> NodeCa
     }
 }
 
-/// They stand after the last node, and under a heading of their own where others have one.
-pub fn add_arrivals(groups: &mut Vec<NodeGroup>, cards: Vec<NodeCard>) {
+/// They stand after the last node. They have a heading where others have one, or some are left out.
+pub fn add_arrivals(world: &World, groups: &mut Vec<NodeGroup>, cards: Vec<NodeCard>) {
+    let count = world.arrivals().filter(|arrival| !arrival.is_registered).count();
+    let are_all_shown = count == cards.len();
     match groups.last_mut() {
         _ if cards.is_empty() => {}
-        Some(last) if last.heading.is_none() => last.nodes.extend(cards),
-        last => {
-            let heading =
-                Heading { key: String::new(), value: "Booting".into(), totals: "".into() };
-            let heading = last.is_some().then_some(heading);
-            groups.push(NodeGroup { heading, nodes: cards });
+        Some(last) if last.heading.is_none() && are_all_shown => last.nodes.extend(cards),
+        None if are_all_shown => groups.push(NodeGroup { heading: None, nodes: cards }),
+        _ => {
+            let totals =
+                if are_all_shown { String::new() } else { format!("{} of {count}", cards.len()) };
+            let heading = Heading { key: String::new(), value: "Booting".into(), totals };
+            groups.push(NodeGroup { heading: Some(heading), nodes: cards });
         }
     }
 }

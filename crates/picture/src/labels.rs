@@ -13,6 +13,8 @@ const TAGS_SHOWN: usize = 4;
 const ROLE: &str = "node-role.kubernetes.io/";
 /// Labels that start so repeat others.
 const DEPRECATED: [&str; 2] = ["beta.kubernetes.io/", "failure-domain.beta."];
+/// Those that start so spell out the instance type.
+const OF_KARPENTERS_CLOUD: &str = "karpenter.k8s.aws/";
 /// A lone node has nothing to differ from, and shows its labels but for those that start so.
 const ROUTINE: &str = "kubernetes.io/";
 
@@ -73,6 +75,7 @@ impl<'a> TellingLabels<'a> {
         let is_shown_elsewhere = key == HOSTNAME
             || key.starts_with(ROLE)
             || key == NODE_GROUP
+            || key.starts_with(OF_KARPENTERS_CLOUD)
             || self.group_key == Some(key)
             || self.wanted.iter().any(|wish| wish.key == pair.0)
             || DEPRECATED.iter().any(|start| key.starts_with(start));

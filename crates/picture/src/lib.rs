@@ -131,7 +131,7 @@ fn groups<'a>(
     }
     let arriving = unborn.iter().zip(short_names);
     let cards = arriving.map(|(node, name)| fleets::arriving_card(canvas, node, name));
-    fleets::add_arrivals(&mut groups, cards.collect());
+    fleets::add_arrivals(scene.world, &mut groups, cards.collect());
     groups
 }
 

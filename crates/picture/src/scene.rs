@@ -50,7 +50,10 @@ impl<'a> Scene<'a> {
             Kind::Pod => self.cluster.pod_named(&id.key),
             Kind::DaemonSet => None,
             kind if kind.is_workload() => {
-                self.cluster.unscheduled_pods().find(|pod| self.belongs(pod, id))
+                let own = || self.cluster.unscheduled_pods().filter(|pod| self.belongs(pod, id));
+                let is_growing = own().any(|pod| self.world.arrival_for(pod).is_some());
+                // The older ones may be of a revision that a new node is about to make obsolete.
+                if is_growing { own().last() } else { own().next() }
             }
             _ => None,
         };

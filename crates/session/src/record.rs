@@ -73,6 +73,19 @@ pub fn percent(part: i64, whole: i64) -> u32 {
     (part as f64 * 100.0 / whole.max(1) as f64).round() as u32
 }
 
+/// Where an autoscaler has no opinion, the demand counts as met.
+fn replicas_and_demand(world: &World) -> (u64, u64) {
+    let cluster = world.cluster();
+    let counts = cluster.objects(Kind::HorizontalPodAutoscaler).filter_map(|autoscaler| {
+        let target = &autoscaler.view.horizontal_pod_autoscaler()?.target;
+        let replicas =
+            cluster.object(&target.in_namespace(&autoscaler.id.key.namespace)?)?.replicas();
+        let scaling = world.reckoning(&autoscaler.id.key).and_then(|it| it.scaling());
+        Some((replicas as u64, scaling.map_or(replicas, |it| it.proposal) as u64))
+    });
+    counts.fold((0, 0), |sum, each| (sum.0 + each.0, sum.1 + each.1))
+}
+
 impl Sample {
     pub fn of(world: &World) -> Sample {
         let mut cpu = Total::default();
@@ -84,14 +97,12 @@ impl Sample {
             memory.add(node.requested.memory, size.memory);
             fullest = fullest.max(percent(node.requested.cpu, size.cpu));
         }
-        let autoscalers = world.cluster().objects(Kind::HorizontalPodAutoscaler);
-        let reckonings: Vec<_> = autoscalers.filter_map(|it| world.reckoning(&it.id.key)).collect();
-        let demands = reckonings.iter().map(|it| it.scaling().map_or(it.current, |it| it.proposal));
+        let (replicas, demand) = replicas_and_demand(world);
         Sample {
             nodes: world.cluster().node_count() as u64,
             booting: world.arrivals().filter(|arrival| !arrival.is_registered).count() as u64,
-            replicas: reckonings.iter().map(|it| it.desired().unwrap_or(it.current) as u64).sum(),
-            demand: demands.sum::<i64>() as u64,
+            replicas,
+            demand,
             at: world.now(),
             census: world.cluster().census(),
             evictions: world.logs().evictions.total(),

@@ -30,7 +30,8 @@ plain_data! {
         /// Side by side where there is room.
         Columns(Vec<Document>),
         /// Where the page puts the proven fixes for a subject, once it has asked for them.
-        Fixes(Subject),
+        /// They are asked for again when the text changes, which stands for what they depend on.
+        Fixes(Subject, String),
     }
 
     #[derive(Copy)]

@@ -11,6 +11,8 @@ plain_data! {
         Yaml(Subject),
         Label(Subject),
         Taint(String),
+        /// A workload's total demand.
+        Load(Subject),
         Step(usize),
         Story,
         /// The task and the hints.

@@ -80,6 +80,8 @@ pub struct State {
     pub unsent_line: String,
     pub dialog: Option<Dialog>,
     pub fixes: Option<Rc<Fixes>>,
+    /// That in which they were last asked for.
+    fixes_situation: String,
     pub completions: Rc<Completions>,
     /// A refusal that has no better place; it stays until dismissed.
     pub alert: Option<String>,

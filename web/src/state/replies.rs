@@ -127,15 +127,18 @@ impl State {
     /// Proving fixes takes many runs, so it is asked for once, when a place for them is on screen.
     fn ask_for_fixes(&mut self) {
         let mut body = self.shown.iter().flat_map(|shown| &shown.inspector.body);
-        let Some(Block::Fixes(subject)) = body.find(|block| matches!(block, Block::Fixes(_)))
+        let Some(Block::Fixes(subject, situation)) =
+            body.find(|block| matches!(block, Block::Fixes(..)))
         else {
             self.fixes = None;
             return;
         };
-        let is_known = self.fixes.as_ref().is_some_and(|fixes| fixes.subject == *subject);
+        let is_known = self.fixes.as_ref().is_some_and(|fixes| fixes.subject == *subject)
+            && self.fixes_situation == *situation;
         let is_bare_figure = self.embed.as_ref().is_some_and(|it| it.is_figure && !it.inspector);
         let is_in_sight = !is_bare_figure && self.presenting.is_none();
         if !is_known && is_in_sight && self.requests.is_idle() {
+            self.fixes_situation = situation.clone();
             self.requests.push(Request::Fixes(subject.clone()));
         }
     }

@@ -65,7 +65,7 @@ pub fn block(block: &Block, follow: &Follow) -> Html {
                 for column in columns { <div>{ blocks(column, follow) }</div> }
             </div>
         },
-        Block::Fixes(_) => {
+        Block::Fixes(..) => {
             html! { <p class="hint">{ "Trying fixes on a copy of the cluster…" }</p> }
         }
     }

@@ -108,7 +108,7 @@ fn explanation(body: &[Block], fixes: Option<&Fixes>, dispatch: &Dispatch) -> Ht
         dispatch.emit(Action::Play(true));
     });
     let block = |block: &Block| match (block, fixes) {
-        (Block::Fixes(_), Some(fixes)) => document::blocks(&fixes.document, &apply_fix),
+        (Block::Fixes(..), Some(fixes)) => document::blocks(&fixes.document, &apply_fix),
         _ => document::block(block, &follow),
     };
     html! { <div class="document">{ for body.iter().map(block) }</div> }

@@ -1,12 +1,12 @@
 //! A HorizontalPodAutoscaler wants more than its maximum, or a group of nodes has reached its own.
 
-use podyard_engine::autoscalers::{Bound, Bounds, Fleet, Scaling};
+use podyard_engine::autoscalers::{Bound, Scaling};
 use podyard_engine::{Object, World};
 use podyard_model::{Kind, obj};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures};
 use crate::fixes::{Case, Change, Command, Proposal, Remedy, cost, raise_bound};
-use crate::scaling::fleets::{Allowance, allowances};
+use crate::scaling::fleets::spent_allowance;
 use crate::scaling::replicas::why_this_many;
 use crate::words::counted;
 
@@ -35,14 +35,6 @@ pub(super) enum Root {
 fn capped<'a>(world: &'a World, autoscaler: &Object) -> Option<&'a Scaling> {
     let scaling = world.reckoning(&autoscaler.id.key)?.scaling()?;
     (scaling.bound == Some(Bound::Max) && scaling.proposal > scaling.desired).then_some(scaling)
-}
-
-/// A group of one fixed size is not meant to grow.
-fn spent_allowance(fleet: &Fleet) -> Option<Allowance> {
-    if matches!(fleet.bounds, Bounds::Nodes { min, max } if min == max) {
-        return None;
-    }
-    allowances(fleet).into_iter().find(Allowance::is_spent)
 }
 
 fn find(world: &World) -> Vec<Finding> {

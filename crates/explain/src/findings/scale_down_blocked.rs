@@ -99,11 +99,16 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     chain.say_phrase(world, &stay::why(world, &stay));
 }
 
-/// It counts too where the pod has moved here from a node that went instead.
+/// Where the pod was replaced, another node may go in place of its own. A node that only fills up
+/// with the pods of others has not been freed.
 fn is_cured(finding: &Finding, start: &World, end: &World) -> bool {
-    let has_shrunk =
-        end.cluster().node_count() < start.cluster().node_count() || !end.exists(&finding.subject);
-    has_shrunk && cures::is_gone(finding, start, end) && cures::leaves_none_waiting(start, end)
+    let held = stay_of(start, finding);
+    let pod = held.as_ref().and_then(blocker).and_then(|(key, _)| start.cluster().pod_named(key));
+    let is_replaced = pod.is_some_and(|pod| end.cluster().pod(pod.id).is_none());
+    let has_shrunk = end.cluster().node_count() < start.cluster().node_count();
+    (!end.exists(&finding.subject) || is_replaced && has_shrunk)
+        && cures::is_gone(finding, start, end)
+        && cures::leaves_none_waiting(start, end)
 }
 
 fn propose(case: &Case) -> Vec<Proposal> {

@@ -38,13 +38,22 @@ const SHOWN_GROUPS: usize = 8;
 fn find(world: &World) -> Vec<Finding> {
     let cluster = world.cluster();
     let waiting = cluster.unscheduled_pods().filter(|pod| is_unschedulable(pod));
-    let refused = waiting.filter(|pod| world.is_refused_a_node(pod));
+    let refused = waiting.filter(|pod| world.is_refused_a_node(pod) && !has_successor(world, pod));
     let findings = refused.map(|pod| {
         let summary = format!("Pod {} fits no node, and no autoscaler adds one for it.", pod.key);
         let since = pod.unplaced.as_ref().map_or(0, |unplaced| unplaced.since);
         Finding::of_pod(FindingKind::ScaleUpRefused, cluster, pod, since, summary)
     });
     findings.collect()
+}
+
+/// Whether a later revision of its workload has a node on its way, and so will replace it.
+fn has_successor(world: &World, pod: &Pod) -> bool {
+    let cluster = world.cluster();
+    let Some(owner) = &pod.owner else { return false };
+    let others = cluster.children(cluster.top_owner(owner)).filter(|set| set.id != *owner);
+    let mut newest = others.filter_map(|set| cluster.pod(*cluster.family(&set.id).active.last()?));
+    newest.any(|other| other.id > pod.id && world.arrival_for(other).is_some())
 }
 
 /// Ends the causes of any pod that has no node.

@@ -44,7 +44,10 @@ fn find(world: &World) -> Vec<Finding> {
             continue;
         }
         if let Some(rollout) = world.rollout(&object.id).filter(Rollout::is_stuck) {
-            found.push(finding(cluster, &object.id, &rollout));
+            let mut blockers = cluster.resolve(&rollout.blockers);
+            if !blockers.any(|pod| world.arrival_for(pod).is_some()) {
+                found.push(finding(cluster, &object.id, &rollout));
+            }
         } else if let Some(pod) = holds_up_its_set(cluster, object) {
             let summary = format!(
                 "{} is stuck with {} of {}: it waits for {}, which does not come up.",

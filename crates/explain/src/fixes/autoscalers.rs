@@ -31,7 +31,7 @@ pub(crate) fn raise_bound(fleet: &Fleet, nodes: usize) -> Option<Change> {
     };
     let title = format!("raise the maximum of {} to {max}", id.key.name);
     let command = Command::merge_patch(id, &patch);
-    let change = Change::by_command(&format!("bound {id}"), title, cost::OWN_OBJECT, command);
+    let change = Change::by_command(&format!("bound {id}"), title, cost::SLIGHT, command);
     Some(if id.kind == Kind::NodeGroup { change.noting(IN_THE_CLOUD) } else { change })
 }
 
@@ -58,7 +58,7 @@ fn raise_limits(fleet: &Fleet, halves: usize) -> Option<Change> {
     let limits = raised.iter().map(|(resource, limit)| ((*resource).into(), limit.into()));
     let patch = Command::patch_spec(id, obj! {"limits" => Json::map(limits.collect())});
     let title = format!("raise the limits of {} to {list}", id.key.name);
-    Some(Change::by_command(&format!("bound {id}"), title, cost::OWN_OBJECT, patch))
+    Some(Change::by_command(&format!("bound {id}"), title, cost::SLIGHT, patch))
 }
 
 /// In the Deployment that has the flags, or else in a ClusterAutoscaler.

@@ -11,7 +11,7 @@ use super::command::manifest_of;
 use super::misfit::lower_request_to;
 use super::new_nodes::{enough, with_needed_labels};
 use super::{Change, Command, cost, raise_bound, set_autoscaler_flag, tolerate};
-use crate::scaling::growth::{hidden_labels, template_holder};
+use crate::scaling::growth::{distance, hidden_labels, template_holder};
 use crate::words::{joined, resource_noun};
 
 const MOST_FLEETS: usize = 6;
@@ -26,9 +26,7 @@ struct Refusal<'a> {
 /// Alternatives.
 pub(super) fn ways_to_grow(world: &World, pod: &Pod) -> Vec<Change> {
     let Some(Prospect::Weighed(mut growths)) = world.prospect(pod) else { return Vec::new() };
-    // A group that lacks nothing but room comes first.
-    growths
-        .order_by_key(|(_, growth)| !matches!(growth, Growth::AtMaximum { would_fit: true, .. }));
+    growths.order_by_key(|(_, growth)| distance(growth));
     let fleets = world.fleets();
     let mut changes = Vec::new();
     for (id, growth) in growths.iter().take(MOST_FLEETS) {

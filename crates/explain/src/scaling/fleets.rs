@@ -4,7 +4,7 @@ use podyard_engine::World;
 use podyard_engine::autoscalers::{Bounds, Fleet, Stay};
 use podyard_model::{Kind, Ref, amount_of, show_amount};
 
-use crate::words::{counted, resource_noun};
+use crate::words::{counted, joined, resource_noun};
 
 /// Something that a fleet may have only so much of.
 pub struct Allowance {
@@ -48,26 +48,40 @@ pub fn allowances(fleet: &Fleet) -> Vec<Allowance> {
     }
 }
 
+/// A limit that it has reached. A group of one fixed size is not meant to grow.
+pub fn spent_allowance(fleet: &Fleet) -> Option<Allowance> {
+    if matches!(fleet.bounds, Bounds::Nodes { min, max } if min == max) {
+        return None;
+    }
+    allowances(fleet).into_iter().find(Allowance::is_spent)
+}
+
 /// What people call the thing that the object describes.
 pub fn noun(fleet: &Ref) -> &'static str {
     if fleet.kind == Kind::NodePool { "NodePool" } else { "Node group" }
 }
 
-/// "2 nodes, between 0 and 3; 1 on its way".
+/// "2 nodes, between 0 and 3; 1 booting".
 pub fn standing(world: &World, fleet: &Fleet) -> String {
-    let mut text = counted(fleet.size(), "node");
+    format!("{}, {}{}", counted(fleet.size(), "node"), bounds(fleet), in_transit(world, &[fleet]))
+}
+
+pub fn bounds(fleet: &Fleet) -> String {
     match &fleet.bounds {
-        Bounds::Nodes { min, max } => text += &format!(", between {min} and {max}"),
-        Bounds::Limits { limits, .. } if limits.iter().next().is_none() => text += ", no limit",
-        Bounds::Limits { .. } => {
-            for allowance in allowances(fleet) {
-                text += &format!(", {}", allowance.in_words());
-            }
-        }
+        Bounds::Nodes { min, max } => format!("between {min} and {max}"),
+        Bounds::Limits { limits, .. } if limits.iter().next().is_none() => "no limit".into(),
+        Bounds::Limits { .. } => joined(allowances(fleet).iter().map(Allowance::in_words), ", "),
     }
-    let stays = fleet.nodes.iter().filter_map(|id| world.stay(world.cluster().node(*id)));
+}
+
+/// "; 1 booting; 2 leaving", or nothing.
+pub fn in_transit(world: &World, fleets: &[&Fleet]) -> String {
+    let mut text = String::new();
+    let nodes = fleets.iter().flat_map(|fleet| &fleet.nodes);
+    let stays = nodes.filter_map(|id| world.stay(world.cluster().node(*id)));
     let leaving = stays.filter(|stay| matches!(stay, Stay::Leaving { .. })).count();
-    let arriving = world.arrivals().filter(|arrival| arrival.fleet == fleet.id).count();
+    let arriving =
+        world.arrivals().filter(|arrival| fleets.iter().any(|it| it.id == arrival.fleet)).count();
     for (count, state) in [(arriving, "booting"), (leaving, "leaving")] {
         if count > 0 {
             text += &format!("; {count} {state}");

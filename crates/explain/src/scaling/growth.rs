@@ -5,7 +5,7 @@ use podyard_engine::autoscalers::{
 };
 use podyard_engine::{Pod, Reason, World};
 use podyard_model::autoscaling::Conflict;
-use podyard_model::{Kind, Labels, Ref, show_amount};
+use podyard_model::{Kind, Labels, Order, Ref, groups, show_amount};
 
 use super::{fleets, from_now};
 use crate::words::{counted, joined, listed, resource_noun};
@@ -28,14 +28,40 @@ pub fn would_grow(prospect: &Prospect) -> bool {
     }
 }
 
-/// One for each group, or one for all.
+/// One for the groups of each reason, or one for all.
 pub fn answers(world: &World, pod: &Pod, prospect: &Prospect) -> Vec<Phrase> {
     match prospect {
         Prospect::Coming(arrival) => vec![on_its_way(world, arrival)],
         Prospect::Ignored(indifference) => vec![ignored(world, pod, indifference)],
-        Prospect::Weighed(growths) => {
-            growths.iter().map(|(fleet, growth)| answer(world, fleet, growth)).collect()
+        Prospect::Weighed(growths) => answers_by_reason(world, growths),
+    }
+}
+
+/// Those that come nearest to helping are first.
+fn answers_by_reason(world: &World, growths: &[(Ref, Growth)]) -> Vec<Phrase> {
+    let mut ranked: Vec<&(Ref, Growth)> = growths.iter().collect();
+    ranked.order_by_key(|(_, growth)| distance(growth));
+    let texts: Vec<String> = ranked.iter().map(|(fleet, it)| answer(world, fleet, it)).collect();
+    let phrases = groups(&texts).into_iter().map(|places| {
+        let mut lead = named(&ranked[places[0]].0);
+        if places.len() > 1 {
+            let others = places[1..].iter().map(|place| &ranked[*place].0.key.name);
+            lead = lead.text(format!(" (and likewise {})", listed(others)));
         }
+        lead.text(format!(" {}", texts[places[0]]))
+    });
+    phrases.collect()
+}
+
+/// How far a fleet is from growing for the pod.
+pub(crate) fn distance(growth: &Growth) -> u8 {
+    match growth {
+        Growth::Would => 0,
+        Growth::AtMaximum { would_fit: true, .. }
+        | Growth::AtNodeLimit { .. }
+        | Growth::AtResourceLimit { .. }
+        | Growth::Refused(PoolRefusal::AtLimit { .. }) => 1,
+        _ => 2,
     }
 }
 
@@ -78,8 +104,9 @@ fn ignored(world: &World, pod: &Pod, indifference: &Indifference) -> Phrase {
     })
 }
 
-fn answer(world: &World, fleet: &Ref, growth: &Growth) -> Phrase {
-    let rest = match growth {
+/// What follows the fleet's name.
+fn answer(world: &World, fleet: &Ref, growth: &Growth) -> String {
+    match growth {
         Growth::Would => "can add a node that takes the pod.".into(),
         Growth::Misfit { failure, blueprint } => {
             let reasons = failure.reasons.iter().map(|reason| misfit(reason, blueprint));
@@ -106,8 +133,7 @@ fn answer(world: &World, fleet: &Ref, growth: &Growth) -> Phrase {
         }
         Growth::ZoneIsDown(zone) => format!("cannot grow: it is in zone {zone}, which is down."),
         Growth::Refused(refusal) => refusal.in_words() + catalogue_caveat(world, refusal),
-    };
-    named(fleet).text(format!(" {rest}"))
+    }
 }
 
 pub(crate) fn catalogue_caveat(world: &World, refusal: &PoolRefusal) -> &'static str {
@@ -174,8 +200,8 @@ fn basis(world: &World, fleet: &Ref, blueprint: &Blueprint, reasons: &[Reason]) 
     if !reasons.iter().any(is_of_labels) {
         return None;
     }
-    if let Some(sample) = &blueprint.sample {
-        return Some(format!(" The autoscaler takes a new node to be like {sample}."));
+    if blueprint.sample.is_some() {
+        return Some(" The autoscaler goes by a node that the group has, or had.".into());
     }
     let hidden = hidden_labels(world, fleet, blueprint);
     (!hidden.pairs().is_empty()).then(|| {

@@ -119,19 +119,17 @@ fn measured(metric: &Metric, sum: &Sum) -> String {
 }
 
 fn arithmetic(sum: &Sum) -> String {
-    let mut text = String::new();
-    if sum.count > sum.measured {
-        text = format!("Going up, it counts {} as idle. ", counted(sum.unready, "unready pod"));
-    }
+    let lead = if sum.count > sum.measured {
+        format!("Going up, it counts {} as idle, and so has", counted(sum.unready, "unready pod"))
+    } else {
+        "That is".into()
+    };
     let ratio = (sum.ratio * 100.0).round() / 100.0;
     if sum.is_tolerated {
-        return format!("{text}That is {ratio} times the target, which is no reason to change.");
+        return format!("{lead} {ratio} times the target, which is no reason to change.");
     }
-    format!(
-        "{text}That is {ratio} times the target: {} × {ratio}, rounded up, is {}.",
-        counted(sum.count, "pod"),
-        sum.proposal
-    )
+    let pods = counted(sum.count, "pod");
+    format!("{lead} {ratio} times the target: {pods} × {ratio}, rounded up, is {}.", sum.proposal)
 }
 
 pub(crate) fn unread(metric: &Metric, fault: &MetricFault, spec: &PodAutoscaler) -> String {

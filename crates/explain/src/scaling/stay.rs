@@ -46,9 +46,11 @@ pub fn title(stay: &Stay) -> &'static str {
 pub fn why(world: &World, stay: &Stay) -> Phrase {
     Phrase::new(match stay {
         Stay::Booting { until } => format!("It takes pods {}.", from_now(world, *until)),
-        Stay::Unseen => "The autoscaler has not looked at it yet.".into(),
+        Stay::Unseen => {
+            "The autoscaler has yet to look at it, which it does every few seconds.".into()
+        }
         Stay::Leaving { cause, held_by } => {
-            let lead = Phrase::new(cause_in_words(*cause));
+            let lead = Phrase::new("It is on its way out. ").text(cause_in_words(*cause));
             let Some((pod, hindrance)) = held_by else { return lead };
             return lead.text(" ").then(hindered(world, pod, hindrance));
         }

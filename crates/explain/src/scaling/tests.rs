@@ -364,3 +364,38 @@ fn a_fix_does_not_scale_against_a_pod_autoscaler() {
         &["horizontalpodautoscaler/web", "\"minReplicas\":2"],
     );
 }
+
+#[test]
+fn groups_with_one_reason_share_an_answer_and_a_full_one_is_first() {
+    let tainted =
+        |name: &str| group("max: 3", GPU_TAINT).replace("name: g}", &format!("name: {name}}}"));
+    let player = play(&(tainted("a") + &tainted("b") + &group("max: 0", "") + &web(1, "1", "")));
+    let causes = causes_of(&player, "scale-up-refused");
+    assert_has(
+        &causes,
+        &["g is at its maximum of 0 nodes.\nNode group a (and likewise b) does not grow"],
+    );
+    assert_has(&fix_titles(&player)[0], &["Raise the maximum of g"]);
+}
+
+#[test]
+fn a_rollout_whose_new_pod_has_a_node_coming_is_not_stuck() {
+    let patch = r#"{"spec":{"template":{"spec":{"tolerations":[{"operator":"Exists"}]}}}}"#;
+    let step = format!("kubectl patch deploy web -p '{patch}'");
+    let text = story(&format!("wait: 30, steps: [{step:?}]"))
+        + &group("max: 3", GPU_TAINT)
+        + &web(1, "1", "");
+    assert_eq!(kinds(&play(&text)), [""; 0]);
+}
+
+#[test]
+fn a_node_that_fills_up_with_other_pods_is_not_said_to_go() {
+    let text = story("initialWait: 30")
+        + &group("max: 2", "")
+        + &node("a", "pool: g", "")
+        + &node("b", "pool: g", "")
+        + &web(1, "1900m", "")
+        + &workload("Deployment", "cache", 1, "1", "volumes: [{name: tmp, emptyDir: {}}]");
+    let fixes = fixes_of(&play(&text), u64::MAX);
+    assert_has(&fixes[0].title, &["Annotate the pods of cache"]);
+}

@@ -123,6 +123,20 @@ impl Expander {
     pub fn name(self) -> &'static str {
         Expander::NAMES[self as usize].0
     }
+
+    pub(crate) fn of_word(word: &str) -> Option<Expander> {
+        Expander::NAMES.into_iter().map(|(_, found)| found).find(|it| it.word() == word)
+    }
+
+    /// As a ClusterAutoscaler writes it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Expander::LeastWaste => "LeastWaste",
+            Expander::Priority => "Priority",
+            Expander::Random => "Random",
+            Expander::LeastNodes | Expander::MostPods => self.name(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

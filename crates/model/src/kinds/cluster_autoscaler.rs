@@ -1,7 +1,7 @@
 //! ClusterAutoscaler: OpenShift's object for the Cluster Autoscaler's flags.
 
 use super::definition::{Definition, Role, Scope};
-use crate::autoscaling::{Flag, Settings};
+use crate::autoscaling::{Expander, Flag, Settings};
 use crate::{Invalid, Json, Name, Parsed};
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -74,11 +74,8 @@ fn flag_value(flag: Flag, field: &Json) -> Parsed<Name> {
 
 fn as_in_flag(word: &str) -> &str {
     match word {
-        "LeastWaste" => "least-waste",
-        "Priority" => "priority",
-        "Random" => "random",
         "Enabled" => "true",
         "Disabled" => "false",
-        other => other,
+        other => Expander::of_word(other).map_or(other, |it| it.name()),
     }
 }

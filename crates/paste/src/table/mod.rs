@@ -13,6 +13,7 @@ use podyard_model::names::{check_dns_label, check_subdomain};
 use podyard_model::{Kind, Millis};
 
 use crate::prompt::{Command, command_in};
+use crate::scaling_events::meaning_of_row;
 use crate::text::Line;
 use crate::thing::Thing;
 use crate::{Paste, Why};
@@ -70,7 +71,9 @@ pub(crate) fn read(lines: &[Line], command: &Command, paste: &mut Paste) -> Opti
             Some(kind) => read_row(kind, *line, has_namespaces, command, paste),
             None => false,
         };
-        if !is_read && !is_of_no_concern(&joined) {
+        if let Some(meaning) = meaning_of_row(&line.words()) {
+            paste.skip(line.number, 1, Why::Autoscaler(meaning));
+        } else if !is_read && !is_of_no_concern(&joined) {
             paste.skip(line.number, 1, Why::NotUnderstood);
         }
     }

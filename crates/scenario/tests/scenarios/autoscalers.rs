@@ -151,7 +151,10 @@ fn pasted_events_of_autoscalers_are_put_into_plain_words() {
             "missing request for cpu in container istio-proxy of Pod a",
             "the container istio-proxy lacks",
         ),
-        ("web Deployment/web cpu: <unknown>/70% 2 10 2 3d", "it has no metric for web"),
+        (
+            "\nNAME REFERENCE TARGETS MINPODS MAXPODS REPLICAS AGE\nweb Deployment/web cpu: <unknown>/70% 2 10 2 3d",
+            "it has no metric for web",
+        ),
         (
             "api Deployment/api cpu: 240%/70% 2 5 5 3d",
             "maximum of 5 replicas, and its load asks for 18",

@@ -8,6 +8,7 @@ mod commands;
 mod editor;
 mod layout;
 mod lesson;
+mod load;
 pub mod openshift;
 pub mod packing;
 mod path;
@@ -104,6 +105,10 @@ impl Desk {
                 let title = format!("Add a taint to {node}");
                 Ok(plain(id, title, &layout::cluster::taint(), &Json::Null, world))
             }
+            FormId::Load(subject) => {
+                let json = load::present(&resolve(&subject)?, world);
+                Ok(plain(id, format!("The load on {}", subject.name), &load::slots(), &json, world))
+            }
             FormId::Step(index) => self.step_form(index),
             FormId::Story => Ok(self.story_form()),
             FormId::Lesson => Ok(self.lesson_form()),
@@ -130,6 +135,7 @@ impl Desk {
                 Ok(vec![tags::label_command(form, &resolve(subject)?, world)?])
             }
             FormId::Taint(node) => Ok(vec![tags::taint_command(form, node)?]),
+            FormId::Load(subject) => Ok(vec![load::command(form, &resolve(subject)?)?]),
             FormId::Step(_) | FormId::Story | FormId::Lesson | FormId::Goal(_) => Ok(Vec::new()),
         }
     }
@@ -137,7 +143,7 @@ impl Desk {
     pub fn submit(&mut self, form: &Form, focus: &Focus) -> Result<String, Refusal> {
         match &form.id {
             FormId::Create(_) | FormId::Edit(_) => self.submit_object(form),
-            FormId::Yaml(_) | FormId::Label(_) | FormId::Taint(_) => {
+            FormId::Yaml(_) | FormId::Label(_) | FormId::Taint(_) | FormId::Load(_) => {
                 self.run_commands(self.preview(form)?, None)
             }
             FormId::Step(index) => self.edit_step(*index, form),

@@ -32,6 +32,9 @@ impl Sheet {
         {
             json.set("metadata.name", free_names(world, &Ref::new(kind, namespace, &name)).next());
         }
+        if kind == Kind::ClusterAutoscaler {
+            json.set("spec", layout::flags_in_force(world.cluster_autoscaler_settings()));
+        }
         switches::unfold(kind, &mut json, world);
         Sheet { kind, id: None, stored: Json::Null, json }
     }

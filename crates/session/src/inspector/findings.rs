@@ -52,8 +52,13 @@ pub fn remarks(scene: &Scene) -> Option<Block> {
         return None;
     }
     let mut body = Document::new();
-    for Alike { first, .. } in groups.iter().take(FINDINGS_SHOWN) {
-        body.push(Block::Paragraph(spans![format!("{} ", first.summary), Span::Jump(why(first))]));
+    for Alike { first, count } in groups.iter().take(FINDINGS_SHOWN) {
+        let others =
+            if *count > 1 { format!(" And {} like it.", count - 1) } else { String::new() };
+        body.push(Block::Paragraph(spans![
+            format!("{}{others} ", first.summary),
+            Span::Jump(why(first))
+        ]));
     }
     body.extend(rest(groups.len(), FINDINGS_SHOWN));
     Some(Block::Details { summary: vec![quiet("Remarks")], open: scene.findings.is_empty(), body })
@@ -68,7 +73,7 @@ fn remarks_about(scene: &Scene, id: &Ref) -> Document {
     for Alike { first: remark, .. } in groups.iter().take(FINDINGS_SHOWN) {
         let mut body = vec![para(&remark.summary), causes(scene, remark)];
         if fixable == Some(remark) {
-            body.push(Block::Fixes(subject(id)));
+            body.push(place_for_fixes(scene, id, remark));
         }
         document.push(aside(&format!("Remark: {}", remark.kind.title()), body));
     }
@@ -95,8 +100,17 @@ pub fn chain(scene: &Scene, pod: &Ref) -> Option<Block> {
 
 /// The place for an object's fixes, if it may have any.
 pub fn fixes(scene: &Scene, id: &Ref) -> Option<Block> {
-    curable(&scene.findings, id)?;
-    Some(Block::Fixes(subject(id)))
+    Some(place_for_fixes(scene, id, curable(&scene.findings, id)?))
+}
+
+/// Autoscalers change what would help, with no command.
+fn place_for_fixes(scene: &Scene, id: &Ref, finding: &Finding) -> Block {
+    let world = scene.world;
+    let reckonings =
+        world.autoscalers_of(finding.owner()).iter().filter_map(|it| world.reckoning(it));
+    let wishes = reckonings.filter_map(|it| it.scaling()).map(|it| (it.proposal, it.desired));
+    let situation = (finding.kind.name(), world.turns().total(), wishes.collect::<Vec<_>>());
+    Block::Fixes(subject(id), format!("{situation:?}"))
 }
 
 fn in_full(scene: &Scene, finding: &Finding) -> Document {

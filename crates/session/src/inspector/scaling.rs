@@ -1,12 +1,11 @@
 //! What the autoscalers say of a pod, a node, a workload and a group of nodes.
 
-use podyard_engine::autoscalers::{Arrival, Fleet, Prospect, Stay, groups_of_pools, request_for};
+use podyard_engine::autoscalers::{Arrival, Fleet, Prospect, Stay, groups_of_pools};
 use podyard_engine::{Node, Object, Pod, World};
-use podyard_explain::pods::pods_of;
 use podyard_explain::scaling::{fleets, growth, replicas, stay};
 use podyard_explain::words::counted;
 use podyard_kubectl::quote;
-use podyard_model::autoscaling::{LOAD, Load, Metric, Target};
+use podyard_model::autoscaling::{LOAD, Load};
 use podyard_model::{Kind, Notation, Quantity, Ref};
 use podyard_picture::Scene;
 use podyard_view::{Action, Block, Document, FormId, Line, Tone};
@@ -78,46 +77,47 @@ pub fn of_workload(scene: &Scene, workload: &Ref) -> Document {
 }
 
 pub fn of_pod_autoscaler(scene: &Scene, autoscaler: &Object) -> Block {
-    let steps = replicas::why_this_many(scene.world, autoscaler).into_iter();
     let mut actions = load_buttons(scene, autoscaler).unwrap_or_default();
     if scene.selected.as_ref() != Some(&autoscaler.id) {
         actions.push(edit("Edit the autoscaler", FormId::Edit(subject(&autoscaler.id))));
     }
+    // A finding about it has told the steps.
+    if scene.findings.iter().any(|finding| finding.subject == autoscaler.id) {
+        return Block::Actions(actions);
+    }
+    let steps = replicas::why_this_many(scene.world, autoscaler).into_iter();
     let list = Block::List { ordered: true, items: steps.map(|step| vec![para(step)]).collect() };
     callout(Tone::Info, "Why this many replicas?", vec![list, Block::Actions(actions)])
 }
 
-/// They change the load of its first metric.
 fn load_buttons(scene: &Scene, autoscaler: &Object) -> Option<Vec<Action>> {
     let spec = autoscaler.view.horizontal_pod_autoscaler()?;
-    let metric = spec.metrics.first()?;
     let workload =
         scene.cluster.object(&spec.target.in_namespace(&autoscaler.id.key.namespace)?)?;
     let load = Load::parse(workload.annotation(LOAD).text()).unwrap_or_default();
-    let given = load.of(&metric.name).map(Quantity::milli).filter(|total| *total > 0);
-    let present = given.or_else(|| load_on_target(scene, workload, metric))?;
-    let button = |label, total: i64| {
-        let notation = if metric.name == "memory" { Notation::Binary } else { Notation::Decimal };
-        let pair = format!("{}={}", metric.name, Quantity::from_milli(total, notation));
-        run(label, format!("load {} {}", target(&workload.id), quote(&pair)))
+    let mut buttons = vec![edit("Set the load", FormId::Load(subject(&workload.id)))];
+    let scaled = |label, scale: fn(i64) -> i64| {
+        let totals =
+            load.0.iter().map(|(name, total)| (name.clone(), load_of(name, scale(total.milli()))));
+        run(
+            label,
+            format!("load {} {}", target(&workload.id), quote(&Load(totals.collect()).to_string())),
+        )
     };
-    Some(vec![
-        button("Halve the load", present / 2),
-        button("Double the load", present.saturating_mul(2)),
-    ])
+    if !load.0.is_empty() {
+        buttons.extend([
+            scaled("Halve it", |it| it / 2),
+            scaled("Double it", |it| it.saturating_mul(2)),
+        ]);
+    }
+    Some(buttons)
 }
 
-/// The load for which the workload has just the right size.
-fn load_on_target(scene: &Scene, workload: &Object, metric: &Metric) -> Option<i64> {
-    let each = match metric.target {
-        Target::Value(total) => return Some(total.milli()),
-        Target::AverageValue(each) => each.milli(),
-        Target::Utilization(percent) => {
-            let pods = pods_of(scene.cluster, &workload.id);
-            request_for(metric, pods.first()?).ok()?.saturating_mul(percent) / 100
-        }
-    };
-    Some(each.saturating_mul(workload.replicas()))
+fn load_of(metric: &str, thousandths: i64) -> Quantity {
+    Quantity::from_milli(
+        thousandths,
+        if metric == "memory" { Notation::Binary } else { Notation::Decimal },
+    )
 }
 
 /// For the overview's settings. `None` where there is nothing to scale, or to offer.

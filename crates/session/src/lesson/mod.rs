@@ -94,7 +94,7 @@ impl Desk {
         };
         for block in blocks {
             match block {
-                Block::Fixes(_) => *block = hint(why),
+                Block::Fixes(..) => *block = hint(why),
                 Block::Callout { body, .. } | Block::Details { body, .. } => {
                     self.withhold_fixes(body, focus);
                 }

@@ -23,7 +23,7 @@ pub fn draw(scene: &Scene, record: &Record) -> Document {
         samples.series("Memory", Tone::Good, |sample| sample.memory),
         samples.series("Fullest node's CPU", Tone::Warning, |sample| sample.cpu_of_fullest_node),
     ];
-    let mut charts = Vec::from_iter(scaling(&samples, scene));
+    let mut charts = scaling(&samples, scene);
     charts.extend([
         samples.chart("Pods", "", pods),
         samples.chart("Failures and evictions", "", losses),
@@ -32,17 +32,20 @@ pub fn draw(scene: &Scene, record: &Record) -> Document {
     vec![Block::Columns(charts.into_iter().map(|chart| vec![chart]).collect())]
 }
 
-/// Demand is in replicas, so that one scale serves all.
-fn scaling(samples: &Samples, scene: &Scene) -> Option<Block> {
-    let mut series = vec![samples.series("Nodes", Tone::Info, |sample| sample.nodes)];
+/// Demand is in replicas, so that one scale serves both.
+fn scaling(samples: &Samples, scene: &Scene) -> Vec<Block> {
+    let mut charts = Vec::new();
     if scene.world.has_node_autoscaler() {
-        series.push(samples.series("Booting", Tone::Plain, |sample| sample.booting));
+        let nodes = samples.series("Nodes", Tone::Good, |sample| sample.nodes);
+        let booting = samples.series("Booting", Tone::Info, |sample| sample.booting);
+        charts.push(samples.chart("Nodes", "", vec![nodes, booting]));
     }
     if scene.cluster.objects(Kind::HorizontalPodAutoscaler).next().is_some() {
-        series.push(samples.series("Replicas", Tone::Good, |sample| sample.replicas));
-        series.push(samples.series("Demand", Tone::Warning, |sample| sample.demand));
+        let replicas = samples.series("Replicas", Tone::Good, |sample| sample.replicas);
+        let demand = samples.series("Demand", Tone::Warning, |sample| sample.demand);
+        charts.push(samples.chart("Autoscaled replicas", "", vec![replicas, demand]));
     }
-    (series.len() > 1).then(|| samples.chart("Nodes and replicas", "", series))
+    charts
 }
 
 struct Samples<'a>(Vec<&'a Sample>);

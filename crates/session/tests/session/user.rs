@@ -199,8 +199,8 @@ impl User {
 
     pub fn fixes(&mut self) -> Document {
         let place =
-            self.frame().inspector.body.iter().find(|block| matches!(block, Block::Fixes(_)));
-        let Some(Block::Fixes(subject)) = place.cloned() else { panic!("no place for fixes") };
+            self.frame().inspector.body.iter().find(|block| matches!(block, Block::Fixes(..)));
+        let Some(Block::Fixes(subject, _)) = place.cloned() else { panic!("no place for fixes") };
         let Some(Answer::Fixes(_, fixes)) = self.ask(Request::Fixes(subject)) else { panic!() };
         fixes
     }
@@ -300,7 +300,7 @@ impl Reading {
                 Block::Actions(actions) => {
                     self.line(&actions.iter().cloned().map(Span::Button).collect::<Vec<_>>(), "")
                 }
-                Block::Fixes(_) => {}
+                Block::Fixes(..) => {}
             }
             if !self.text.ends_with('\n') {
                 self.text += "\n";

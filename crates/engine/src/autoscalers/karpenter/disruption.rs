@@ -33,6 +33,10 @@ impl Disruption {
         self.verdicts.get(&node).cloned()
     }
 
+    pub fn forget_verdicts(&mut self) {
+        self.verdicts.clear();
+    }
+
     /// The first look comes a second after the start.
     pub fn look_after(&mut self, moment: Millis, store: &mut Store) {
         if self.proposed.is_none() {

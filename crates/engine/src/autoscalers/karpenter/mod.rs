@@ -109,6 +109,7 @@ impl Karpenter {
             self.home = deployment.map(|it| Home::new(&it.id, cluster));
         }
         self.pools = Pool::all(cluster, &self.asked, &cloud.lost_zones);
+        self.disruption.forget_verdicts();
         let nodes: Vec<NodeId> = store.cluster().nodes().map(|node| node.id).collect();
         for node in nodes {
             self.node_changed(node, store);

@@ -1,5 +1,7 @@
 //! What the autoscalers are told.
 
+use podyard_model::autoscaling::Settings;
+use podyard_model::clock::format_duration;
 use podyard_model::{Json, Kind, obj};
 
 use super::cluster::taint;
@@ -68,21 +70,54 @@ pub fn machine_autoscaler() -> Layout {
 }
 
 pub fn flags() -> Layout {
-    let expanders = &[DEFAULT, "LeastWaste", "Priority", "Random"];
+    let expanders = &[DEFAULT, "LeastWaste", "Priority", "Random", "most-pods", "least-nodes"];
     let slots = vec![
         name(),
-        choice(Path::from("spec.expanders").first(), "Which group grows", expanders),
-        toggle("spec.balanceSimilarNodeGroups", "Keep similar groups even"),
-        integer("spec.resourceLimits.maxNodesTotal", "Most nodes in all").example("no limit"),
+        choice(Path::from("spec.expanders").first(), "Which group grows", expanders)
+            .help("--expander"),
+        toggle("spec.balanceSimilarNodeGroups", "Keep similar groups even")
+            .help("--balance-similar-node-groups"),
+        integer("spec.resourceLimits.maxNodesTotal", "Most nodes in all")
+            .example("no limit")
+            .help("--max-nodes-total"),
         text("spec.scaleDown.utilizationThreshold", "Unneeded up to")
             .example("0.5")
-            .help("The share of a node that its pods request."),
-        text("spec.scaleDown.unneededTime", "Unneeded for").example("10m"),
-        text("spec.scaleDown.delayAfterAdd", "No removal after a scale-up for").example("10m"),
-        toggle("spec.ignoreDaemonsetsUtilization", "Leave DaemonSets out of the share"),
+            .help("--scale-down-utilization-threshold: the share that is requested, from 0 to 1."),
+        text("spec.scaleDown.unneededTime", "Unneeded for")
+            .example("10m")
+            .help("--scale-down-unneeded-time"),
+        text("spec.scaleDown.delayAfterAdd", "No removal after a scale-up for")
+            .example("10m")
+            .help("--scale-down-delay-after-add"),
+        toggle("spec.ignoreDaemonsetsUtilization", "Leave DaemonSets out of the share")
+            .help("--ignore-daemonsets-utilization"),
     ];
-    let intro = "These come after the flags of a cluster-autoscaler Deployment, if there is one.";
+    let intro = "The Cluster Autoscaler's flags. They come after those of its Deployment.";
     Layout { intro, slots, blueprint: object("default", obj! {}) }
+}
+
+/// The fields of that form, where they are not the default.
+pub fn flags_in_force(settings: &Settings) -> Json {
+    let fields = |it: &Settings| -> [(&str, Json); 7] {
+        [
+            ("expanders", Json::list(it.expanders.iter().map(|it| it.word()))),
+            ("balanceSimilarNodeGroups", it.balances.into()),
+            ("resourceLimits.maxNodesTotal", it.max_nodes.into()),
+            ("scaleDown.utilizationThreshold", it.threshold.to_string().into()),
+            ("scaleDown.unneededTime", format_duration(it.unneeded_time).into()),
+            ("scaleDown.delayAfterAdd", format_duration(it.delay_after_add).into()),
+            ("ignoreDaemonsetsUtilization", it.ignores_daemons.into()),
+        ]
+    };
+    let mut spec = obj! {};
+    for ((path, value), (_, usual)) in
+        fields(settings).into_iter().zip(fields(&Settings::default()))
+    {
+        if value != usual {
+            spec.set(path, value);
+        }
+    }
+    spec
 }
 
 pub fn node_pool() -> Layout {

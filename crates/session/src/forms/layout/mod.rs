@@ -15,6 +15,7 @@ use podyard_model::{Json, Kind, obj};
 
 use super::slot::{Slot, Suggestions, suggest, text};
 
+pub use autoscalers::flags_in_force;
 pub use descheduler::old_policy as old_descheduler_policy;
 
 pub struct Layout {
