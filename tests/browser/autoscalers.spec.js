@@ -27,7 +27,7 @@ test("a node is drawn while it boots, and when it is marked to go", async ({ pag
 test("a pod autoscaler from the form shows its arithmetic and its chart", async ({ page, podyard }) => {
   await podyard.open("?example=13-pod-autoscaler");
   await podyard.menu("Add", "HorizontalPodAutoscaler");
-  await podyard.click("Create");
+  await podyard.click("Apply");
   await podyard.hurry();
   await expect(podyard.running).toHaveCount(8, { timeout: 20_000 });
   await expect(podyard.inspector).toContainText("250m for each of 8 pods");

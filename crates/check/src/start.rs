@@ -41,12 +41,7 @@ impl Settling {
         let mut player = Player::new(&Scenario { seed, ..flat.clone() }, None)?.for_trial();
         player.world_mut().note_set_up();
         let allowance = work_budget(flat).saturating_mul(RUNS_OF_WORK);
-        let mut play = Play::new(player, seed, allowance, SETTLING_PATIENCE);
-        // The question names the nodes that are there now, so none may be taken away meanwhile.
-        if flat.objects.iter().any(|object| object.kind.moves_nodes()) {
-            play.add([Move::Run(Step::new("cloud scale-down off")), Move::Await]);
-        }
-        play.add([Move::Run(Step::new("lifelike")), Move::Await, Move::Rest]);
+        let play = Play::new(player, seed, allowance, SETTLING_PATIENCE);
         Ok(Settling { play, allowance, story_is_over: false })
     }
 
@@ -58,7 +53,7 @@ impl Settling {
             let halt = self.play.player.finish(self.allowance.saturating_sub(before).min(*budget));
             *budget = budget.saturating_sub(self.play.world().work() - before);
             match halt {
-                Halt::Reached => self.story_is_over = true,
+                Halt::Reached => self.end_story(),
                 Halt::OutOfBudget if self.play.world().work() < self.allowance => return Ok(None),
                 Halt::OutOfBudget | Halt::OutOfTime => return Err(too_long()),
             }
@@ -69,6 +64,15 @@ impl Settling {
             Some(Ending::Restless) => Ok(Some(self.start(restless(self.play.world())))),
             Some(Ending::CutShort) => Err(too_long()),
         }
+    }
+
+    fn end_story(&mut self) {
+        self.story_is_over = true;
+        // The question names the nodes that are there now, so none may be taken away meanwhile.
+        if self.play.world().has_node_autoscaler() {
+            self.play.add([Move::Run(Step::new("cloud scale-down off")), Move::Await]);
+        }
+        self.play.add([Move::Run(Step::new("lifelike")), Move::Await, Move::Rest]);
     }
 
     fn start(&self, restless: SortedSet<Ref>) -> Start {

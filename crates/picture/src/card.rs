@@ -38,7 +38,7 @@ pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLa
     let mut card = NodeCard {
         name: spec.name.to_string(),
         short_name,
-        roles: fleets::origin(canvas, node).unwrap_or_else(|| labels.roles(node)),
+        roles: labels.roles(node),
         cordoned: spec.unschedulable,
         troubles: all_troubles(canvas, node),
         size: canvas.scale.size(node),
@@ -54,6 +54,7 @@ pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLa
         pods,
     };
     if canvas.distance == Distance::Close {
+        card.roles = fleets::origin(canvas, node).unwrap_or(card.roles);
         card.labels = labels.tags(node);
         add_marks(&mut card.notes, &card.pods);
     }

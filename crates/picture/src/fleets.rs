@@ -6,7 +6,6 @@ use podyard_explain::scaling::fleets::{
     allowances, bounds, in_transit, noun, spent_allowance, standing,
 };
 use podyard_explain::scaling::stay::{in_brief, is_marked_to_go};
-use podyard_explain::words::joined;
 use podyard_model::{INSTANCE_TYPE, Order};
 use podyard_view::{Gauge, Heading, NodeCard, NodeGroup, Note, Rule, Symbol, Tone};
 
@@ -101,10 +100,11 @@ fn gauge(fleet: &Fleet) -> Option<Gauge> {
 
 /// Its fleet, where there are several, and its instance type.
 pub fn origin(canvas: &Canvas, node: &Node) -> Option<String> {
-    let fleet = canvas.fleets.iter().find(|fleet| fleet.nodes.contains(&node.id))?;
-    let name = (canvas.fleets.len() > 1).then_some(&fleet.id.key.name);
-    let instance_type = node.spec.labels.get(INSTANCE_TYPE);
-    Some(joined(name.into_iter().chain(instance_type), ", ")).filter(|text| !text.is_empty())
+    let place = canvas.fleets.iter().position(|fleet| fleet.nodes.contains(&node.id))?;
+    let names: Vec<&str> = canvas.fleets.iter().map(|fleet| fleet.id.key.name.as_str()).collect();
+    let name = (names.len() > 1).then(|| shortened(&names, LONGEST_NAME).swap_remove(place));
+    let instance_type = node.spec.labels.get(INSTANCE_TYPE).map(ToString::to_string);
+    name.into_iter().chain(instance_type).reduce(|name, kind| format!("{name}, {kind}"))
 }
 
 pub fn is_in_transit(stay: &Stay) -> bool {

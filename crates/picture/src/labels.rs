@@ -1,7 +1,7 @@
 //! Which of a node's labels are worth their room.
 
 use podyard_engine::Node;
-use podyard_model::autoscaling::NODE_GROUP;
+use podyard_model::autoscaling::{NODE_GROUP, NODE_POOL, POOL_LABELS};
 use podyard_model::{HOSTNAME, Name, Requirement, SortedMap};
 use podyard_view::Tag;
 
@@ -22,6 +22,8 @@ pub struct TellingLabels<'a> {
     /// How many of the nodes have each label with each value.
     holders: SortedMap<&'a (Name, Name), usize>,
     node_count: usize,
+    /// Whether each node has its fleet under its name.
+    names_fleets: bool,
     group_key: Option<&'a str>,
     /// Those of the pod in question.
     wanted: Vec<Requirement>,
@@ -36,6 +38,7 @@ impl<'a> TellingLabels<'a> {
         TellingLabels {
             holders,
             node_count: nodes.len(),
+            names_fleets: canvas.fleets.len() > 1,
             group_key: canvas.scene.focus.group_by.as_deref(),
             wanted: canvas.pod().map(requirements).unwrap_or_default(),
         }
@@ -75,6 +78,7 @@ impl<'a> TellingLabels<'a> {
         let is_shown_elsewhere = key == HOSTNAME
             || key.starts_with(ROLE)
             || key == NODE_GROUP
+            || self.names_fleets && (POOL_LABELS.contains(&key) || key == NODE_POOL)
             || key.starts_with(OF_KARPENTERS_CLOUD)
             || self.group_key == Some(key)
             || self.wanted.iter().any(|wish| wish.key == pair.0)

@@ -3,7 +3,7 @@
 use podyard_engine::World;
 use podyard_engine::autoscalers::{Cause, Hindrance, Stay, Wait};
 use podyard_model::autoscaling::{DO_NOT_DISRUPT, SAFE_TO_EVICT};
-use podyard_model::{Key, Kind, Ref};
+use podyard_model::{Key, Kind, Name, Ref};
 
 use super::{from_now, percent};
 use crate::Phrase;
@@ -16,7 +16,7 @@ pub fn in_brief(world: &World, stay: &Stay) -> Option<String> {
         Stay::Leaving { held_by: Some((pod, hindrance)), .. }
             if *hindrance != Hindrance::Stopping =>
         {
-            format!("Leaving, but {} holds it", pod.name)
+            format!("Leaving, but {} holds it", family_name(world, pod))
         }
         Stay::Leaving { .. } => "Leaving".into(),
         Stay::Waiting { on, until } if is_marked_to_go(*on) => match until {
@@ -24,9 +24,14 @@ pub fn in_brief(world: &World, stay: &Stay) -> Option<String> {
             None => "Unneeded: goes next".into(),
         },
         Stay::Pod { hindrance: Hindrance::NoPlace, .. } => return None,
-        Stay::Pod { pod, .. } => format!("Kept by {}", pod.name),
+        Stay::Pod { pod, .. } => format!("Kept by {}", family_name(world, pod)),
         _ => return None,
     })
+}
+
+fn family_name(world: &World, pod: &Key) -> Name {
+    let workload = world.cluster().pod_named(pod).map(|pod| world.cluster().workload_or_pod(pod));
+    workload.map_or(pod.name.clone(), |workload| workload.key.name)
 }
 
 /// Whether the verdict has been made, and only time is left to pass.
