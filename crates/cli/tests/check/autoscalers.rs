@@ -41,8 +41,10 @@ fn an_idle_node_is_still_there_to_be_asked_about() {
     let cluster =
         group("a", "max: 2") + &group("b", "max: 2") + &workload("Deployment", "web", 1, "1", "");
     assert_eq!(troubles(&check("--upgrade", &cluster)), ["single-replica default/web"]);
-    let pools =
-        story("steps: [node-groups]") + &node("a", "pool: p", "") + &node("b", "pool: p", "");
+    let pools = story("steps: [node-groups]")
+        + &node("a", "pool: p", "")
+        + &node("b", "pool: p", "")
+        + &daemon_set("agent", "");
     assert_eq!(troubles(&check("--upgrade", &pools)), [""; 0]);
 }
 

@@ -1,5 +1,6 @@
 //! What must hold in any cluster under any commands. A failure prints its seed and its steps.
 
+mod autoscalers;
 mod described;
 mod generate;
 mod large;

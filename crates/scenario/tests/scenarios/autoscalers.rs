@@ -198,3 +198,94 @@ fn what_a_real_autoscaler_would_miss_has_a_notice() {
                   {apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, name: m}}}\n";
     assert_has(&play(bounds).transcript(), &["no ClusterAutoscaler named default"]);
 }
+
+fn pool_with(disruption: &str, node_spec: &str) -> String {
+    let spec =
+        format!("spec: {{disruption: {{{disruption}}}, template: {{spec: {{{node_spec}}}}}}}");
+    POOL.replace("spec: {}", &spec)
+}
+
+#[test]
+fn a_pools_budget_holds_only_during_its_schedule() {
+    let pool = pool_with("budgets: [{nodes: '0', schedule: '0 0 * * *', duration: 2h}]", "");
+    let objects = pool + &node("idle", "karpenter.sh/nodepool: p", "");
+    assert_has(&after("119m", &objects).transcript(), &["1 node;", "disruption.budgets"]);
+    assert_eq!(node_count(&after("122m", &objects)), 0);
+}
+
+#[test]
+fn an_expired_node_waits_for_a_protected_pod_only_for_its_grace_period() {
+    let web = workload("Deployment", "web", 1, "1", "").replace(
+        "{labels: {app: web}}",
+        "{labels: {app: web}, annotations: {karpenter.sh/do-not-disrupt: 'true'}}",
+    );
+    let is_left = |grace: &str| {
+        let pool = pool_with("", &format!("expireAfter: 1h, {grace}"));
+        let player = after("85m", &(pool + &node("old", "karpenter.sh/nodepool: p", "") + &web));
+        player.world().cluster().node_named("old").is_some()
+    };
+    assert!(is_left("") && is_left("terminationGracePeriod: 30m"));
+    assert!(!is_left("terminationGracePeriod: 20m"));
+}
+
+#[test]
+fn a_pool_of_the_older_version_consolidates() {
+    let pool = pool_with("consolidationPolicy: WhenUnderutilized", "").replace("/v1,", "/v1beta1,");
+    let player = after("5m", &(pool + &node("idle", "karpenter.sh/nodepool: p", "")));
+    assert_has(&player.transcript(), &["NodePool p: 0 nodes"]);
+}
+
+#[test]
+fn a_machine_set_has_the_nodes_that_are_named_after_it() {
+    let set = "---\n{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, spec: {replicas: 2}, \
+               metadata: {name: m, annotations: {\
+               machine.openshift.io/cluster-api-autoscaler-node-group-min-size: '1', \
+               machine.openshift.io/cluster-api-autoscaler-node-group-max-size: '3'}}}\n";
+    let own = node("a", "", "").replace(
+        "labels:",
+        "annotations: {machine.openshift.io/machine: default/m-x7k2p}, labels:",
+    );
+    let objects = own + &node("b", "", "") + set + &workload("Deployment", "web", 3, "3", "");
+    assert_has(&after("2m", &objects).transcript(), &["3 pods ready", "default/m: 2 nodes"]);
+    assert_eq!(node_count(&after("5", set)), 2, "its replicas, in a file with no nodes");
+}
+
+#[test]
+fn a_cluster_autoscalers_fields_come_after_a_deployments_flags() {
+    let host = workload("Deployment", "scaler", 1, "0", "nodeName: home")
+        .replace("image:", "args: [--scale-down-unneeded-time=1m, --gpu-total=a:0:1], image:");
+    let group = GROUP.replace("max: 9", "max: 9, selector: {matchLabels: {pool: g}}");
+    let objects = node("home", "", "") + &node("idle", "pool: g", "") + &group + &host;
+    let quick = after("2m", &objects);
+    assert_has(&quick.transcript(), &["1 node;", "--gpu-total is ignored"]);
+    let fields = "---\n{apiVersion: autoscaling.openshift.io/v1, kind: ClusterAutoscaler, \
+                  metadata: {name: default}, spec: {scaleDown: {unneededTime: 3m}}}\n";
+    assert_eq!(
+        ["2m", "4m"].map(|wait| node_count(&after(wait, &(objects.clone() + fields)))),
+        [2, 1]
+    );
+}
+
+#[test]
+fn a_drain_that_a_webhook_refuses_is_given_up() {
+    let veto = "---\n{apiVersion: podyard/v1, kind: Veto, metadata: {name: v}, spec: {operation: Evict}}\n";
+    let group = GROUP.replace("max: 9", "max: 9, selector: {matchLabels: {pool: g}}");
+    let steps = "initialWait: 5, steps: [{run: kubectl uncordon b, wait: 18m}, kubectl get events]";
+    let nodes = node("a", "pool: g", "") + &node("b", "", "unschedulable: true");
+    let player =
+        play(&(story(steps) + &nodes + &group + veto + &workload("Deployment", "web", 1, "1", "")));
+    assert_has(&player.transcript(), &["ScaleDownFailed", "2 nodes; 1 pod ready"]);
+    assert!(!player.world().cluster().node_named("a").unwrap().spec.unschedulable);
+}
+
+#[test]
+fn an_unready_node_goes_after_twenty_minutes() {
+    let group = GROUP.replace("max: 9", "max: 9, selector: {matchLabels: {pool: g}}");
+    let nodes_after = |wait: &str| {
+        let steps = format!("steps: [{{run: kubelet stop a, wait: {wait}}}]");
+        node_count(&play(
+            &(story(&steps) + &node("a", "pool: g", "") + &node("b", "", "") + &group),
+        ))
+    };
+    assert_eq!([nodes_after("19m"), nodes_after("22m")], [2, 1]);
+}

@@ -379,3 +379,15 @@ fn a_refusal_by_admission_belongs_to_no_field() {
     assert_eq!(label, None);
     says(&message, &["forbidden", "unknown"]);
 }
+
+#[test]
+fn the_form_of_the_autoscalers_flags_starts_from_those_in_force() {
+    let group =
+        "---\n{apiVersion: podyard/v1, kind: NodeGroup, metadata: {name: g}, spec: {max: 1}}\n";
+    let host = "---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {selector: \
+                {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: \
+                [{name: a, image: a, args: [--expander=most-pods, --max-nodes-total=7]}]}}}}\n";
+    let mut user = User::with(&(nodes(1) + group + host));
+    let fields = format!("{:?}", user.form(create("ClusterAutoscaler")).fields);
+    assert!(fields.contains("\"7\""), "{fields}");
+}
