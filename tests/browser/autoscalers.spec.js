@@ -1,6 +1,13 @@
 // Nodes that come and go, as the page shows them.
 import { expect, test } from "./podyard.js";
 
+const LOADED = `
+{apiVersion: v1, kind: Node, metadata: {name: big}, status: {allocatable: {cpu: 16}}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, annotations: {podyard/load: cpu=2}},
+  spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}},
+    spec: {containers: [{name: web, image: web, resources: {requests: {cpu: 500m}}}]}}}}`;
+
 test("a refused pod gets its node through a proven fix @main", async ({ page, podyard }) => {
   await podyard.open("?example=no-scale-up-from-zero&t=end");
   await expect(page.locator(".rule")).toContainText(/Nodes\s*0\s*between 0 and 3/);
@@ -25,12 +32,15 @@ test("a node is drawn while it boots, and when it is marked to go", async ({ pag
 });
 
 test("a pod autoscaler from the form shows its arithmetic and its chart", async ({ page, podyard }) => {
-  await podyard.open("?example=13-pod-autoscaler");
+  await podyard.openText(LOADED);
   await podyard.menu("Add", "HorizontalPodAutoscaler");
   await podyard.click("Apply");
+  await podyard.click("Play");
   await podyard.hurry();
   await expect(podyard.running).toHaveCount(8, { timeout: 20_000 });
+  await podyard.inspector.getByRole("button", { name: "web", exact: true }).last().click();
   await expect(podyard.inspector).toContainText("250m for each of 8 pods");
+  await podyard.panel("Charts");
   await expect(podyard.dock).toContainText("Demand 8");
   await podyard.click("Set the load");
   await page.getByLabel("Load", { exact: true }).fill("cpu=3");

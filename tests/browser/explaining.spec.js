@@ -99,12 +99,12 @@ test("a lesson is failed, hinted, passed and remembered @main", async ({ page, p
   await podyard.type("kubectl set resources deployment web --requests=cpu=1");
   await expect(podyard.story).toContainText("Goal reached");
   await podyard.click("Next lesson");
-  await expect(podyard.course).toContainText("Lesson 2 of 12");
+  await expect(podyard.course).toContainText("Lesson 2 of 15");
 
   await page.reload();
-  await expect(podyard.course).toContainText("Lesson 2 of 12");
+  await expect(podyard.course).toContainText("Lesson 2 of 15");
   await page.locator(".menu.lessons summary").click();
-  await expect(page.locator(".menu.lessons")).toContainText("1 of 12 passed");
+  await expect(page.locator(".menu.lessons")).toContainText("1 of 15 passed");
   await expect(podyard.button("Passed: Requests")).toBeVisible();
 });
 

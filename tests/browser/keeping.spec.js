@@ -304,7 +304,7 @@ test("a passed lesson is still passed after a reload, and the next one leaves it
   await page.reload();
   await expect(podyard.story).toContainText("Goal reached");
   await podyard.click("Next lesson");
-  await expect(podyard.course).toContainText("Lesson 2 of 12");
+  await expect(podyard.course).toContainText("Lesson 2 of 15");
   await podyard.menu("Examples", /^Requests.*set resources/);
   await expect(podyard.story).toContainText("Goal reached");
 });

@@ -92,7 +92,7 @@ test("hints stay with their lesson, and someone's solved lesson is not yours", a
 
   await podyard.page.keyboard.press("Escape");
   await podyard.click("Next lesson");
-  await expect(podyard.course).toContainText(/Lesson 2 of 12.*Hints 0\/2/s);
+  await expect(podyard.course).toContainText(/Lesson 2 of 15.*Hints 0\/2/s);
   await expect(podyard.story.getByText(/^(Hint 1|Solution)$/)).toHaveCount(0);
 });
 

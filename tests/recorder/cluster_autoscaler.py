@@ -34,6 +34,8 @@ def template_of(group: Object) -> Object:
     spec = copy.deepcopy(group["spec"])
     node = {"apiVersion": "v1", "kind": "Node", **spec["template"]}
     node["status"]["capacity"] = node["status"]["allocatable"]
+    # As a kubelet registers it. With no condition it would lose its taint before its DaemonSets come.
+    node["status"]["conditions"] = [{"type": "Ready", "status": "False", "reason": "KubeletNotReady"}]
     node["metadata"] |= {"name": group["metadata"]["name"], "annotations": {
         f"{KWOK}/min-count": str(spec["min"]), f"{KWOK}/max-count": str(spec["max"]),
         f"{KWOK}/desired-count": str(spec["min"])}}

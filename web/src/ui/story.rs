@@ -192,7 +192,9 @@ fn StepView(props: &StepProps) -> Html {
         StepState::Failed => ("failed", Icon::Close, "Failed"),
     };
     // A browser would otherwise break the line inside a flag's dashes.
-    let words = step.run.split_whitespace().take(SHOWN_WORDS).map(|word| format!("{word} "));
+    let words =
+        step.run.split_inclusive(char::is_whitespace).filter(|word| !word.trim().is_empty());
+    let words = words.take(SHOWN_WORDS).map(|word| word.replace('\n', " "));
     html! {
         <li {class} aria-current={props.is_current.then_some("step")}>
             <span class="step-state" role="img" aria-label={state} title={state}>
