@@ -80,9 +80,11 @@ impl World {
     }
 
     /// As [`World::stay`], for each node that has an answer.
-    pub fn stays(&self) -> impl Iterator<Item = (&Node, Stay)> {
-        let nodes = self.cluster().nodes().take_while(|_| self.has_node_autoscaler());
-        nodes.filter_map(|node| Some((node, self.stay(node)?)))
+    pub fn stays(&self) -> Vec<(&Node, Stay)> {
+        if !self.has_node_autoscaler() {
+            return Vec::new();
+        }
+        self.cluster().nodes().filter_map(|node| Some((node, self.stay(node)?))).collect()
     }
 
     /// The nodes that were ordered and removed.

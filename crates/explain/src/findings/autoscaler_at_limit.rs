@@ -81,7 +81,7 @@ fn propose(case: &Case) -> Vec<Proposal> {
     let id = &case.finding.subject;
     let fleets = case.world.fleets();
     let scaling = case.world.cluster().object(id).and_then(|it| capped(case.world, it));
-    let Some(scaling) = scaling.filter(|_| id.kind == Kind::HorizontalPodAutoscaler) else {
+    let Some(scaling) = scaling else {
         let own = fleets.iter().filter(|fleet| fleet.id == *id);
         return own.filter_map(|fleet| Proposal::of_commands(&[raise_bound(fleet, 1)?])).collect();
     };

@@ -68,9 +68,10 @@ fn blindness<'a>(world: &'a World, autoscaler: &'a Object) -> Option<Blindness<'
         Some(Blindness::NoRequest { pod, metric, fault: request_for(metric, pod).err()? })
     });
     let is_as_dumped = autoscaler.created < 0 && !matches!(reckoning.course, Course::Measured(_));
-    no_request.or_else(|| {
-        spec.recorded_fault.as_deref().filter(|_| is_as_dumped).map(Blindness::Recorded)
-    })
+    if no_request.is_none() && is_as_dumped {
+        return spec.recorded_fault.as_deref().map(Blindness::Recorded);
+    }
+    no_request
 }
 
 fn find(world: &World) -> Vec<Finding> {

@@ -51,7 +51,7 @@ fn has_little_to_do(world: &World, node: &Node) -> bool {
 }
 
 fn find(world: &World) -> Vec<Finding> {
-    world.stays().filter_map(|(node, stay)| finding(world, node, &stay)).collect()
+    world.stays().into_iter().filter_map(|(node, stay)| finding(world, node, &stay)).collect()
 }
 
 fn finding(world: &World, node: &Node, stay: &Stay) -> Option<Finding> {

@@ -148,7 +148,7 @@ impl Interim<'_> {
             return None;
         }
         let soon = self.world.now() + SECOND;
-        let moments = self.world.stays().filter_map(|(_, stay)| match stay {
+        let moments = self.world.stays().into_iter().filter_map(|(_, stay)| match stay {
             Stay::Waiting { until, .. } => until.or(Some(soon)),
             Stay::Pod { recheck, .. } => recheck,
             Stay::Leaving { held_by: None | Some((_, Hindrance::Stopping)), .. } => Some(soon),

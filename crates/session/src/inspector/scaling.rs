@@ -17,7 +17,9 @@ use crate::doc::{
 
 /// Why a node comes for a pod, or does not.
 pub fn prospect(world: &World, pod: &Pod) -> Option<Block> {
-    let prospect = world.prospect(pod).filter(|_| pod.unplaced.is_some())?;
+    // What keeps the scheduler from trying it is told below.
+    pod.unplaced.as_ref()?;
+    let prospect = world.prospect(pod)?;
     let tone = if growth::would_grow(&prospect) { Tone::Info } else { Tone::Bad };
     let answers = growth::answers(world, pod, &prospect);
     let count = answers.len();

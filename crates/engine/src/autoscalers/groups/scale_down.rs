@@ -95,8 +95,10 @@ impl ScaleDown {
         let now = store.now();
         let settings = survey.settings.clone();
         self.kept.retain(|node, _| store.cluster().node(*node).exists);
-        for kept in self.kept.values_mut().filter(|_| has_news) {
-            kept.plan_recheck(now, &settings);
+        if has_news {
+            for kept in self.kept.values_mut() {
+                kept.plan_recheck(now, &settings);
+            }
         }
         self.kept.retain(|_, kept| kept.recheck.is_none_or(|at| at > now));
         let earlier = std::mem::take(&mut self.unneeded);

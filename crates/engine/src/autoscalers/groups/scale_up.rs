@@ -112,7 +112,10 @@ impl ScaleUp<'_> {
         let survey = &mut *self.survey;
         let taken: Vec<usize> =
             (0..kinds.len()).filter(|kind| answers[place].takes(*kind)).collect();
-        let blueprint = survey.blueprint(place, store).filter(|_| !taken.is_empty())?;
+        if taken.is_empty() {
+            return None;
+        }
+        let blueprint = survey.blueprint(place, store)?;
         let is_similar = |other: &usize| {
             *other != place
                 && taken.iter().all(|kind| answers[*other].takes(*kind))

@@ -132,11 +132,10 @@ impl Karpenter {
         let mut candidates = Vec::new();
         for (id, managed) in self.managed.iter().filter(|(id, _)| !self.terminations.has(**id)) {
             let node = store.cluster().node(*id);
-            let Some(pool) =
-                self.pool(&managed.pool).filter(|_| cloud.arrival(&node.spec.name).is_none())
-            else {
+            let Some(pool) = self.pool(&managed.pool) else { continue };
+            if cloud.arrival(&node.spec.name).is_some() {
                 continue;
-            };
+            }
             match Candidate::of(node, managed, pool, store) {
                 Ok(candidate) => candidates.push(candidate),
                 Err(stay) => _ = verdicts.insert(*id, stay),

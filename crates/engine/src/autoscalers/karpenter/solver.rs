@@ -206,7 +206,10 @@ fn keep_within_limits(
     if let Some(fault) = &pool.fault {
         return Err(fault.clone());
     }
-    for (resource, limit) in pool.spec.limits.iter().take_while(|_| heeds_limits) {
+    if !heeds_limits {
+        return Ok(());
+    }
+    for (resource, limit) in pool.spec.limits.iter() {
         let left = amount_of(resource, limit) - used.get(resource);
         claim.types.retain(|it| {
             if resource == NODES { left >= 1 } else { it.capacity.get(resource) <= left }

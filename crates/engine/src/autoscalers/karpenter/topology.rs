@@ -203,8 +203,10 @@ impl<'a> Topology<'a> {
                     domains.len() == 1 && rule.selects(pod, self.cluster)
                 }
             };
-            for domain in domains.iter().filter(|_| is_counted) {
-                *counts.entry(domain.clone()).or_default() += 1;
+            if is_counted {
+                for domain in domains {
+                    *counts.entry(domain.clone()).or_default() += 1;
+                }
             }
         }
     }
@@ -287,7 +289,9 @@ impl Choice<'_> {
 
     /// Those that the node may be in, with their counts.
     fn open_domains(&self) -> Vec<(Name, i64)> {
-        if let Some(host) = self.of_node.only_value().filter(|_| self.key == HOSTNAME) {
+        if self.key == HOSTNAME
+            && let Some(host) = self.of_node.only_value()
+        {
             return vec![(host.clone(), self.counts.get(host).copied().unwrap_or(0))];
         }
         let open = self.counts.iter().filter(|(domain, _)| self.of_node.has(domain));

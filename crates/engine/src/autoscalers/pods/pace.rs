@@ -29,7 +29,9 @@ impl History {
         if !self.has_begun {
             self.has_begun = true;
             self.proposals.push((now, current));
-        } else if let Some((at, _)) = self.proposals.last_mut().filter(|_| self.is_proposing) {
+        } else if self.is_proposing
+            && let Some((at, _)) = self.proposals.last_mut()
+        {
             *at = now - SYNC_PERIOD;
         }
         self.is_proposing = false;

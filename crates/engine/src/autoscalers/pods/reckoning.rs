@@ -92,7 +92,9 @@ impl Reckoning {
             Course::Forced(current.clamp(spec.min, spec.max))
         } else if !rivals.is_empty() {
             Course::Ambiguous(rivals)
-        } else if let Some(count) = spec.recorded_count.filter(|_| load.0.is_empty()) {
+        } else if load.0.is_empty()
+            && let Some(count) = spec.recorded_count
+        {
             let proposal =
                 recorded_wish(spec, &autoscaler.json["status"]).map_or(count, |it| it.max(count));
             Course::Recorded(scale((0, proposal), current, spec, history, at))

@@ -30,7 +30,9 @@ impl Walk<'_> {
 
     /// One of the Cluster Autoscaler's flags, or the value that follows one.
     fn autoscaler_word(&mut self, before: &str, word: &str) -> Option<String> {
-        if let Some(flag) = autoscaling::Flag::named(before).filter(|_| !word.starts_with("--")) {
+        if !word.starts_with("--")
+            && let Some(flag) = autoscaling::Flag::named(before)
+        {
             return Some(self.autoscaler_value(flag, word));
         }
         let (name, value) =
