@@ -26,6 +26,8 @@ pub enum Role {
     NameOrSetting,
     /// Labels or taints in one text: `zone=a,disk in (ssd)`.
     Selector,
+    /// The priority expander's file, which names node groups.
+    Priorities,
     /// Amounts by the names of metrics: `cpu=1500m`.
     Load,
     Image,

@@ -289,3 +289,14 @@ fn an_unready_node_goes_after_twenty_minutes() {
     };
     assert_eq!([nodes_after("19m"), nodes_after("22m")], [2, 1]);
 }
+
+#[test]
+fn a_file_that_only_looks_like_the_priority_expanders_is_not_shared() {
+    let config = "---\n{apiVersion: v1, kind: ConfigMap, \
+                  metadata: {name: cluster-autoscaler-priority-expander}, \
+                  data: {priorities: '10: [big-.*]', logins: '1: [hunter2]'}}\n";
+    let scenario = Scenario::parse(&(GROUP.to_owned() + config)).unwrap();
+    let shared = share(&scenario, &ShareOptions::default()).unwrap().text;
+    assert_has(&shared, &["big-.*"]);
+    assert_lacks(&shared, &["hunter2"]);
+}

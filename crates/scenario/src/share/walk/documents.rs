@@ -5,7 +5,7 @@
 use podyard_kubectl::dedent;
 use podyard_model::autoscaling::{Load, group_priorities};
 use podyard_model::schema::{Shape, Type};
-use podyard_model::{Json, Kind, Name, obj, wrapped_policies, yaml};
+use podyard_model::{Json, Kind, obj, wrapped_policies, yaml};
 
 use super::values::Place;
 use super::{LeftOut, PLACEHOLDER, Private, Walk};
@@ -47,7 +47,8 @@ impl Walk<'_> {
     }
 
     /// The names in the priority expander's patterns follow those of the groups.
-    fn priorities(&mut self, priorities: Vec<(u32, Vec<Name>)>) -> String {
+    pub(super) fn priorities(&mut self, file: &str) -> String {
+        let Some(priorities) = group_priorities(file) else { return self.data(file) };
         let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '-';
         let mut text = String::new();
         for (priority, patterns) in priorities {
@@ -69,8 +70,6 @@ impl Walk<'_> {
         let holder = obj! {"data" => obj! {"file" => text}};
         if wrapped_policies(&holder).is_ok_and(|policies| !policies.is_empty()) {
             self.document(text)
-        } else if let Some(priorities) = group_priorities(text) {
-            self.priorities(priorities)
         } else {
             self.hide_text(Private::Data, text)
         }

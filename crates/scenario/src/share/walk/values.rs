@@ -123,6 +123,7 @@ impl Walk<'_> {
             Role::Image => self.image(text),
             Role::Address => self.rewriter.text(Text::Address, text),
             Role::Load => self.load(text),
+            Role::Priorities => self.priorities(text),
             Role::Data => self.data(text),
             Role::Document => self.annotated_document(text),
             Role::Profile => match text.strip_prefix(LOCAL_PROFILE) {
@@ -216,6 +217,9 @@ impl Walk<'_> {
             if let Some(role) = Role::of_annotation(key) {
                 return Some((self.key(key).into(), Place { role, ..inner }));
             }
+        }
+        if place.role == Role::Data && key == "priorities" {
+            return Some((key.into(), Place { role: Role::Priorities, ..inner }));
         }
         let is_label = place.role == Role::Name;
         let is_resource_or_strategy = matches!(inner.of.name(), "q" | "n" | "OldStrategy");
