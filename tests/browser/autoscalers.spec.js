@@ -49,3 +49,8 @@ test("a pod autoscaler from the form shows its arithmetic and its chart", async 
   await podyard.click("Double it");
   await expect(podyard.inspector).toContainText("Raise maxReplicas of web to 24", { timeout: 20_000 });
 });
+
+test("a group of one fixed size counts as full", async ({ page, podyard }) => {
+  await podyard.open("?example=14-cluster-autoscaler&t=end");
+  await expect(page.locator(".rule")).toContainText("1 full");
+});

@@ -1,6 +1,6 @@
 //! A HorizontalPodAutoscaler wants more than its maximum, or a group of nodes has reached its own.
 
-use podyard_engine::autoscalers::{Bound, Scaling};
+use podyard_engine::autoscalers::{Bound, Bounds, Scaling};
 use podyard_engine::{Object, World};
 use podyard_model::{Kind, obj};
 
@@ -56,7 +56,8 @@ fn find(world: &World) -> Vec<Finding> {
         return found;
     }
     for fleet in world.fleets() {
-        if let Some(allowance) = spent_allowance(&fleet) {
+        let is_fixed = matches!(fleet.bounds, Bounds::Nodes { min, max } if min == max);
+        if !is_fixed && let Some(allowance) = spent_allowance(&fleet) {
             let summary = format!("{} has {}, and cannot grow.", fleet.id, allowance.in_words());
             found.push(Finding::new(kind, fleet.id, None, 0, summary).into_remark());
         }

@@ -48,11 +48,8 @@ pub fn allowances(fleet: &Fleet) -> Vec<Allowance> {
     }
 }
 
-/// A limit that it has reached. A group of one fixed size is not meant to grow.
+/// A limit that it has reached.
 pub fn spent_allowance(fleet: &Fleet) -> Option<Allowance> {
-    if matches!(fleet.bounds, Bounds::Nodes { min, max } if min == max) {
-        return None;
-    }
     allowances(fleet).into_iter().find(Allowance::is_spent)
 }
 
