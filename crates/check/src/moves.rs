@@ -138,8 +138,7 @@ impl Upgrade {
 
 /// With the model's labels, size and lasting taints.
 fn copy_of(model: &Node, name: &str, cluster: &Cluster) -> Json {
-    let stored = cluster.find(Kind::Node, "", &model.spec.name);
-    let stored = stored.map_or(&Json::Null, |object| &object.json);
+    let stored = cluster.node_object(model).map_or(&Json::Null, |object| &object.json);
     let is_lasting = |taint: &&Json| !taint["key"].text().starts_with("node.kubernetes.io/");
     let taints = stored.at("spec.taints").items().iter().filter(is_lasting);
     let labels = model.spec.labels.without(|key| key == HOSTNAME);

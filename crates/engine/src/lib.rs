@@ -5,8 +5,7 @@
 //!
 //! The `store` is the API server. The `scheduler`, the `kubelet`s, the `controllers`, the
 //! `autoscalers` and the `descheduler` each own their state, and are given the store and nothing
-//! else. The `world` runs
-//! them in turn and tells each what the others changed.
+//! else. The `world` runs them in turn and tells each what the others changed.
 
 pub mod autoscalers;
 mod chance;

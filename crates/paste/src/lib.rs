@@ -61,7 +61,7 @@ pub struct Skipped {
     pub why: Why,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Why {
     NotUnderstood,
     /// The line and the error, which may quote the text.
@@ -121,8 +121,8 @@ impl Paste {
     }
 
     fn skip(&mut self, line: usize, lines: usize, why: Why) {
-        let is_told = |it: &Skipped| matches!((&it.why, &why), (Why::Autoscaler(one), Why::Autoscaler(other)) if one == other);
-        if self.skipped.iter().rev().take(REPEATS_WITHIN).any(is_told) {
+        let mut latest = self.skipped.iter().rev().take(REPEATS_WITHIN);
+        if matches!(why, Why::Autoscaler(_)) && latest.any(|earlier| earlier.why == why) {
             return;
         }
         match self.skipped.last_mut() {

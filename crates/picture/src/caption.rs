@@ -87,9 +87,10 @@ fn pending(scene: &Scene) -> Option<Told> {
         let coming = growth::on_its_way(scene.world, arrival);
         return Some((Tone::Info, format!("{pods} {verb} Pending. {coming}")));
     }
-    let why = match scene.world.is_refused_a_node(pod) {
-        true => growth::answers(scene.world, pod, &scene.world.prospect(pod)?).first()?.to_string(),
-        false => obstacles_in_words(&scene.world.explain(pod)?, cluster.node_count())?,
+    let why = if scene.world.is_refused_a_node(pod) {
+        growth::answers(scene.world, pod, &scene.world.prospect(pod)?).first()?.to_string()
+    } else {
+        obstacles_in_words(&scene.world.explain(pod)?, cluster.node_count())?
     };
     let is_stuck = scene.findings.iter().any(|it| it.kind == FindingKind::StuckRollout);
     let lead_in = if is_stuck { "The rollout is stuck: " } else { "" };

@@ -1,6 +1,7 @@
 //! One node.
 
 use podyard_engine::Node;
+use podyard_model::autoscaling::{DELETION_CANDIDATE, DISRUPTED, TO_BE_DELETED, UNINITIALIZED};
 use podyard_model::{Effect, Kind, NodeSpec, Ref, Taint};
 use podyard_view::{
     Distance, Lid, LidState, NodeCard, Note, PodChip, Portion, Symbol, Threshold, Tone,
@@ -19,12 +20,7 @@ const MOST_ABSENT_PODS: usize = 3;
 const SYSTEM_TAINT: &str = "node.kubernetes.io/";
 
 /// A note says what these do, for a node that an autoscaler looks after.
-const AUTOSCALER_TAINTS: [&str; 4] = [
-    "DeletionCandidateOfClusterAutoscaler",
-    "ToBeDeletedByClusterAutoscaler",
-    "karpenter.sh/disrupted",
-    "node.cloudprovider.kubernetes.io/uninitialized",
-];
+const AUTOSCALER_TAINTS: [&str; 4] = [DELETION_CANDIDATE, TO_BE_DELETED, DISRUPTED, UNINITIALIZED];
 
 pub fn draw(canvas: &Canvas, node: &Node, short_name: String, labels: &TellingLabels) -> NodeCard {
     let spec = &node.spec;

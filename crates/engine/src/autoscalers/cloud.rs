@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use podyard_model::autoscaling::UNINITIALIZED;
 use podyard_model::clock::{MINUTE, SECOND};
 use podyard_model::{
     Effect, Json, Key, Kind, Millis, Name, NodeSpec, Ref, Resources, SortedMap, SortedSet, Taint,
@@ -12,8 +13,6 @@ use crate::store::{PodChange, Store};
 use crate::timers::Timer;
 use crate::{EvictionRefusal, Evictor, Log, Node, Pod, PodId};
 
-/// A node has it until it is ready, so DaemonSets that tolerate it come first.
-const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
 const HEAD_START: Millis = SECOND;
 const REGISTRATION_LEAD: Millis = 2 * SECOND;
 /// An order for an evicted pod's successor counts as a relapse for this long.
@@ -31,7 +30,6 @@ const TURNS_KEPT: usize = 10_000;
 pub struct Arrival {
     pub node: Arc<NodeSpec>,
     pub fleet: Ref,
-    pub ordered: Millis,
     pub due: Millis,
     pub is_registered: bool,
     pub(super) capacity: Resources,
@@ -163,7 +161,6 @@ impl Cloud {
         let arrival = Arrival {
             node: Arc::new(node),
             fleet: fleet.clone(),
-            ordered: now,
             due,
             is_registered: false,
             capacity: capacity_of(&json),

@@ -92,8 +92,8 @@ pub struct Blueprint {
     pub(super) capacity: Resources,
     /// The pods that it would start with.
     pub residents: Vec<Arc<Pod>>,
-    /// The node that it was copied from. Otherwise it is the group's template.
-    pub sample: Option<Name>,
+    /// Of one of the group's nodes. Otherwise it is the group's template.
+    pub is_copy: bool,
 }
 
 /// Why a node is being removed.

@@ -77,8 +77,8 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
 }
 
 fn tell_of_the_cloud(fleet: &Ref, chain: &mut Chain) {
-    let lead = "Believe your cluster. Nothing that was given stops a new node, so it is likely that \
-                the cloud has no such machine, a quota is spent, or new nodes fail to join.";
+    let lead = "Believe your cluster. Nothing that was given stops a new node, so it is likely \
+                that the cloud has no such machine, a quota is spent, or new nodes fail to join.";
     chain.say(lead).about([fleet.clone()]);
     let kinds = if fleet.kind == Kind::NodePool { "nodeclaims" } else { "machines -A" };
     chain.say(format!("The pod's events, and `kubectl describe {kinds}`, tell which."));

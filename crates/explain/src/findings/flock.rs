@@ -94,7 +94,7 @@ pub(super) fn is_open(node: &Node, spec: &PodSpec) -> bool {
 }
 
 pub(super) fn joined_after(cluster: &Cluster, node: &Node, moment: Millis) -> bool {
-    cluster.find(Kind::Node, "", &node.spec.name).is_some_and(|object| object.created > moment)
+    cluster.node_object(node).is_some_and(|object| object.created > moment)
 }
 
 #[cfg(test)]

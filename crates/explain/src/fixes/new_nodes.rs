@@ -65,7 +65,7 @@ impl NewNodes<'_> {
     }
 
     fn stored_model(&self) -> Option<&Object> {
-        self.cluster.find(Kind::Node, "", &self.model?.spec.name).map(|node| &**node)
+        self.cluster.node_object(self.model?).map(|node| &**node)
     }
 
     fn labels(&self) -> Json {

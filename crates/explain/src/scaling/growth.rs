@@ -200,7 +200,7 @@ fn basis(world: &World, fleet: &Ref, blueprint: &Blueprint, reasons: &[Reason]) 
     if !reasons.iter().any(is_of_labels) {
         return None;
     }
-    if blueprint.sample.is_some() {
+    if blueprint.is_copy {
         return Some(" The autoscaler goes by a node that the group has, or had.".into());
     }
     let hidden = hidden_labels(world, fleet, blueprint);

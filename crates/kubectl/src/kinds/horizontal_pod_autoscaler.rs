@@ -129,7 +129,8 @@ fn heading(metric: &Metric) -> String {
 
 fn describe_direction(sheet: &mut Sheet, title: &str, rules: &Json) {
     sheet.line(&format!("  {title}:"));
-    sheet.put("?    Stabilization Window: {stabilizationWindowSeconds} seconds\n    Select Policy: {selectPolicy}\n", rules);
+    sheet.put("?    Stabilization Window: {stabilizationWindowSeconds} seconds\n", rules);
+    sheet.put("    Select Policy: {selectPolicy}\n", rules);
     let policy = "      - Type: {type}\tValue: {value}\tPeriod: {periodSeconds} seconds\n";
     sheet.rows("    Policies:", policy, rules["policies"].items());
 }

@@ -48,6 +48,13 @@ pub const POOL_LABELS: [&str; 14] = [
     crate::INSTANCE_TYPE,
 ];
 
+/// The taints of nodes that come and go. One has this until it is ready, so DaemonSets that
+/// tolerate it come first.
+pub const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
+pub const DELETION_CANDIDATE: &str = "DeletionCandidateOfClusterAutoscaler";
+pub const TO_BE_DELETED: &str = "ToBeDeletedByClusterAutoscaler";
+pub const DISRUPTED: &str = "karpenter.sh/disrupted";
+
 pub const NODE_POOL: &str = "karpenter.sh/nodepool";
 pub const CAPACITY_TYPE: &str = "karpenter.sh/capacity-type";
 pub const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";

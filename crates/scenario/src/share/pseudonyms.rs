@@ -25,7 +25,8 @@ const MEANINGFUL_NAMES: [&str; 9] = [
 ];
 /// The same for the words of names: `openshift-*` is spared by the descheduler, for one.
 const MEANINGFUL_WORDS: &str = "amd64 arm64 baseline cluster default descheduler false hypershift \
-    karpenter kube latest linux openshift privileged public restricted router system true v1 windows";
+    karpenter kube latest linux openshift privileged public restricted router system true v1 \
+    windows";
 const EXTENSIONS: [&str; 7] = ["cfg", "conf", "env", "json", "txt", "yaml", "yml"];
 
 const CONSONANTS: &[u8] = b"bdfglmrstvz";

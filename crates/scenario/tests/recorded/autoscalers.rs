@@ -202,12 +202,8 @@ fn of_karpenter(player: &Player, objects: &Value) -> Value {
     const SOURCE: &str = "karpenter";
     let world = player.world();
     let cluster = world.cluster();
-    let first = world
-        .turns()
-        .iter()
-        .next()
-        .filter(|_| given_nodes(objects) == ["control"])
-        .map(|turn| turn.at);
+    let starts_empty = given_nodes(objects) == ["control"];
+    let first = if starts_empty { world.turns().iter().next().map(|turn| turn.at) } else { None };
     let first_batch = world.turns().iter().filter(|turn| Some(turn.at) == first);
     let blocked =
         events(world, SOURCE, "DisruptionBlocked").filter(|event| world.exists(&event.subject));

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use podyard_model::autoscaling::node_from;
+use podyard_model::autoscaling::{DELETION_CANDIDATE, TO_BE_DELETED, node_from};
 use podyard_model::clock::MINUTE;
 use podyard_model::pod::Template;
-use podyard_model::{Json, Key, Millis, Name, NodeSpec, Ref, SortedMap, obj};
+use podyard_model::{Json, Key, Millis, NodeSpec, Ref, SortedMap, obj};
 
 use super::group::{self, Group};
-use super::removal::TO_BE_DELETED;
 use super::survey::Survey;
 use crate::autoscalers::Blueprint;
 use crate::autoscalers::cloud::{capacity_of, has_taint};
@@ -24,8 +23,8 @@ const KUBE_PROXY_CPU: &str = "100m";
 const STATE_TAINTS: [&str; 5] = [
     "node.kubernetes.io/",
     "node.cloudprovider.kubernetes.io/",
-    "DeletionCandidateOfClusterAutoscaler",
-    "ToBeDeletedByClusterAutoscaler",
+    DELETION_CANDIDATE,
+    TO_BE_DELETED,
     "status-taint.cluster-autoscaler.kubernetes.io/",
 ];
 
@@ -39,7 +38,6 @@ pub(super) struct Blueprints {
 
 #[derive(Clone, Debug)]
 struct Sample {
-    name: Name,
     json: Json,
     residents: Vec<Arc<Pod>>,
 }
@@ -73,11 +71,7 @@ impl Blueprints {
         let residents = cluster
             .resolve(&node.pods)
             .filter(|pod| pod.is_tied_to_node() && !pod.is_terminating());
-        Some(Sample {
-            name: node.spec.name.clone(),
-            json: object.json.clone(),
-            residents: residents.cloned().collect(),
-        })
+        Some(Sample { json: object.json.clone(), residents: residents.cloned().collect() })
     }
 
     /// When a group that goes by its template gets a sample.
@@ -112,7 +106,7 @@ impl Blueprints {
             json,
             node,
             residents,
-            sample: sample.map(|it| it.name.clone()),
+            is_copy: sample.is_some(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podyard_model::autoscaling::Settings;
+use podyard_model::autoscaling::{Settings, TO_BE_DELETED};
 use podyard_model::clock::{MINUTE, SECOND, seconds};
 use podyard_model::{Effect, Json, Key, Millis, Name, Ref, SortedMap, Taint};
 
@@ -13,7 +13,6 @@ use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay};
 use crate::store::Store;
 use crate::{Cluster, Evictor, NodeId, Pod};
 
-pub(super) const TO_BE_DELETED: &str = "ToBeDeletedByClusterAutoscaler";
 /// For how long it tries again to evict a pod.
 const EVICTION_TIME: Millis = 2 * MINUTE;
 /// How long beyond the longest grace period it waits for pods to stop.

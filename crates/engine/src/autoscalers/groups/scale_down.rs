@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podyard_model::autoscaling::{GPU, SCALE_DOWN_DISABLED, Settings};
+use podyard_model::autoscaling::{DELETION_CANDIDATE, GPU, SCALE_DOWN_DISABLED, Settings};
 use podyard_model::{Effect, Key, Millis, Order, Resources, SortedMap};
 
 use super::hindrances::{Judge, is_left_behind};
@@ -14,7 +14,6 @@ use crate::scheduler::Trial;
 use crate::store::Store;
 use crate::{Cluster, Node, NodeId, Pod};
 
-const DELETION_CANDIDATE: &str = "DeletionCandidateOfClusterAutoscaler";
 const MOST_TAINTS_IN_A_SCAN: usize = 10;
 
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use podyard_model::autoscaling::DISRUPTED;
 use podyard_model::clock::{MINUTE, SECOND, seconds};
 use podyard_model::{Effect, Key, Kind, Millis, Name, Ref, SortedMap, Taint};
 
@@ -16,7 +17,7 @@ use crate::{Evictor, NodeId, Pod};
 const STUCK: Millis = MINUTE;
 
 pub(super) fn disrupted_taint() -> Taint {
-    Taint::new("karpenter.sh/disrupted", Effect::NoSchedule)
+    Taint::new(DISRUPTED, Effect::NoSchedule)
 }
 
 #[derive(Clone, Debug, Default)]
