@@ -7,6 +7,7 @@ CACHE=${PODYARD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/podyard}
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
 MDBOOK_VERSION=0.5.2
+BINARYEN_VERSION=121
 CONDA_RUST_VERSION=1.96.0
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' "$ROOT/Cargo.toml")
 # Where the Rust that builds wasm lives, when that is not the one on PATH.
@@ -33,18 +34,57 @@ conda_install() {
   }
 }
 
-# need_program PROGRAM CRATE VERSION [OPTION of cargo install]...: puts that release on PATH. A ready
-# build from conda-forge is taken where there is one; otherwise the crate is compiled.
+# The address of its makers' build of a program for this machine.
+ready_build_of() {
+  local processor system=unknown-linux-musl binaryen_system=linux
+  processor=$(uname -m)
+  if [ "$(uname -s)" = Darwin ]; then system=apple-darwin binaryen_system=macos; fi
+  local target=${processor/arm64/aarch64}-$system
+  case $1 in
+  wasm-bindgen) echo "wasm-bindgen/wasm-bindgen/releases/download/$2/wasm-bindgen-$2-$target.tar.gz" ;;
+  trunk) echo "trunk-rs/trunk/releases/download/v$2/trunk-${target/musl/gnu}.tar.gz" ;;
+  mdbook) echo "rust-lang/mdBook/releases/download/v$2/mdbook-v$2-$target.tar.gz" ;;
+  wasm-opt) echo "WebAssembly/binaryen/releases/download/version_$2/binaryen-version_$2-$processor-$binaryen_system.tar.gz" ;;
+  esac
+}
+
+# download PROGRAM VERSION NAME: unpacks its makers' build, so that NAME/bin in the cache has it.
+download() {
+  local program=$1 prefix=$CACHE/$3 address found
+  address=${PODYARD_RELEASES:-https://github.com}/$(ready_build_of "$1" "$2")
+  say "Downloading $address"
+  rm -rf "$prefix"
+  mkdir -p "$prefix/archive"
+  if curl --fail --silent --show-error --location --connect-timeout 10 "$address" | tar -xzf - -C "$prefix/archive" 2>/dev/null &&
+    found=$(find "$prefix/archive" -type f -name "$program") && "$found" --version >/dev/null; then
+    ln -s "$(dirname "$found")" "$prefix/bin"
+    return
+  fi
+  rm -rf "$prefix"
+  return 1
+}
+
+# need_program PROGRAM CRATE VERSION [OPTION of cargo install]...: puts that release on PATH. It is
+# compiled only where neither conda-forge nor its makers have a ready build.
 need_program() {
   local program=$1 crate=$2 version=$3 name=$1-$3
   shift 3
   PATH=$CACHE/$name/bin:$PATH
   "$program" --version 2>/dev/null | grep -qE "[ v]$version( |\$)" && return
-  [ "$program" = "$crate" ] && conda_install "$name" "$crate=$version" && return
-  say "Building $crate $version (once; it takes a few minutes)"
-  cargo install --locked "$crate" --version "$version" --root "$CACHE/$name" "$@" ||
-    fail "could not build $crate. It needs a C compiler: build-essential on Debian, 'xcode-select --install' on macOS."
   hash -r
+  [ "$program" = "$crate" ] && conda_install "$name" "$crate=$version" && return
+  download "$program" "$version" "$name" && return
+  say "Building $crate $version (once; it takes a few minutes)"
+  # These tools run for seconds, so optimising them fully would never pay.
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
+    cargo install --locked "$crate" --version "$version" --root "$CACHE/$name" "$@" ||
+    fail "could not build $crate. It needs a C compiler: build-essential on Debian, 'xcode-select --install' on macOS."
+}
+
+need_binaryen() {
+  PATH=$CACHE/binaryen/bin:$PATH
+  have wasm-split || conda_install binaryen binaryen || download wasm-opt "$BINARYEN_VERSION" binaryen ||
+    fail "Binaryen is missing. Run 'brew install binaryen', or install micromamba and run this again."
 }
 
 # Only where this is root's machine anyway, as in CI. An ordinary user is told what to install.
@@ -78,10 +118,8 @@ need_page_tools() {
   need_program wasm-bindgen wasm-bindgen-cli "$BINDGEN_VERSION"
   need_program trunk trunk "$TRUNK_VERSION"
   need_program mdbook mdbook "$MDBOOK_VERSION" --no-default-features --features search
-  # Trunk fetches wasm-opt itself unless there is one already.
-  PATH=$CACHE/binaryen/bin:$PATH
-  if have wasm-opt || conda_install binaryen binaryen; then export TRUNK_OFFLINE=true; fi
-  export TRUNK_SKIP_VERSION_CHECK=true
+  need_binaryen
+  export TRUNK_OFFLINE=true TRUNK_SKIP_VERSION_CHECK=true
   find_node || say "Node.js 20 or later was not found, so the page gets a plain text box as its YAML editor"
 }
 
