@@ -70,7 +70,7 @@ async function speed() {
 
 async function importCluster(podyard, options) {
   await podyard.open("?t=0");
-  await podyard.click("Import");
+  await podyard.click("Paste my problem");
   const buffer = Buffer.from(largeCluster(options));
   await podyard.page.locator("input[type=file]").setInputFiles({ name: "large.json", mimeType: "application/json", buffer });
   await podyard.page.locator(".overview").waitFor(PATIENCE);
@@ -161,22 +161,101 @@ const latency = () =>
     }
   });
 
-async function coldOpen() {
-  const link = fragment(readFileSync(join(ROOT, "examples/host-port-retry-storm.yaml")));
-  // One line of 10 Mbit/s that all responses share.
+/** One line of 10 Mbit/s that all responses share. */
+function slowLine() {
   let free = 0;
-  const pace = (bytes) => {
+  return (bytes) => {
     free = Math.max(free, performance.now() - 2) + bytes / 1250;
     return sleep(Math.max(0, free - performance.now()));
   };
+}
+
+async function coldOpen() {
+  const link = fragment(readFileSync(join(ROOT, "examples/host-port-retry-storm.yaml")));
   const open = async ({ page, site }) => {
     await page.goto(site.url + link, { waitUntil: "commit" });
     return (await page.waitForFunction(() => document.querySelector(".node .pod") && performance.now())).jsonValue();
   };
-  row("Opening a link, cold, at 10 Mbit/s, until pods are on nodes", seconds(await median(5, () => fresh(open, pace))), "2 s");
+  row("Opening a link, cold, at 10 Mbit/s, until pods are on nodes", seconds(await median(5, () => fresh(open, slowLine()))), "2 s");
 }
 
-const measures = { speed, memory, longestTask, latency, coldOpen };
+/** The guide's eight figures, and two storms that play for as long as they are in sight. */
+async function openArticle({ page, site }) {
+  const names = readdirSync(join(DIST, "manual/figures")).filter((name) => name.endsWith(".yaml"));
+  const figures = names.map((name) => {
+    const path = `manual/figures/${name.replace(".yaml", "")}`;
+    return `<podyard-playground figure src="${path}.yaml"><img src="${path}.svg" alt="" elementtiming="poster"></podyard-playground>`;
+  });
+  const storm = '<podyard-playground example="host-port-retry-storm"></podyard-playground>';
+  const gap = '<p style="height: 1200px">Text</p>';
+  site.files["article.html"] = `<!doctype html><script src="embed.js"></script>${[...figures, storm, storm].join(gap)}${gap}${gap}`;
+  await page.goto(`${site.url}article.html`, { waitUntil: "commit" });
+}
+
+/** In the page: milliseconds from the navigation until the first image was painted. */
+const timePoster = () =>
+  new Promise((painted) => new PerformanceObserver((list) => painted(list.getEntries()[0].startTime)).observe({ type: "element", buffered: true }));
+
+/** In the page: scrolls to each playground, and gives the milliseconds until it is live. */
+async function visitAll() {
+  const times = [];
+  for (const playground of document.querySelectorAll("podyard-playground")) {
+    const start = performance.now();
+    playground.scrollIntoView();
+    if (!playground.outcome) await new Promise((live) => playground.addEventListener("outcome", live));
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+/** In the page: moves a slider of the first figure, and gives the milliseconds until each answer. */
+async function moveSlider() {
+  const figure = document.querySelector('[src*="requests"]');
+  figure.scrollIntoView();
+  const times = [];
+  for (let turn = 0; turn < 20; turn++) {
+    await new Promise((idle) => setTimeout(idle, 100));
+    const start = performance.now();
+    await figure.set("Replicas", 1 + (turn % 6));
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+/** The processor time that the browser's pages and workers take in so many seconds. */
+async function processorTimeIn(duration) {
+  const session = await browser.newBrowserCDPSession();
+  const spent = async () => {
+    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+    return processInfo.filter(({ type }) => type === "renderer").reduce((sum, { cpuTime }) => sum + cpuTime * 1000, 0);
+  };
+  const before = await spent();
+  await sleep(duration * 1000);
+  return Math.round((await spent()) - before);
+}
+
+async function figures() {
+  const showPoster = async (podyard) => {
+    await openArticle(podyard);
+    return podyard.page.evaluate(timePoster);
+  };
+  row("A figure's image, cold, at 10 Mbit/s", seconds(await median(5, () => fresh(showPoster, slowLine()))), "0.5 s");
+  await fresh(async (podyard) => {
+    const { page } = podyard;
+    await openArticle(podyard);
+    await page.waitForLoadState();
+    const [first, ...later] = await page.evaluate(visitAll);
+    row("A figure is live", `${seconds(first)} for the first, ${seconds(percentile(later, 0.5))} for a later one`, "");
+    const playing = await processorTimeIn(10);
+    row("Ten on a page: a control's answer, 95th percentile", `${Math.round(percentile(await page.evaluate(moveSlider), 0.95))} ms`, "50 ms");
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    // Until the engines have collected their garbage.
+    await sleep(30_000);
+    row("Ten out of view: processor time in 10 s", `${await processorTimeIn(10)} ms, against ${playing} ms with a storm in view`, "None");
+  }, slowLine());
+}
+
+const measures = { speed, memory, longestTask, latency, coldOpen, figures };
 const chosen = process.argv.slice(2);
 row("Measure", "Result", "Target");
 row("---", "---", "---");

@@ -36,7 +36,7 @@ async function tour(podyard, look) {
   await podyard.link();
   await look("Share");
   await podyard.click("Close", podyard.dialog);
-  await podyard.click("Import");
+  await podyard.click("Paste my problem");
   await look("Import");
 
   await podyard.open("?embed=1&example=daemonset-desired-count&t=end&panels=daemonsets&select=Node/master-1");

@@ -92,7 +92,7 @@ test("100 seeds show how often each outcome happens, and open it", async ({ page
 
 test("a lesson is failed, hinted, passed and remembered @main", async ({ page, podyard }) => {
   await podyard.open();
-  await podyard.menu("Lessons", "Requests");
+  await podyard.menu("Learn", "Requests");
   await expect(podyard.story).toContainText("Not yet");
   await podyard.click("Show hint 1 of 2");
   await expect(podyard.story.getByText("How many does each pod request?")).toBeVisible();
@@ -151,7 +151,7 @@ test("the tray counts the pending pods that a search hides", async ({ page, pody
 
 test("a what-if gives a verdict, and a row opens its replay @main", async ({ page, podyard }) => {
   await podyard.open("?example=welcome&t=end");
-  await podyard.menu("More", "What if…");
+  await podyard.click("What if…");
   const dialog = page.getByRole("dialog", { name: "What if" });
   await dialog.getByRole("switch").first().click();
   await dialog.getByRole("button", { name: /^What if we lose/ }).last().click();

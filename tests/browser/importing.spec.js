@@ -7,7 +7,7 @@ const PENDING = fixture("pending.yaml");
 const [NODES, WORKLOAD] = [PENDING.split("---\n").slice(0, 3).join("---\n"), PENDING.split("---\n")[3]];
 
 async function pick(podyard, files) {
-  await podyard.click("Import");
+  await podyard.click("Paste my problem");
   const payload = ([name, content]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
   await podyard.page.locator("input[type=file]").setInputFiles(Object.entries(files).map(payload));
 }
@@ -49,7 +49,7 @@ test("files are picked, as Windows saves them, or dropped, and text is pasted an
 
 test("a dump opens paused, with the cluster's message beside ours", async ({ podyard }) => {
   await podyard.open();
-  await podyard.click("Why is my pod pending?");
+  await podyard.click("Paste my problem");
   await expect(podyard.dialog).toContainText(/kubectl get .*nodes.* -A -o yaml/);
   await podyard.click("Close", podyard.dialog);
   await pick(podyard, { "cluster.yaml": fixture("dump.yaml") });

@@ -252,7 +252,7 @@ test("a half-filled form survives clicks, Escape, the undo key and another form"
   await expect(podyard.inspector.getByLabel("Key", { exact: true })).toHaveValue("disk");
 });
 
-test("a half-typed command and text for Import survive a look elsewhere", async ({ page, podyard }) => {
+test("a half-typed command and pasted text survive a look elsewhere", async ({ page, podyard }) => {
   await podyard.openText(PENDING);
   await podyard.panel("Terminal");
   await page.getByLabel("Command", { exact: true }).fill("kubectl cord");
@@ -260,10 +260,10 @@ test("a half-typed command and text for Import survive a look elsewhere", async 
   await podyard.panel("Terminal");
   await expect(page.getByLabel("Command", { exact: true })).toHaveValue("kubectl cord");
 
-  await podyard.click("Import");
+  await podyard.click("Paste my problem");
   await page.getByLabel("Text to import").fill("kind: Node");
   await page.keyboard.press("Escape");
-  await podyard.click("Import");
+  await podyard.click("Paste my problem");
   await expect(page.getByLabel("Text to import")).toHaveValue("kind: Node");
 });
 

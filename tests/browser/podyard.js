@@ -80,7 +80,7 @@ export class Podyard {
   hurry = () => this.page.getByLabel("Speed").selectOption("30");
 
   async paste(text) {
-    await this.click("Import");
+    await this.click("Paste my problem");
     await this.page.getByLabel("Text to import").fill(text);
     await this.click("Load");
   }

@@ -96,7 +96,7 @@ test("a pasted link opens at its moment and selection, or joins the open scenari
   await expect(podyard.inspector.locator("h2")).toHaveText("node-2");
   await expect(podyard.clock).toHaveAttribute("data-now", "3000");
 
-  await podyard.click("Import");
+  await podyard.click("Paste my problem");
   await expect(podyard.dialog).toContainText("kubectl get");
   await page.getByLabel("Text to import").fill(`https://example.org/${fragment("{apiVersion: v1, kind: Node, metadata: {name: more}}")}`);
   await podyard.dialog.getByLabel(/^Add/).check();
@@ -104,9 +104,9 @@ test("a pasted link opens at its moment and selection, or joins the open scenari
   await expect(podyard.nodes).toHaveCount(4);
 });
 
-test("the browser asks before a reload drops the text in Import", async ({ page, podyard }) => {
+test("the browser asks before a reload drops pasted text that is not loaded", async ({ page, podyard }) => {
   await podyard.open();
-  await podyard.click("Import");
+  await podyard.click("Paste my problem");
   await page.getByLabel("Text to import").fill("kind: Node");
   const asked = page.waitForEvent("dialog");
   await page.evaluate(() => void setTimeout(() => location.reload()));

@@ -15,6 +15,7 @@ export function serveHost() {
   // The page's clock rests while this is set, so that a playground costs nothing out of sight.
   new IntersectionObserver((entries) => {
     document.body.toggleAttribute("data-out-of-sight", !entries.at(-1)?.isIntersecting);
+    dispatchEvent(new Event("podyard-sight"));
   }).observe(document.body);
   addEventListener("podyard-ready", () => tell({ podyardReady: true }));
   addEventListener("message", (event) => {

@@ -1,7 +1,8 @@
 // What the page needs from JavaScript. The worker and the editor are found relative to this file.
 
 function startWorker() {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const isFigure = new URLSearchParams(location.search).get("figure") === "1";
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: isFigure ? "figure" : "page" });
   worker.addEventListener("message", () => dispatchEvent(new Event("podyard-ready")), { once: true });
   return worker;
 }

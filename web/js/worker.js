@@ -5,9 +5,17 @@ import { Playground } from "./podyard-wasm.js";
 
 const ready = startEngine().then(() => Playground.start());
 
-// After the first picture, so as not to compete with it. If it fails, the first use tries again.
 const COMPLETION_DELAY_MS = 1000;
-void ready.then(() => setTimeout(() => void completeEngine().catch(() => {}), COMPLETION_DELAY_MS), () => {});
+
+/** After the first picture, so as not to compete with it. If it fails, the first use tries again. */
+async function completeLater() {
+  await ready;
+  await new Promise((due) => setTimeout(due, COMPLETION_DELAY_MS));
+  await completeEngine();
+}
+
+// Few figures ever need the second part, and an article may have many.
+if (self.name !== "figure") completeLater().catch(() => {});
 
 self.addEventListener("message", async (event) => {
   try {

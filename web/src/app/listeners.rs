@@ -18,6 +18,8 @@ pub fn for_any_page(app: &Scope<App>) -> Vec<EventListener> {
         // Unlike `hashchange`, it also tells of a move between two drafts, whose address is one.
         listen(app, "popstate", |_| Some(Input::Action(Action::FollowAddress))),
         drop_second_clicks(),
+        listen(app, "visibilitychange", |_| Some(Input::SightChanged)),
+        listen(app, "podyard-sight", |_| Some(Input::SightChanged)),
         listen(app, "keydown", key_pressed),
         listen(app, "click", clicked),
         listen(app, "podyard-call", |event| Some(Input::Action(Action::Called(read_call(event)?)))),

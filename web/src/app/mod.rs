@@ -30,6 +30,8 @@ const QUICK_TO_STORE: usize = 100_000;
 pub enum Input {
     Action(Action),
     Tick,
+    /// The tab or the frame has come into sight, or left it.
+    SightChanged,
     StoreDraft,
     /// Another tab has written or removed this draft.
     DraftChanged(String),
@@ -52,7 +54,9 @@ pub struct App {
     toast_timer: Option<Timeout>,
     /// Only there while it is needed, since it keeps a page out of the back-forward cache.
     leave_warning: Option<EventListener>,
-    _ticker: Interval,
+    tick: Callback<()>,
+    /// Only there while the clock runs in sight, so that a page at rest costs no processor time.
+    ticker: Option<Interval>,
     _listeners: Vec<EventListener>,
 }
 
@@ -63,7 +67,6 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let link = context.link();
         let dispatch = link.callback(Input::Action);
-        let tick = link.callback(|()| Input::Tick);
         let is_whole_page = Address::read().embed.is_none();
         let mut app = App {
             state: State::new(),
@@ -78,7 +81,8 @@ impl Component for App {
             trail: Trail::default(),
             toast_timer: None,
             leave_warning: None,
-            _ticker: Interval::new(TICK_MS, move || tick.emit(())),
+            tick: link.callback(|()| Input::Tick),
+            ticker: None,
             _listeners: listeners::for_any_page(link),
         };
         if is_whole_page {
@@ -104,7 +108,12 @@ impl Component for App {
                 self.tick();
                 return false;
             }
+            Input::SightChanged => {
+                self.wind_ticker();
+                return false;
+            }
         }
+        self.wind_ticker();
         self.host.keep_informed(&mut self.state);
         self.trail.note();
         self.keeper.keep_place(&self.state);
@@ -151,17 +160,25 @@ impl App {
         }
     }
 
+    fn wind_ticker(&mut self) {
+        if !self.state.playing || !browser::is_in_sight() {
+            self.ticker = None;
+        } else if self.ticker.is_none() {
+            let tick = self.tick.clone();
+            self.ticker = Some(Interval::new(TICK_MS, move || tick.emit(())));
+            self.last_tick = js_sys::Date::now();
+        }
+    }
+
     fn tick(&mut self) {
         if !self.state.requests.is_idle() {
             return;
         }
         let now = js_sys::Date::now();
-        // A tab that was hidden or asleep does not make up for the time.
+        // A tab that was busy or asleep does not make up for the time.
         let elapsed = (now - self.last_tick).clamp(0.0, f64::from(3 * TICK_MS));
         self.last_tick = now;
-        if browser::is_in_sight() {
-            self.act(Action::Tick(elapsed as Millis));
-        }
+        self.act(Action::Tick(elapsed as Millis));
     }
 
     fn keep(&mut self, chore: Chore) {

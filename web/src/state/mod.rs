@@ -74,7 +74,7 @@ pub struct State {
     /// Unapplied YAML from before an upgrade, until the text that it was made from has come.
     old_unapplied: Option<String>,
     pub forms: forms::Forms,
-    /// What was typed into Import and not loaded.
+    /// What was typed into the paste dialog and not loaded.
     import_text: String,
     /// What was typed into the terminal and not run.
     pub unsent_line: String,

@@ -13,7 +13,7 @@ use crate::state::{Action, Dialog, Job, State};
 
 pub fn modal(dialog: &Dialog, state: &State, status: Html, dispatch: &Dispatch) -> Html {
     let title = match dialog {
-        Dialog::Import(_) => "Bring your own cluster",
+        Dialog::Import(_) => "Paste my problem",
         Dialog::Share(_) => "Share",
         Dialog::Odds(_) | Dialog::Job(Job { request: Request::Odds, .. }) => "100 seeds",
         Dialog::WhatIf(_)

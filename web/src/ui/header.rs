@@ -1,4 +1,4 @@
-//! The bar at the top: what to open, which variant, and how to get it out again.
+//! The bar at the top: the three ways in, which variant, and how to get it out again.
 
 use std::rc::Rc;
 
@@ -54,8 +54,7 @@ pub fn Header(props: &Props) -> Html {
         None => html! {
             <header class="top">
                 <h1><span class="logo" />{ "Podyard" }</h1>
-                { examples(props) }
-                { lessons(props) }
+                { ways_in(props) }
                 { variants(props) }
                 { page_actions(props) }
             </header>
@@ -75,7 +74,19 @@ pub fn Header(props: &Props) -> Html {
     }
 }
 
-fn page_actions(Props { can_undo, can_redo, dispatch, .. }: &Props) -> Html {
+fn ways_in(props: &Props) -> Html {
+    let what_if = Action::Ask(Request::Questions(Vec::new()));
+    html! {
+        <nav class="ways-in" aria-label="Start">
+            { lessons(props) }
+            { button("", "Paste my problem", on(&props.dispatch, Action::OpenImport)) }
+            { button("", "What if…", on(&props.dispatch, what_if)) }
+        </nav>
+    }
+}
+
+fn page_actions(props: &Props) -> Html {
+    let Props { can_undo, can_redo, dispatch, .. } = props;
     let ask = |request| on::<MouseEvent>(dispatch, Action::Ask(request));
     let edit_story = on(dispatch, Action::Follow(Intent::Edit(FormId::Story)));
     let share = dispatch.reform(|_| {
@@ -88,10 +99,8 @@ fn page_actions(Props { can_undo, can_redo, dispatch, .. }: &Props) -> Html {
                 onclick={ask(Request::Undo)} />
             <IconButton icon={Icon::Redo} label="Redo" disabled={!can_redo}
                 onclick={ask(Request::Redo)} />
-            { button("import", "Why is my pod pending?", on(dispatch, Action::OpenImport)) }
-            { button("", "Import", on(dispatch, Action::OpenImport)) }
+            { examples(props) }
             <Menu class="right" title={more}>
-                { button("", "What if…", ask(Request::Questions(Vec::new()))) }
                 { button("", "Run 100 seeds", ask(Request::Odds)) }
                 { button("", "Fork into a variant", ask(Request::Fork)) }
                 { button("", "Edit title and description", edit_story) }
@@ -116,7 +125,7 @@ fn open_example(dispatch: &Dispatch, example: &Example) -> Callback<MouseEvent> 
 
 fn examples(Props { examples, drafts, dispatch, .. }: &Props) -> Html {
     html! {
-        <Menu class="examples" title={html! { <>{ "Examples" }{ Icon::Down.html() }</> }}>
+        <Menu class="examples right" title={html! { <>{ "Examples" }{ Icon::Down.html() }</> }}>
             { button("", "New cluster", open(dispatch, Source::Starter)) }
             <DraftList drafts={drafts.clone()} {dispatch} />
             <p class="kicker">{ "Examples" }</p>
@@ -132,8 +141,9 @@ fn lessons(Props { examples, passed_lessons, dispatch, .. }: &Props) -> Html {
     let is_passed = |lesson: &Example| passed_lessons.contains(&lesson.name);
     let passed = lessons.iter().filter(|lesson| is_passed(lesson)).count();
     html! {
-        <Menu class="lessons" title={html! { <>{ "Lessons" }{ Icon::Down.html() }</> }}>
-            <p class="kicker">{ format!("{passed} of {} passed", lessons.len()) }</p>
+        <Menu class="lessons" title={html! { <>{ "Learn" }{ Icon::Down.html() }</> }}>
+            <a href="manual/guide.html" target="_blank">{ "Read how pods are placed" }</a>
+            <p class="kicker">{ format!("Lessons: {passed} of {} passed", lessons.len()) }</p>
             for lesson in lessons {
                 <button type="button" class="lesson" onclick={open_example(dispatch, lesson)}>
                     if is_passed(lesson) {

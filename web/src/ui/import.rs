@@ -1,4 +1,4 @@
-//! The Import dialog.
+//! The dialog that takes a pasted problem, or the files of a cluster.
 
 use std::rc::Rc;
 
@@ -15,14 +15,16 @@ use crate::state::{Action, Import};
 /// Every kind that can change where a pod goes.
 const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,deployments,replicasets,\
     replicationcontrollers,statefulsets,daemonsets,controllerrevisions,jobs,cronjobs,services,\
-    poddisruptionbudgets,priorityclasses,runtimeclasses,resourcequotas,limitranges,\
-    persistentvolumes,persistentvolumeclaims,storageclasses,csinodes,csidrivers -A -o yaml > cluster.yaml";
-const HOW_TO: &str =
-    "Save your cluster with this command, then drop the file here. It never leaves your browser.";
-const ON_OPENSHIFT: &str = "On OpenShift, add deploymentconfigs, schedulers.config.openshift.io \
-    and kubedeschedulers where you have them.";
-const WHAT_TO_PASTE: &str = "A whole bug report: events, the output of kubectl get or describe, \
-    manifests, a policy. Or a Podyard link";
+    horizontalpodautoscalers,poddisruptionbudgets,priorityclasses,runtimeclasses,resourcequotas,\
+    limitranges,persistentvolumes,persistentvolumeclaims,storageclasses,csinodes,csidrivers \
+    -A -o yaml > cluster.yaml";
+const PROMISE: &str =
+    "Podyard plays it, says why it happens and tries fixes. Nothing leaves your browser.";
+const HOW_TO: &str = "Save it with this command, then drop the file here.";
+const MORE_KINDS: &str = "With Karpenter, add nodepools. On OpenShift, add deploymentconfigs, \
+    schedulers.config.openshift.io and kubedeschedulers where you have them.";
+const WHAT_TO_PASTE: &str = "A FailedScheduling event, the output of kubectl get or describe, \
+    manifests, a whole bug report, or a Podyard link";
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -34,19 +36,19 @@ pub struct Props {
 pub fn ImportView(Props { import, dispatch }: &Props) -> Html {
     html! {
         <>
-            <h3>{ "Why is my pod pending?" }</h3>
+            <p>{ PROMISE }</p>
+            { pasting(import, dispatch) }
+            <h3>{ "Or bring your whole cluster" }</h3>
             <p>{ HOW_TO }</p>
             <div class="copyable">
                 <pre>{ breakable(DUMP_COMMAND) }</pre>
                 { button("", "Copy", on(dispatch, Action::Copy(DUMP_COMMAND.into()))) }
             </div>
-            <p class="hint">{ ON_OPENSHIFT }</p>
+            <p class="hint">{ MORE_KINDS }</p>
             <label class="drop">
                 <span><b>{ "Pick files" }</b>{ " or drop them anywhere on the page" }</span>
                 <input class="unseen" type="file" multiple=true onchange={dispatch.reform(pick)} />
             </label>
-            <h3>{ "Or paste" }</h3>
-            { pasting(import, dispatch) }
         </>
     }
 }

@@ -18,10 +18,6 @@ pub fn draw(scene: &Scene, desk: &Desk) -> Document {
     let mut document = warnings(scene, desk);
     document.push(heading("Findings"));
     document.extend(standing_findings(scene));
-    if desk.draft.scenario.is_dump() {
-        let label = "What if we drain, lose a zone or upgrade?";
-        document.push(Block::Actions(vec![request(label, Request::Questions(Vec::new()))]));
-    }
     // Of a paste there is always much to say, and the answer comes before it.
     let notices_at = if desk.draft.scenario.is_pasted { document.len() } else { 0 };
     document.splice(notices_at..notices_at, notices(desk));
