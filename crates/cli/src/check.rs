@@ -60,8 +60,6 @@ pub struct Check {
     /// For --fit, and for applied manifests that name none
     #[arg(short, long, value_name = "NAME", help_heading = "Questions")]
     namespace: Option<String>,
-    #[command(flatten)]
-    pace: Pace,
     /// The form of the report
     #[arg(short, long, value_enum, default_value_t = Format::Text, value_name = "FORMAT")]
     output: Format,
@@ -74,6 +72,9 @@ pub struct Check {
     /// The address of the page that opens the links
     #[arg(long, value_name = "URL", default_value = DEFAULT_BASE, value_parser = base)]
     base: String,
+    // Last, since its heading holds for every flag after it.
+    #[command(flatten)]
+    pace: Pace,
 }
 
 #[derive(Args)]

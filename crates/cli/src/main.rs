@@ -18,9 +18,15 @@ use podyard_scenario::Problem;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const WAYS_IN: &str = "To start:
+  podyard run issue.txt --fixes     Why is my pod pending? Takes events, the output of
+                                    kubectl get or describe, manifests or a whole dump
+  podyard check cluster.yaml        Which zone, node or restart would take something down?
+  podyard link cluster.yaml         Show it to someone in the page";
+
 /// Simulates where Kubernetes and OpenShift put pods, and says why.
 #[derive(Parser)]
-#[command(name = "podyard", version)]
+#[command(name = "podyard", version, after_help = WAYS_IN)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -28,10 +34,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a scenario and report what happened
+    /// Play a bug report, a dump, manifests or a scenario, and say what is wrong and why
     #[command(after_help = run::EXIT_CODES)]
     Run(run::Run),
-    /// Ask what if: drain nodes, lose a zone, upgrade, apply a change. Will everything come back?
+    /// Ask what if: a drain, a lost zone, an upgrade or a change. Will all come back?
     #[command(after_help = check::HELP)]
     Check(Box<check::Check>),
     /// Print a link that holds a scenario, without its private values
