@@ -19,15 +19,16 @@ pub struct Input {
     /// Files, folders, links, or - for standard input; together they make one scenario
     #[arg(required = true, value_name = "FILE|LINK|-")]
     inputs: Vec<String>,
-    /// Use this seed in place of the scenario's
+    /// The seed that breaks ties and names pods, in place of the scenario's
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=LARGEST_SEED))]
     seed: Option<u64>,
     /// The variant to play [default: the link's, or else the first]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
     /// The Kubernetes to play as, such as 1.33 or "OpenShift 4.20"
-    /// [default: a Scenario's, which is 1.34 if it names none;
-    /// without one, the cluster's or the newest]
+    ///
+    /// Without it: the Scenario's, which is 1.34 if it names none. With no Scenario: that of the
+    /// cluster's nodes, or else the newest.
     #[arg(long, value_name = "RELEASE", value_parser = VersionReading::parse)]
     release: Option<VersionReading>,
     /// Add three nodes of the default size, for manifests that bring none
@@ -108,7 +109,7 @@ impl Reader {
     fn read(&mut self, input: &str) -> Result<(), Problem> {
         let path = Path::new(input);
         if input == "-" {
-            self.read_stream("standard input", io::stdin().lock())
+            self.read_stream("standard input", io::stdin().lock(), 0)
         } else if path.is_dir() {
             let files = manifests_in(path).map_err(|error| unreadable(input, &error))?;
             files.iter().try_for_each(|file| self.read_file(file))
@@ -121,11 +122,18 @@ impl Reader {
 
     fn read_file(&mut self, path: &Path) -> Result<(), Problem> {
         let name = path.display().to_string();
-        self.read_stream(&name, File::open(path).map_err(|error| unreadable(&name, &error))?)
+        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        self.read_stream(&name, file, length)
     }
 
-    fn read_stream(&mut self, name: &str, stream: impl Read) -> Result<(), Problem> {
-        let mut bytes = Vec::new();
+    fn read_stream(
+        &mut self,
+        name: &str,
+        stream: impl Read,
+        expected_length: u64,
+    ) -> Result<(), Problem> {
+        let mut bytes = Vec::with_capacity(expected_length.min(self.room as u64) as usize + 1);
         stream
             .take(self.room as u64 + 1)
             .read_to_end(&mut bytes)

@@ -38,27 +38,19 @@ pub(crate) fn host_ports(cluster: &Cluster, pod: &PodSpec, node: &Node) -> Optio
     Some(Reason::HostPort { port: port.clone(), holder: cluster.pod(*holder)?.key.clone() })
 }
 
-/// Here and in [`has_room`], `&` and `|` spare the scheduler's hottest loop the branches of `&&`
-/// and `||`.
-#[inline]
 fn is_short(requested: i64, used: i64, capacity: i64) -> bool {
-    (requested > 0) & (requested > capacity.wrapping_sub(used))
+    requested > 0 && requested > capacity.wrapping_sub(used)
 }
 
 /// Whether [`resources`] would find nothing.
-#[inline(always)]
 pub(crate) fn has_room(requests: &Resources, used: &Resources, allocatable: &Resources) -> bool {
     let lacks_basics = is_short(requests.pods, used.pods, allocatable.pods)
-        | is_short(requests.cpu, used.cpu, allocatable.cpu)
-        | is_short(requests.memory, used.memory, allocatable.memory)
-        | is_short(requests.ephemeral, used.ephemeral, allocatable.ephemeral);
-    !lacks_basics && (requests.other.is_empty() || has_extended_room(requests, used, allocatable))
-}
-
-#[inline(never)]
-fn has_extended_room(requests: &Resources, used: &Resources, allocatable: &Resources) -> bool {
+        || is_short(requests.cpu, used.cpu, allocatable.cpu)
+        || is_short(requests.memory, used.memory, allocatable.memory)
+        || is_short(requests.ephemeral, used.ephemeral, allocatable.ephemeral);
     let mut extended = requests.other.iter();
-    extended.all(|(name, requested)| !is_short(*requested, used.get(name), allocatable.get(name)))
+    !lacks_basics
+        && !extended.any(|(name, amount)| is_short(*amount, used.get(name), allocatable.get(name)))
 }
 
 /// Adds a reason for each resource that the node is short of.

@@ -228,7 +228,9 @@ fn matching(cx: &mut Context, kind: Kind) -> Outcome<Vec<Ref>> {
     let namespace = if is_scoped { Some(cx.namespace()) } else { None };
     let mut ids = cx.world.list(kind, namespace.as_deref());
     cx.world.charge(ids.len());
-    ids.retain(|id| labels_of(cx, id).is_some_and(|labels| wanted.labels.matches(labels)));
+    if !wanted.labels.is_everything() {
+        ids.retain(|id| labels_of(cx, id).is_some_and(|labels| wanted.labels.matches(labels)));
+    }
     if !wanted.fields.is_everything() {
         ids.retain(|id| cx.fetch(id).is_ok_and(|json| wanted.fields.matches(&json)));
     }

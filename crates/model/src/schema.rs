@@ -10,28 +10,38 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::clock::parse_timestamp;
-use crate::fields::{self, ANNOTATION, Class, LABEL};
+use crate::fields::{self, ANNOTATION, Class, Entry, LABEL};
 use crate::limits::RULES_IN_A_LIST;
 use crate::release::gated_fields;
-use crate::{
-    Invalid, Json, Name, Parsed, Path, Quantity, Release, Segment, SortedMap, SortedSet, nearest,
-};
+use crate::{Invalid, Json, Name, Parsed, Path, Quantity, Release, Segment, SortedSet, nearest};
 
-type Fields = Vec<(&'static str, Type)>;
+/// What is known of a type that has fields.
+struct Declaration {
+    fields: Vec<(&'static str, Type)>,
+    with_notice: &'static [Entry],
+    has_gated_fields: bool,
+}
 
-static TYPES: LazyLock<SortedMap<&'static str, Fields>> = LazyLock::new(|| {
+static TYPES: LazyLock<FxHashMap<&'static str, Declaration>> = LazyLock::new(|| {
     let tables = [
         include_str!("schema.txt"),
         include_str!("config-schema.txt"),
         include_str!("loose-schema.txt"),
     ];
-    let mut types = SortedMap::new();
+    let mut types = FxHashMap::default();
     for line in tables.into_iter().flat_map(str::lines) {
         let mut words = line.split_whitespace();
         if let Some(name) = words.next() {
             let pairs = words.filter_map(|word| word.split_once(':'));
-            types.insert(name, pairs.map(|(field, of)| (field, Type(of))).collect());
+            let declaration = Declaration {
+                fields: pairs.map(|(field, of)| (field, Type::named(of))).collect(),
+                with_notice: fields::with_notice(name),
+                has_gated_fields: gated_fields::has_any(name),
+            };
+            types.insert(name, declaration);
         }
     }
     types
@@ -65,7 +75,11 @@ const ALPHA: &[&str] = &["workloadRef", "schedulingGroup"];
 const OBSOLETE: &[&str] = &["clusterName", "rollbackTo", "templateGeneration", "initializers"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Type(&'static str);
+pub struct Type {
+    name: &'static str,
+    /// What follows the name, and directs a merge.
+    marks: &'static str,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -85,20 +99,26 @@ pub enum Shape {
 /// Whether any type has a field of this name.
 pub fn is_field_name(word: &str) -> bool {
     static NAMES: LazyLock<SortedSet<&str>> =
-        LazyLock::new(|| TYPES.values().flatten().map(|(name, _)| *name).collect());
+        LazyLock::new(|| Type::all().flat_map(Type::fields).map(|(name, _)| *name).collect());
     NAMES.contains(word)
 }
 
 impl Type {
-    pub const ANY: Type = Type("*");
+    pub const ANY: Type = Type::plain("*");
 
-    pub fn named(name: &'static str) -> Type {
-        Type(name)
+    pub fn named(text: &'static str) -> Type {
+        let (name, marks) = text.split_at(text.find(['/', '!']).unwrap_or(text.len()));
+        Type { name, marks }
+    }
+
+    const fn plain(name: &'static str) -> Type {
+        Type { name, marks: "" }
     }
 
     /// Every type that has fields.
     pub fn all() -> impl Iterator<Item = Type> {
-        TYPES.keys().map(|name| Type(name))
+        let names: SortedSet<&str> = TYPES.keys().copied().collect();
+        names.into_iter().map(Type::plain)
     }
 
     pub fn shape(self) -> Shape {
@@ -115,7 +135,7 @@ impl Type {
     }
 
     pub fn fields(self) -> &'static [(&'static str, Type)] {
-        TYPES.get(self.name()).map_or(&[], Vec::as_slice)
+        TYPES.get(self.name).map_or(&[], |declaration| &declaration.fields)
     }
 
     pub fn declared(self, field: &str) -> Option<Type> {
@@ -124,27 +144,27 @@ impl Type {
 
     /// The type of a field or of a map's value; [`Type::ANY`] where it is unknown.
     pub fn field(self, name: &str) -> Type {
-        let of_map = self.name().strip_prefix('{').map(Type);
+        let of_map = self.name().strip_prefix('{').map(Type::plain);
         of_map.or_else(|| self.declared(name)).unwrap_or(Type::ANY)
     }
 
     /// The type of a list's items.
     pub fn item(self) -> Type {
-        self.name().strip_prefix('[').map_or(Type::ANY, Type)
+        self.name().strip_prefix('[').map_or(Type::ANY, Type::plain)
     }
 
     /// The field by which a strategic merge pairs the items of this list.
     pub fn merge_key(self) -> Option<&'static str> {
-        self.0.trim_end_matches('!').split_once('/').map(|(_, key)| key)
+        self.marks.trim_end_matches('!').strip_prefix('/')
     }
 
     pub fn retains_keys(self) -> bool {
-        self.0.ends_with('!')
+        self.marks.ends_with('!')
     }
 
     /// Without the marks that direct a merge.
     pub fn name(self) -> &'static str {
-        &self.0[..self.0.find(['/', '!']).unwrap_or(self.0.len())]
+        self.name
     }
 
     /// Checks a value as the API server's decoder does, and puts it in its stored form: without
@@ -197,56 +217,87 @@ impl Walk {
                 );
                 Err(self.here(Invalid::new(why)))
             }
-            (b'[', Json::List(_)) => {
-                json.items_mut().retain(|item| !item.is_null());
-                for (index, item) in json.items_mut().iter_mut().enumerate() {
-                    self.path.push(Segment::Index(index));
-                    self.value(expected.item(), item)?;
-                    self.path.pop();
-                }
-                Ok(())
-            }
+            (b'[', Json::List(_)) => self.list(expected.item(), json),
             (b'{' | b'A'..=b'Z', Json::Map(_)) => self.map(shape, json),
             _ => scalar(shape, json).map_err(|error| self.here(error)),
         }
     }
 
+    /// Here and in `map`, a part is written back only if it has changed, so what was shared stays so.
+    fn list(&mut self, of_items: Type, json: &mut Json) -> Parsed<()> {
+        if json.items().iter().any(Json::is_null) {
+            json.items_mut().retain(|item| !item.is_null());
+        }
+        for index in 0..json.items().len() {
+            let mut item = json.items()[index].clone();
+            self.path.push(Segment::Index(index));
+            self.value(of_items, &mut item)?;
+            self.path.pop();
+            if item != json.items()[index] {
+                json.items_mut()[index] = item;
+            }
+        }
+        Ok(())
+    }
+
     fn map(&mut self, shape: &'static str, json: &mut Json) -> Parsed<()> {
-        let fields = TYPES.get(shape).map_or(&[][..], Vec::as_slice);
-        let of_values = shape.strip_prefix('{').map(Type);
+        let declaration = TYPES.get(shape);
         let is_pod = shape == "PodSpec";
         let doomed =
             if is_pod { gated_fields::doomed_volumes(self.release, json) } else { Vec::new() };
-        self.drop_gated(shape, json);
-        for (key, value) in json.entries_mut() {
-            let depth = self.path.len();
-            self.path.push(Segment::Key(key.clone()));
-            let declared = || fields.iter().find(|(name, _)| name == key).map(|(_, found)| *found);
-            match of_values.or_else(declared) {
-                // The decoder reads `label:` with no value as an empty string.
-                Some(Type("s")) if value.is_null() && of_values.is_some() => *value = "".into(),
-                _ if value.is_null() => {}
-                Some(expected) => match self.value(expected, value) {
-                    Err(error) if HARMLESS.contains(&key.as_str()) => {
-                        self.remarks.let_pass.push(error.path.clone());
-                        self.remarks.notices.push(harmless(error));
-                    }
-                    other => other?,
-                },
-                None => {
-                    if !OBSOLETE.contains(&key.as_str()) {
-                        self.remarks.notices.push(self.here(unknown(key, fields)));
-                        self.remarks.unknown_fields.push(Path(self.path.clone()));
-                    }
-                    *value = Json::Null;
-                }
-            }
-            self.path.truncate(depth);
+        if declaration.is_some_and(|it| it.has_gated_fields) {
+            self.drop_gated(shape, json);
         }
-        json.entries_mut().retain(|(_, value)| !value.is_null());
+        let fields = declaration.map_or(&[][..], |it| &it.fields);
+        let of_values = shape.strip_prefix('{').map(Type::plain);
+        for index in 0..json.entries().len() {
+            let (key, original) = &json.entries()[index];
+            let value = self.entry(key, original.clone(), fields, of_values)?;
+            if value != *original {
+                json.entries_mut()[index].1 = value;
+            }
+        }
+        if json.entries().iter().any(|(_, value)| value.is_null()) {
+            json.entries_mut().retain(|(_, value)| !value.is_null());
+        }
         gated_fields::remove_volumes(json, &doomed);
-        self.notice_unmodelled(shape, json);
+        self.notice_unmodelled(declaration, json);
         Ok(())
+    }
+
+    /// The stored form of a field's value, which is null if the field goes.
+    fn entry(
+        &mut self,
+        key: &Name,
+        mut value: Json,
+        fields: &[(&'static str, Type)],
+        of_values: Option<Type>,
+    ) -> Parsed<Json> {
+        if value.is_null() {
+            // The decoder reads `label:` with no value as an empty string.
+            return Ok(if of_values == Some(Type::plain("s")) { "".into() } else { value });
+        }
+        let depth = self.path.len();
+        self.path.push(Segment::Key(key.clone()));
+        let name = key.as_str();
+        let declared = || fields.iter().find(|(field, _)| *field == name).map(|(_, found)| *found);
+        if let Some(expected) = of_values.or_else(declared) {
+            match self.value(expected, &mut value) {
+                Err(error) if HARMLESS.contains(&name) => {
+                    self.remarks.let_pass.push(error.path.clone());
+                    self.remarks.notices.push(harmless(error));
+                }
+                other => other?,
+            }
+        } else {
+            if !OBSOLETE.contains(&name) {
+                self.remarks.notices.push(self.here(unknown(key, fields)));
+                self.remarks.unknown_fields.push(Path(self.path.clone()));
+            }
+            value = Json::Null;
+        }
+        self.path.truncate(depth);
+        Ok(value)
     }
 
     fn drop_gated(&mut self, shape: &str, map: &mut Json) {
@@ -270,13 +321,13 @@ impl Walk {
         }
     }
 
-    fn notice_unmodelled(&mut self, shape: &str, map: &Json) {
-        let owner = match self.path.as_slice() {
-            [.., Segment::Key(key)] if key == "labels" => LABEL,
-            [.., Segment::Key(key)] if key == "annotations" => ANNOTATION,
-            _ => shape,
+    fn notice_unmodelled(&mut self, declaration: Option<&Declaration>, map: &Json) {
+        let with_notice = match self.path.as_slice() {
+            [.., Segment::Key(key)] if key == "labels" => fields::with_notice(LABEL),
+            [.., Segment::Key(key)] if key == "annotations" => fields::with_notice(ANNOTATION),
+            _ => declaration.map_or(&[][..], |it| it.with_notice),
         };
-        for entry in fields::with_notice(owner) {
+        for entry in with_notice {
             let is_use =
                 |(key, value): &&(Name, Json)| entry.covers(key) && entry.is_used_by(value);
             let Some((key, _)) = map.entries().iter().find(is_use) else { continue };

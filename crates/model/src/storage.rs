@@ -49,7 +49,7 @@ pub fn class_of(json: &Json) -> Name {
 }
 
 /// A disk as its CSI driver knows it. It counts against the driver's limit on a node.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Attachment {
     pub driver: Name,
     pub handle: Name,

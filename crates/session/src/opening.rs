@@ -60,7 +60,7 @@ pub fn examples() -> Vec<podyard_view::Example> {
 pub fn sources(files: Vec<File>) -> Result<Vec<podyard_scenario::Source>, Refusal> {
     check_size(files.iter().map(|file| file.bytes.len()).sum())?;
     let decoded =
-        files.into_iter().map(|file| podyard_scenario::Source::decode(&file.name, &file.bytes));
+        files.into_iter().map(|file| podyard_scenario::Source::decode(&file.name, file.bytes));
     Ok(decoded.collect::<Result<_, _>>()?)
 }
 

@@ -8,6 +8,7 @@ mod filing;
 mod free_volumes;
 mod groups;
 pub(crate) mod holds;
+mod loads;
 mod node;
 mod object;
 mod platform;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use podyard_model::pod::{Compute, HostPort, PodSpec};
 use podyard_model::{Labels, Name, NodeSpec, Resources, SortedMap, SortedSet, Taint};
 
+use super::loads::{ByLoad, Loads};
 use super::{Cluster, Filing, Pod, PodId};
 use crate::chance::Chance;
 use crate::fit;
@@ -22,14 +23,11 @@ impl NodeId {
     }
 }
 
-/// What the scheduler's inner loops read comes first, and stays together in memory.
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub struct Node {
     pub id: NodeId,
     /// False for a node that was deleted, or that only a pod's `nodeName` mentions.
     pub exists: bool,
-    pub(crate) name_hash: u64,
     /// The CPU and memory of `pods`, with the amounts that scoring assumes.
     pub(crate) accounted: Compute,
     /// The requests of `pods`.
@@ -72,7 +70,7 @@ impl Node {
 
     /// For measuring a node that no cluster has yet. Its id is another's.
     pub fn unborn(spec: Arc<NodeSpec>) -> Node {
-        Node::new(NodeId::FIRST, spec, 0)
+        Node::new(NodeId::FIRST, spec)
     }
 
     /// A copy with no pods on it.
@@ -80,11 +78,11 @@ impl Node {
         Node {
             exists: self.exists,
             seen: self.seen.clone(),
-            ..Node::new(self.id, self.spec.clone(), self.name_hash)
+            ..Node::new(self.id, self.spec.clone())
         }
     }
 
-    fn new(id: NodeId, spec: Arc<NodeSpec>, name_hash: u64) -> Node {
+    fn new(id: NodeId, spec: Arc<NodeSpec>) -> Node {
         Node {
             id,
             exists: false,
@@ -96,7 +94,6 @@ impl Node {
             pods: Vec::new(),
             host_ports: Vec::new(),
             nominated: Vec::new(),
-            name_hash,
         }
     }
 }
@@ -114,6 +111,9 @@ fn toggle_sorted(list: &mut Vec<PodId>, pod: PodId, delta: i64) {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Nodes {
     slots: Vec<Node>,
+    /// Apart from the nodes, so that the scheduler's inner loops stay in the processor's cache.
+    name_hashes: Vec<u64>,
+    loads: Loads,
     ids: SortedMap<Name, NodeId>,
     ended_pods: SortedSet<(NodeId, PodId)>,
     count: usize,
@@ -125,7 +125,9 @@ pub(super) struct Nodes {
 impl Nodes {
     pub fn index_pod(&mut self, pod: &Pod, filing: Filing) {
         if let Some(node) = pod.occupies() {
-            self.slots[node.index()].account(pod, filing.delta());
+            let node = &mut self.slots[node.index()];
+            node.account(pod, filing.delta());
+            self.loads.note(node);
         } else if let Some(node) = pod.node {
             self.ended_pods.keep_if((node, pod.id), filing.adds());
         } else if let Some(node) = pod.nominated {
@@ -147,6 +149,20 @@ impl Cluster {
     #[inline]
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes.slots[id.index()]
+    }
+
+    /// What chance knows a node by.
+    #[inline]
+    pub(crate) fn name_hash(&self, id: NodeId) -> u64 {
+        self.nodes.name_hashes[id.index()]
+    }
+
+    /// `ask` may read only a node's `size`, `requested` and `accounted`.
+    pub(crate) fn by_load<T: Copy + Default, F: FnMut(&Node) -> T>(
+        &self,
+        ask: F,
+    ) -> ByLoad<'_, T, F> {
+        self.nodes.loads.remembering(&self.nodes.slots, ask)
     }
 
     pub fn node_named(&self, name: &str) -> Option<&Node> {
@@ -209,8 +225,10 @@ impl Cluster {
             declared_features: Vec::new(),
         };
         let id = NodeId(self.nodes.slots.len() as u32);
-        let name_hash = Chance::new(0).text(name).value();
-        self.nodes.slots.push(Node::new(id, Arc::new(unknown), name_hash));
+        let node = Node::new(id, Arc::new(unknown));
+        self.nodes.loads.note(&node);
+        self.nodes.slots.push(node);
+        self.nodes.name_hashes.push(Chance::new(0).text(name).value());
         self.nodes.ids.insert(name.clone(), id);
         self.nodes.epoch += 1;
         id
@@ -228,6 +246,7 @@ impl Cluster {
             node.spec = spec.clone();
             node.seen = as_seen(spec, nodes.hides_cordons);
             node.size = spec.allocatable.clone();
+            nodes.loads.note(node);
         }
     }
 

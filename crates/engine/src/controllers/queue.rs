@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use podyard_model::{Key, Kind, Millis, Name, Ref, SortedMap, SortedSet};
+use podyard_model::{Key, Kind, Millis, Name, Ref, SortedMap};
+use rustc_hash::FxHashSet;
 
 use super::{Link, Wrote};
 use crate::NodeId;
@@ -15,7 +16,7 @@ const BURST: Millis = 30;
 ///
 /// Only workloads and the garbage collector are paced. Taints and bindings must be settled before
 /// the scheduler's first attempt, however many there are.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Task {
     Workload(Ref),
     /// An orphan has appeared in this namespace.
@@ -69,7 +70,7 @@ impl Queue {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct WorkQueues {
     by_kind: SortedMap<Kind, Queue>,
-    queued: SortedSet<Task>,
+    queued: FxHashSet<Task>,
     woken: u64,
 }
 

@@ -50,7 +50,7 @@ impl Kubelets {
 
     /// The first check that fails. A critical pod that lacks only room is given some.
     fn check(&self, store: &mut Store, pod: &Pod, node: &mut Node) -> Result<(), Objection> {
-        let system = self.registrations.operating_system(node.id);
+        let system = || self.registrations.operating_system(node.id);
         let forbidden_sysctl = self.sysctls.objection(store, pod, node.id);
         refuse_on(forbidden_sysctl.or_else(|| objection::operating_system(pod, system)))?;
         let shortages = objection::shortages(pod, node);

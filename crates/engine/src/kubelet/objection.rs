@@ -45,17 +45,17 @@ fn bears_memory_pressure(pod: &Pod) -> bool {
     pod.spec().demand.qos != Qos::BestEffort || taint.is_tolerated_by(&pod.spec().tolerations)
 }
 
-pub(super) fn operating_system(pod: &Pod, actual: &str) -> Option<Objection> {
+pub(super) fn operating_system<'a>(pod: &Pod, actual: impl Fn() -> &'a str) -> Option<Objection> {
     let mismatch = |reason: &str, what: &str| Objection {
         reason: reason.into(),
         text: format!("Failed to admit pod as {what}"),
         cause: None,
     };
-    if pod.labels().get(OS).is_some_and(|wanted| wanted != actual) {
+    if pod.labels().get(OS).is_some_and(|wanted| wanted != actual()) {
         let what = "the `kubernetes.io/os` label doesn't match node label";
         return Some(mismatch("PodOSSelectorNodeLabelDoesNotMatch", what));
     }
-    if pod.spec().os.as_ref().is_some_and(|wanted| wanted != actual) {
+    if pod.spec().os.as_ref().is_some_and(|wanted| wanted != actual()) {
         return Some(mismatch("PodOSNotSupported", "the OS field doesn't match node OS"));
     }
     None

@@ -4,10 +4,12 @@
 
 pub(crate) mod namespace;
 mod pod;
+mod pod_rows;
 
 use podyard_model::{Json, Kind, Millis, obj};
 
 pub(crate) use self::pod::pod;
+pub use self::pod_rows::PodRows;
 use crate::Object;
 use crate::clock::Clock;
 use crate::controllers::Workloads;

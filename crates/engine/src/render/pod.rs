@@ -51,7 +51,7 @@ fn metadata(pod: &Pod, store: &Store) -> Json {
     metadata
 }
 
-fn status(pod: &Pod, store: &Store) -> Json {
+pub(super) fn status(pod: &Pod, store: &Store) -> Json {
     let clock = store.clock();
     let is_recorded = pod.containers == Containers::Recorded;
     let mut status = if is_recorded { pod.recorded.clone() } else { Json::Null };

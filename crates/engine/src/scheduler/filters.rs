@@ -6,7 +6,7 @@ use super::attempt::Attempt;
 use super::plugins::Filter;
 use super::topology::Topology;
 use super::{Failure, Plugin};
-use crate::{Node, Pod, Reason};
+use crate::{Cluster, Node, NodeId, Pod, Reason};
 
 /// In the profile's order, without those that pass every node.
 #[derive(Default)]
@@ -89,9 +89,9 @@ impl<'a> Filters<'a> {
     }
 
     /// Keeps the nodes that pass every filter. None of them may have a nominated pod.
-    pub fn sift(&self, nodes: &mut Vec<&Node>) {
+    pub fn sift(&self, cluster: &Cluster, nodes: &mut Vec<NodeId>) {
         for active in &self.0 {
-            active.filter.sift(nodes);
+            active.filter.sift(cluster, nodes);
         }
     }
 

@@ -7,8 +7,7 @@ use super::plugins::Scored;
 use super::search::Search;
 use super::topology::Topology;
 use super::{Decision, Plugin, Verdict};
-use crate::chance::Chance;
-use crate::{Node, NodeId};
+use crate::NodeId;
 
 /// About how often the real scheduler's threads upset the order of the nodes.
 const ATTEMPTS_A_RACE: usize = 10;
@@ -17,6 +16,7 @@ const ATTEMPTS_A_RACE: usize = 10;
 struct Scoreboard {
     /// The plugins that had an opinion, with their weights.
     scorers: Vec<(Plugin, i64)>,
+    /// Without the scores that all nodes have alike.
     totals: Vec<i64>,
     /// Each node's scores, in the order of `scorers`. Empty unless the attempt is detailed.
     details: Vec<Vec<i64>>,
@@ -35,18 +35,18 @@ pub(super) fn choose(
     search: &mut Search,
     decision: &mut Decision,
 ) -> NodeId {
-    let nodes: Vec<&Node> = search.feasible.iter().map(|id| attempt.cluster.node(*id)).collect();
+    let nodes = std::mem::take(&mut search.feasible);
     let board = score(attempt, topology, &nodes);
     decision.ties_go_by_order = attempt.release().has(Feature::TiesGoByOrder) && !is_race(attempt);
     let winner = if decision.ties_go_by_order {
         top_of_heap(&board.totals, attempt.past)
     } else {
-        draw_lots(attempt.chance, &nodes, &board.totals)
+        draw_lots(attempt, &nodes, &board.totals)
     };
     for (node, scores) in nodes.iter().zip(board.details) {
-        search.record(node.id, Verdict::Feasible(scores));
+        search.record(*node, Verdict::Feasible(scores));
     }
-    let node = nodes[winner.place];
+    let node = attempt.cluster.node(nodes[winner.place]);
     decision.scorers = board.scorers;
     decision.feasible = nodes.len();
     decision.tied = winner.tied;
@@ -58,7 +58,7 @@ fn is_race(attempt: &Attempt) -> bool {
     attempt.past != 0 && attempt.chance.text("race").below(ATTEMPTS_A_RACE) == 0
 }
 
-fn score(attempt: &Attempt, topology: &mut Topology, nodes: &[&Node]) -> Scoreboard {
+fn score(attempt: &Attempt, topology: &mut Topology, nodes: &[NodeId]) -> Scoreboard {
     let detailed_nodes = if attempt.is_detailed { nodes.len() } else { 0 };
     let mut board = Scoreboard {
         scorers: Vec::new(),
@@ -71,13 +71,16 @@ fn score(attempt: &Attempt, topology: &mut Topology, nodes: &[&Node]) -> Scorebo
     let mut scores = vec![0; nodes.len()];
     for &(plugin, weight) in &attempt.profile.scores {
         let Some(scoring) = &plugin.definition().score else { continue };
-        if (scoring.score)(attempt, topology, nodes, &mut scores) == Scored::NoOpinion {
-            continue;
+        match (scoring.score)(attempt, topology, nodes, &mut scores) {
+            Scored::NoOpinion => continue,
+            Scored::AllAlike(score) => scores[..detailed_nodes].fill(score),
+            Scored::EveryNode => {
+                for (total, score) in board.totals.iter_mut().zip(&scores) {
+                    *total += score * weight;
+                }
+            }
         }
         board.scorers.push((plugin, weight));
-        for (total, score) in board.totals.iter_mut().zip(&scores) {
-            *total += score * weight;
-        }
         for (details, score) in board.details.iter_mut().zip(&scores) {
             details.push(score * weight);
         }
@@ -86,16 +89,17 @@ fn score(attempt: &Attempt, topology: &mut Topology, nodes: &[&Node]) -> Scorebo
 }
 
 /// Among the nodes with the top score, the one with the highest lot wins.
-fn draw_lots(chance: Chance, nodes: &[&Node], totals: &[i64]) -> Winner {
+fn draw_lots(attempt: &Attempt, nodes: &[NodeId], totals: &[i64]) -> Winner {
     let top = totals.iter().copied().max().unwrap_or(0);
     let mut winner = Winner { place: 0, tied: 0 };
     let mut best_lot = 0;
     for (place, (node, total)) in nodes.iter().zip(totals).enumerate() {
-        // A lot is never 0, and is multiplied by 0 for a lower score. An `if` would be slower,
-        // since no processor can predict it.
-        let is_top = *total == top;
-        let lot = (chance.number(node.name_hash).value() | 1) * u64::from(is_top);
-        winner.tied += usize::from(is_top);
+        if *total < top {
+            continue;
+        }
+        winner.tied += 1;
+        // Never 0, so that the first of them takes the lead.
+        let lot = attempt.chance.number(attempt.cluster.name_hash(*node)).value() | 1;
         if lot > best_lot {
             winner.place = place;
             best_lot = lot;

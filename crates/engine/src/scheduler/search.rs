@@ -132,9 +132,9 @@ impl<'a> Search<'a> {
                 // No larger than what is still wanted, so both searches end on the same node.
                 let size = stretch.len().min(route.wanted - self.feasible.len());
                 let (next, rest) = stretch.split_at(size);
-                batch.extend(next.iter().map(|node| cluster.node(*node)));
-                filters.sift(&mut batch);
-                self.feasible.extend(batch.drain(..).map(|node| node.id));
+                batch.extend_from_slice(next);
+                filters.sift(cluster, &mut batch);
+                self.feasible.append(&mut batch);
                 self.looked_at += size;
                 stretch = rest;
             }

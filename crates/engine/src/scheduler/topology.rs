@@ -159,6 +159,18 @@ impl Domains {
         (slot < self.unlabelled_slot()).then_some(slot)
     }
 
+    /// How many different slots these nodes have.
+    pub fn count_slots_of(&self, nodes: &[NodeId]) -> usize {
+        let mut is_seen: Vec<bool> = self.zeros();
+        let mut count = 0;
+        for node in nodes {
+            if !std::mem::replace(&mut is_seen[self.slot(*node)], true) {
+                count += 1;
+            }
+        }
+        count
+    }
+
     /// One default value for each slot.
     pub fn zeros<T: Clone + Default>(&self) -> Vec<T> {
         vec![T::default(); self.values.len() + 1]

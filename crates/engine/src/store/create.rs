@@ -93,12 +93,13 @@ impl Store {
     /// A hash of the seed, the prefix and how many names that prefix has had.
     pub fn generate_name(&mut self, kind: Kind, prefix: &Key) -> Name {
         let chance = self.chance.text(&prefix.namespace).text(&prefix.name);
-        let stem: String = prefix.name.chars().take(LONGEST_STEM).collect();
+        let end = prefix.name.char_indices().nth(LONGEST_STEM).map(|(end, _)| end);
+        let stem = &prefix.name[..end.unwrap_or(prefix.name.len())];
         let ordinal = self.ordinals.entry(prefix.clone()).or_default();
         loop {
             let suffix = chance.number(*ordinal).suffix(SUFFIX_LENGTH);
             *ordinal += 1;
-            let name = Name::from(format!("{stem}{suffix}"));
+            let name = Name::from([stem, &suffix].concat());
             if !self.cluster.has(&Ref::new(kind, &prefix.namespace, &name)) {
                 return name;
             }

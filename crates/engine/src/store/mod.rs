@@ -29,6 +29,7 @@ pub use evict::{DrainHindrance, EvictionRefusal, HinderedDrain};
 pub(crate) use journal::{Change, Entry, NodeChange, ObjectChange, PodChange, Watcher};
 pub(crate) use pods::Templates;
 use podyard_model::{Key, Millis, Ref, Release, SortedMap};
+use rustc_hash::FxHashMap;
 pub(crate) use update::drop_server_fields;
 pub use uptime::{Loss, LossCause, Uptime};
 
@@ -48,7 +49,7 @@ pub(crate) struct Store {
     work: u64,
     journal: Vec<Entry>,
     /// How many names each `generateName` has had.
-    ordinals: SortedMap<Key, u64>,
+    ordinals: FxHashMap<Key, u64>,
     /// Rises when admission might answer otherwise.
     admission_epoch: u64,
     /// When a drain was first refused each pod.
@@ -130,7 +131,7 @@ impl Store {
             chance: Chance::new(seed),
             work: 0,
             journal: Vec::new(),
-            ordinals: SortedMap::new(),
+            ordinals: FxHashMap::default(),
             admission_epoch: 0,
             refused_drains: SortedMap::new(),
             hindered_drains: SortedMap::new(),

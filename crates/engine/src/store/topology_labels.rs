@@ -37,8 +37,8 @@ impl Store {
     /// The template that a pod has once it is on this node.
     pub fn bound_template(&mut self, template: &Arc<Template>, node: NodeId) -> Arc<Template> {
         let of_node = &self.cluster.node(node).spec.labels;
-        let has_topology = of_node.has(ZONE) || of_node.has(REGION);
-        if !has_topology || !self.release().has(Feature::PodsGetTopologyLabels) {
+        let is_copied = self.release().has(Feature::PodsGetTopologyLabels);
+        if !is_copied || !(of_node.has(ZONE) || of_node.has(REGION)) {
             return template.clone();
         }
         let mut labels = template.labels.to_json();

@@ -109,6 +109,9 @@ impl Store {
         if !may_touch && !self.uptimes.touched.contains_key(&workload) {
             return;
         }
+        if gain == 0 && workload.kind != Kind::Pod && self.uptimes.touched.contains_key(&workload) {
+            return;
+        }
         if workload.kind == Kind::Pod && pod.phase == Phase::Succeeded && !pod.is_terminating() {
             self.uptimes.touched.remove(&workload);
             return;

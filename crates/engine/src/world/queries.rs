@@ -89,6 +89,10 @@ impl World {
         Some(json)
     }
 
+    pub fn pod_rows(&self) -> render::PodRows<'_> {
+        render::PodRows::new(&self.store)
+    }
+
     pub fn render_pod(&self, pod: &Pod) -> Json {
         render::pod(pod, &self.store)
     }

@@ -1,6 +1,6 @@
 //! The tables of `get`.
 
-use podyard_model::{Feature, Json, Millis, Ref, Release};
+use podyard_model::{Feature, Json, Kind, Millis, Ref, Release};
 
 use super::fill::fill;
 use super::{Format, align};
@@ -153,8 +153,15 @@ pub fn print_table(cx: &mut Context, ids: &[Ref]) {
     };
     cx.world.charge(ids.len() * FETCH_WORK);
     let mut table = Table::new(cx, kinds::printer(kind).columns, kind.is_namespaced());
-    for json in ids.iter().filter_map(|id| cx.world.get(id)) {
-        table.add(&Item { kind: Some(kind), json });
+    let mut pod_rows = cx.world.pod_rows();
+    for id in ids {
+        let json = match kind {
+            Kind::Pod => cx.world.cluster().pod_named(&id.key).map(|pod| pod_rows.row(pod)),
+            _ => cx.world.get(id),
+        };
+        if let Some(json) = json {
+            table.add(&Item { kind: Some(kind), json });
+        }
     }
     cx.out.stdout += &table.finish();
 }

@@ -1,10 +1,14 @@
 //! An immutable JSON tree that is small and cheap to clone, so that worlds can share objects.
 
+mod pool;
 mod text;
 
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
+
+pub(crate) use pool::Pool;
+pub(crate) use text::Document;
 
 /// A string that clones without allocating.
 pub type Name = smol_str::SmolStr;
@@ -36,11 +40,7 @@ macro_rules! obj {
 impl Json {
     /// A map from entries in any order. Of equal keys the last wins.
     pub fn map(mut entries: Vec<(Name, Json)>) -> Json {
-        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries.reverse();
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
-            entries.dedup_by(|a, b| a.0 == b.0);
-        }
+        sort_entries(&mut entries);
         entries.shrink_to_fit();
         Json::Map(Arc::new(entries))
     }
@@ -174,13 +174,16 @@ impl Json {
     }
 
     fn set_json(&mut self, path: &str, value: Json) {
+        // A write copies every map on the way that is shared.
+        if *self.at(path) == value {
+            return;
+        }
         if !value.is_null() {
             *self.at_mut(path) = value;
-        } else if !self.at(path).is_null() {
-            match path.rsplit_once('.') {
-                Some((parent, key)) => self.at_mut(parent).remove(key),
-                None => self.remove(path),
-            };
+        } else if let Some((parent, key)) = path.rsplit_once('.') {
+            self.at_mut(parent).remove(key);
+        } else {
+            self.remove(path);
         }
     }
 
@@ -239,6 +242,15 @@ impl Json {
 
     fn position(&self, key: &str) -> Result<usize, usize> {
         self.entries().binary_search_by(|(name, _)| name.as_str().cmp(key))
+    }
+}
+
+/// Of equal keys the last stays.
+fn sort_entries(entries: &mut Vec<(Name, Json)>) {
+    if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+        entries.reverse();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
-use super::Json;
+use super::{Json, Pool};
 
 /// Compact JSON; `{:#}` indents by four, as kubectl does.
 impl fmt::Display for Json {
@@ -38,13 +38,49 @@ impl Serialize for Json {
 
 impl<'de> Deserialize<'de> for Json {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Json, D::Error> {
-        input.deserialize_any(AnyValue)
+        Document::deserialize(input).map(|document| document.json)
     }
 }
 
-struct AnyValue;
+/// A whole value, with what was seen while it was read.
+pub(crate) struct Document {
+    pub json: Json,
+    pub depth: usize,
+    pub repeats_a_key: bool,
+}
 
-impl<'de> Visitor<'de> for AnyValue {
+impl<'de> Deserialize<'de> for Document {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Document, D::Error> {
+        let mut reader = Reader::default();
+        let json = input.deserialize_any(&mut reader)?;
+        Ok(Document { json, depth: reader.deepest, repeats_a_key: reader.repeats_a_key })
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    pool: Pool,
+    depth: usize,
+    deepest: usize,
+    repeats_a_key: bool,
+}
+
+impl Reader {
+    fn descend(&mut self) {
+        self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Reader {
+    type Value = Json;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Json, D::Error> {
+        input.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Reader {
     type Value = Json;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -72,23 +108,30 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Json, E> {
-        Ok(value.into())
+        Ok(self.pool.text(value).into())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
-        let mut items: Vec<Json> = Vec::new();
-        while let Some(item) = access.next_element()? {
+        self.descend();
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(&mut *self)? {
             items.push(item);
         }
-        items.shrink_to_fit();
-        Ok(items.into())
+        self.depth -= 1;
+        Ok(self.pool.list(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
+        self.descend();
         let mut entries = Vec::new();
-        while let Some(entry) = access.next_entry()? {
-            entries.push(entry);
+        while let Some(key) = access.next_key_seed(&mut *self)? {
+            let Json::Str(key) = key else { return Err(A::Error::custom("a key must be text")) };
+            entries.push((key, access.next_value_seed(&mut *self)?));
         }
-        Ok(Json::map(entries))
+        self.depth -= 1;
+        let keys = entries.len();
+        let map = self.pool.map(entries);
+        self.repeats_a_key |= map.entries().len() < keys;
+        Ok(map)
     }
 }

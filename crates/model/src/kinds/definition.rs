@@ -57,6 +57,9 @@ pub(super) fn keep_version(version: &str, json: &mut Json) {
 
 /// Copies the entries of the map at `from` that the map at `to` lacks.
 pub(super) fn fill(json: &mut Json, to: &str, from: &str) {
+    if json.at(from).entries().iter().all(|(key, _)| json.at(to).has(key)) {
+        return;
+    }
     let mut filled = json.at(from).clone();
     filled.extend(json.at(to));
     if !filled.is_empty() {

@@ -23,7 +23,11 @@ pub(super) const DEFINITION: Definition = Definition {
 };
 
 /// The size of a node that states none.
-const DEFAULT_SIZE: [(&str, &str); 3] = [("cpu", "4"), ("memory", "8Gi"), ("pods", "110")];
+const DEFAULT_SIZE: [(&str, &str); 3] = [
+    ("status.capacity.cpu", "4"),
+    ("status.capacity.memory", "8Gi"),
+    ("status.capacity.pods", "110"),
+];
 /// Sizes are capped, so that sums of them cannot overflow.
 const LARGEST_IMAGE: i64 = 1 << 45;
 
@@ -200,13 +204,14 @@ pub(crate) fn set_defaults(json: &mut Json) {
     }
     json.set_default("spec", obj! {});
     let reports_readiness = find_condition(json, "Ready").is_some();
-    let status = &mut json["status"];
-    fill(status, "capacity", "allocatable");
-    for (resource, amount) in DEFAULT_SIZE {
-        status["capacity"].set_default(resource, amount);
+    fill(json, "status.capacity", "status.allocatable");
+    for (path, amount) in DEFAULT_SIZE {
+        json.set_default(path, amount);
     }
-    fill(status, "allocatable", "capacity");
+    fill(json, "status.allocatable", "status.capacity");
     if !reports_readiness {
-        status["conditions"].items_mut().push(obj! {"type" => "Ready", "status" => "True"});
+        json.at_mut("status.conditions")
+            .items_mut()
+            .push(obj! {"type" => "Ready", "status" => "True"});
     }
 }

@@ -53,6 +53,11 @@ const GATED: &[GatedField] = &[
     gated("HPAScalingRules", "tolerance", Feature::AutoscalerTolerance, 33),
 ];
 
+/// Whether some release drops a field of this type.
+pub(crate) fn has_any(owner: &str) -> bool {
+    GATED.iter().any(|it| it.owner == owner)
+}
+
 /// The fields of a type that the release drops.
 pub(crate) fn lacking(release: Release, owner: &str) -> impl Iterator<Item = &'static GatedField> {
     GATED.iter().filter(move |it| !release.has(it.feature) && it.owner == owner)

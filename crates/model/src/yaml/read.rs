@@ -7,6 +7,7 @@ use granit_parser::{Event, ScalarStyle};
 use super::culprit;
 use super::repeats::{self, Repeat};
 use super::scalar::resolve;
+use crate::json::{Document, Pool};
 use crate::{Json, Name, SortedMap, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,12 +43,12 @@ pub fn read(text: &str) -> Result<Reading, SyntaxError> {
     if !looks_like_json(text) {
         return read_yaml(text);
     }
-    let stream = serde_json::Deserializer::from_str(text).into_iter::<Json>();
-    match stream.collect::<Result<Vec<Json>, _>>() {
-        Ok(documents) if documents.iter().all(|json| json.depth() <= limits::NESTING) => {
-            let has_repeats = repeats::json_has_any(text, &documents);
+    let stream = serde_json::Deserializer::from_str(text).into_iter::<Document>();
+    match stream.collect::<Result<Vec<Document>, _>>() {
+        Ok(documents) if documents.iter().all(|it| it.depth <= limits::NESTING) => {
+            let has_repeats = documents.iter().any(|it| it.repeats_a_key);
             let repeats = if has_repeats { repeats_in_json(text) } else { Vec::new() };
-            Ok(Reading { documents, repeats })
+            Ok(Reading { documents: documents.into_iter().map(|it| it.json).collect(), repeats })
         }
         Err(error) if error.is_eof() => {
             let message = "the JSON ends before its brackets close".into();
@@ -122,6 +123,7 @@ struct Open {
 struct Builder {
     documents: Vec<Json>,
     open: Vec<Open>,
+    pool: Pool,
     anchors: SortedMap<usize, Measured>,
     aliased_bytes: usize,
     /// The line of the event in hand.
@@ -139,7 +141,8 @@ impl Builder {
                 let is_text = is_key
                     || !matches!(style, ScalarStyle::Plain { .. })
                     || tag.is_some_and(|t| t.suffix() == "str");
-                let json = if is_text { value.as_ref().into() } else { resolve(&value) };
+                let typed = if is_text { None } else { resolve(&value) };
+                let json = typed.unwrap_or_else(|| self.pool.text(&value).into());
                 self.finish(Measured { json, bytes: value.len() + 8, depth: 0 }, anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
@@ -155,10 +158,10 @@ impl Builder {
             Event::SequenceStart { anchor_id, .. } => self.begin(false, anchor_id),
             Event::MappingStart { anchor_id, .. } => self.begin(true, anchor_id),
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Open { is_map, anchor, mut items, entries, bytes, depth, .. } =
+                let Open { is_map, anchor, items, entries, bytes, depth, .. } =
                     self.open.pop().unwrap_or_default();
-                items.shrink_to_fit();
-                let json = if is_map { merged(self.close_map(entries)) } else { items.into() };
+                let json =
+                    if is_map { merged(self.close_map(entries)) } else { self.pool.list(items) };
                 self.finish(Measured { json, bytes: bytes + 8, depth: depth + 1 }, anchor)
             }
             _ => Ok(()),
@@ -173,7 +176,7 @@ impl Builder {
             self.repeats.extend(repeats::find(&entries, lines, self.open.is_empty()));
         }
         self.key_lines.truncate(first_key);
-        Json::map(entries)
+        self.pool.map(entries)
     }
 
     fn begin(&mut self, is_map: bool, anchor: usize) -> Result<(), String> {
@@ -216,6 +219,10 @@ impl Builder {
 
 /// Applies `<<` keys: the map's own entries win, then those of the earlier sources.
 fn merged(mut map: Json) -> Json {
+    // It sorts before every letter.
+    if map.entries().first().is_none_or(|(key, _)| key.as_str() > "<<") {
+        return map;
+    }
     let sources = map.remove("<<");
     for source in [&sources].into_iter().chain(sources.items()).filter(|source| source.is_map()) {
         map = Json::map([source.entries(), map.entries()].concat());

@@ -89,24 +89,3 @@ fn lost_objects(entries: &[(Name, Json)], lines: &[usize], separator: &'static s
     }
     repeats
 }
-
-/// Whether valid JSON has more keys than were read from it.
-pub(super) fn json_has_any(text: &str, documents: &[Json]) -> bool {
-    let mut colons: usize = 0;
-    let mut in_string = false;
-    let mut bytes = text.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => _ = bytes.next(),
-            b'"' => in_string = !in_string,
-            b':' if !in_string => colons += 1,
-            _ => {}
-        }
-    }
-    colons > documents.iter().map(count_keys).sum()
-}
-
-fn count_keys(json: &Json) -> usize {
-    let in_entries: usize = json.entries().iter().map(|(_, value)| 1 + count_keys(value)).sum();
-    in_entries + json.items().iter().map(count_keys).sum::<usize>()
-}

@@ -1,16 +1,16 @@
 use crate::Json;
 
-/// What an unquoted scalar means to kubectl: `yes` is true and `0644` is octal.
-pub(super) fn resolve(text: &str) -> Json {
+/// What an unquoted scalar means to kubectl, unless it is text: `yes` is true and `0644` is octal.
+pub(super) fn resolve(text: &str) -> Option<Json> {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => Json::Null,
+        "" | "~" | "null" | "Null" | "NULL" => Some(Json::Null),
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
-            true.into()
+            Some(true.into())
         }
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-            false.into()
+            Some(false.into())
         }
-        _ => number(text).unwrap_or_else(|| text.into()),
+        _ => number(text),
     }
 }
 

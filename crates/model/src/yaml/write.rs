@@ -73,7 +73,7 @@ fn needs_escape(c: char) -> bool {
 }
 
 fn write_text(out: &mut String, text: &str) {
-    let reads_as_other = resolve(text).as_str().is_none() || parse_timestamp(text).is_some();
+    let reads_as_other = resolve(text).is_some() || parse_timestamp(text).is_some();
     if reads_as_other || text == "<<" || text.contains(needs_escape) {
         out.push('"');
         for c in text.chars() {

@@ -7,6 +7,7 @@ use podyard_explain::words::joined;
 use podyard_kubectl::{Shell, Status};
 use podyard_model::yaml::to_yaml;
 use podyard_model::{Invalid, Ref, SortedMap};
+use rustc_hash::FxHashMap;
 
 use super::{Remark, subject};
 use crate::{Object, Scenario, Step};
@@ -28,12 +29,21 @@ impl Object {
 
 /// The objects that a cluster starts with, and the manifests that are then applied to live ones.
 pub(crate) fn split(objects: &[Object]) -> (Vec<&Object>, Vec<&Object>) {
-    let mut live: SortedMap<Ref, &Object> = SortedMap::new();
-    for object in objects.iter().filter(|object| object.is_live()) {
-        live.entry(object.id()).or_insert(object);
+    let ids: Vec<Ref> = objects.iter().map(Object::id).collect();
+    let mut live: FxHashMap<&Ref, &Object> = FxHashMap::default();
+    for (id, object) in ids.iter().zip(objects) {
+        if object.is_live() {
+            live.entry(id).or_insert(object);
+        }
     }
-    let is_change = |it: &Object| live.get(&it.id()).is_some_and(|live| it.changes(live));
-    objects.iter().partition(|object| live.is_empty() || !is_change(object))
+    let (mut given, mut changes) = (Vec::new(), Vec::new());
+    for (id, object) in ids.iter().zip(objects) {
+        match live.get(id) {
+            Some(live) if object.changes(live) => changes.push(object),
+            _ => given.push(object),
+        }
+    }
+    (given, changes)
 }
 
 impl Scenario {

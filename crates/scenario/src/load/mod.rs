@@ -34,11 +34,16 @@ impl Source {
     }
 
     /// Reads UTF-8, or UTF-16 that starts with its byte order mark.
-    pub fn decode(name: &str, bytes: impl AsRef<[u8]>) -> Result<Source, Problem> {
-        size::check_bytes(bytes.as_ref().len())?;
-        let (text, is_malformed) = decoded(bytes.as_ref());
+    pub fn decode(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Source, Problem> {
+        let bytes = bytes.into();
+        size::check_bytes(bytes.len())?;
+        let (text, is_malformed) = decoded(&bytes);
         let bad = if is_malformed { text.find(['\u{fffd}', '\0']) } else { text.find('\0') };
         match bad {
+            // A large dump should not be in memory twice.
+            None if std::ptr::eq(text.as_bytes(), bytes.as_slice()) => {
+                Ok(Source { name: name.into(), text: String::from_utf8(bytes).unwrap_or_default() })
+            }
             None => Ok(Source { name: name.into(), text: text.into_owned() }),
             Some(at) => Err(Problem {
                 message: "this is not UTF-8 text; save the file as UTF-8".into(),

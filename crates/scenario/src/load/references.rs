@@ -35,12 +35,16 @@ const NEEDS: [Need; 3] = [
 pub(super) fn remarks(objects: &[Object], others: &[(Json, Origin)]) -> Vec<Remark> {
     let mut remarks = Vec::new();
     for need in NEEDS {
+        let needed = need.of(objects);
+        if needed.is_empty() {
+            continue;
+        }
         let all = objects.iter().map(|it| &it.json).chain(others.iter().map(|(json, _)| json));
         let given: SortedSet<Key> = all
             .filter(|json| json["kind"].text() == need.kind)
             .map(|json| beside(json, json.at("metadata.name").text()))
             .collect();
-        let missing = listed(need.of(objects).iter().filter(|key| !given.contains(*key)));
+        let missing = listed(needed.iter().filter(|key| !given.contains(*key)));
         if !missing.is_empty() {
             let message = format!("{}. Taken to exist: {missing}.", need.consequence);
             remarks.push(Remark::new(None, String::new(), Invalid::new(message)));

@@ -5,9 +5,17 @@ use podyard_model::limits;
 use crate::{Problem, Source};
 
 pub(super) fn check(sources: &[Source]) -> Result<(), Problem> {
-    check_bytes(sources.iter().map(|source| source.text.len()).fold(0, usize::saturating_add))?;
-    check_density(sources)?;
-    check_objects(sources)
+    let bytes = sources.iter().map(|source| source.text.len()).fold(0, usize::saturating_add);
+    check_bytes(bytes)?;
+    let count = |word| sources.iter().map(|it| it.text.matches(word).count()).sum::<usize>();
+    if bytes > limits::VALUES {
+        check_density(sources)?;
+    }
+    // Searching for a word is several times quicker than reading lines.
+    if count("kind: Node") > limits::NODES || count("kind: Pod") > limits::LIVE_PODS {
+        check_objects(sources)?;
+    }
+    Ok(())
 }
 
 pub(super) fn check_bytes(bytes: usize) -> Result<(), Problem> {

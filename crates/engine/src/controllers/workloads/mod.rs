@@ -23,6 +23,7 @@ use registry::AnyController;
 pub(super) use registry::Controller;
 pub use rollout::{Rollout, RolloutState};
 pub(super) use rollout::{Tally, Update};
+use rustc_hash::FxHashMap;
 pub(super) use scale_down::{Ranking, ScaleDown};
 pub(super) use watch::MemberChange;
 
@@ -34,7 +35,7 @@ use crate::store::Store;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Workloads {
     /// One for each workload object.
-    records: SortedMap<Ref, Arc<Record>>,
+    records: FxHashMap<Ref, Arc<Record>>,
     refusals: SortedMap<Ref, Refusal>,
     /// The ReplicaSets and ReplicationControllers that nothing controls.
     orphan_sets: SortedSet<Ref>,

@@ -3,8 +3,8 @@
 use podyard_model::pod::Compute;
 use podyard_model::{Json, Name, Parsed};
 
-use super::{MAX_SCORE, Scored, fill};
-use crate::{Node, Pod};
+use super::{Attempt, MAX_SCORE, Scored};
+use crate::{Node, NodeId, Pod};
 
 /// How a plugin turns a node's use into a score.
 #[derive(Clone, Debug)]
@@ -70,9 +70,9 @@ impl Strategy {
         Ok(Strategy { curve: Curve::Shape(points), resources: parse_resources(json)? })
     }
 
-    pub(super) fn score(&self, pod: &Pod, nodes: &[&Node], scores: &mut [i64]) -> Scored {
-        let columns = columns(pod, &self.resources, Amounts::Assumed);
-        fill_by_load(scores, nodes, &columns, |node| self.weighted_mean(&columns, node));
+    pub(super) fn score(&self, attempt: &Attempt, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
+        let columns = columns(attempt.pod, &self.resources, Amounts::Assumed);
+        fill_by_load(attempt, scores, nodes, |node| self.weighted_mean(&columns, node));
         Scored::EveryNode
     }
 
@@ -145,7 +145,7 @@ impl Amounts {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Resource<'a> {
     Cpu,
     Memory,
@@ -218,66 +218,16 @@ pub(super) fn columns<'a>(
     columns
 }
 
-/// All that a score by CPU and memory depends on in a node.
-#[derive(Clone, Copy)]
-struct Load {
-    used: Compute,
-    size: Compute,
-}
-
-const REMEMBERED_LOADS: usize = 16;
-
-impl Load {
-    /// No node has this load.
-    const NONE: Load =
-        Load { used: Compute { cpu: -1, memory: -1 }, size: Compute { cpu: -1, memory: -1 } };
-
-    /// Its place among the remembered loads, by a multiplicative hash.
-    #[inline]
-    fn slot(&self) -> usize {
-        let mixed = (self.used.cpu ^ self.used.memory ^ self.size.cpu) as u64;
-        mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(4) as usize % REMEMBERED_LOADS
-    }
-
-    /// With `|` for `||`, this is one branch and not four.
-    #[inline]
-    fn differs_from(&self, other: &Load) -> bool {
-        (self.used.cpu != other.used.cpu)
-            | (self.used.memory != other.used.memory)
-            | (self.size.cpu != other.size.cpu)
-            | (self.size.memory != other.size.memory)
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Remembered {
-    load: Load,
-    score: i64,
-}
-
-/// Like `fill`, for a score that depends on the columns alone. Large clusters have many nodes of
-/// one size and load, so in the usual case of CPU and memory the last few answers are remembered.
+/// Like `fill`, for a score that depends on a node's load alone.
 #[inline]
 pub(super) fn fill_by_load(
+    attempt: &Attempt,
     scores: &mut [i64],
-    nodes: &[&Node],
-    columns: &[Column],
-    mut score: impl FnMut(&Node) -> i64,
+    nodes: &[NodeId],
+    score: impl FnMut(&Node) -> i64,
 ) {
-    let amounts = match columns {
-        [cpu, memory] if cpu.resource == Resource::Cpu && memory.resource == Resource::Memory => {
-            cpu.amounts
-        }
-        _ => return fill(scores, nodes, score),
-    };
-    let mut remembered = [Remembered { load: Load::NONE, score: 0 }; REMEMBERED_LOADS];
-    fill(scores, nodes, |node| {
-        let size = Compute { cpu: node.size.cpu, memory: node.size.memory };
-        let load = Load { used: amounts.used_on(node), size };
-        let known = &mut remembered[load.slot()];
-        if known.load.differs_from(&load) {
-            *known = Remembered { load, score: score(node) };
-        }
-        known.score
-    });
+    let mut by_load = attempt.cluster.by_load(score);
+    for (slot, node) in scores.iter_mut().zip(nodes) {
+        *slot = by_load.of(*node);
+    }
 }

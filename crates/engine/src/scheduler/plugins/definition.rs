@@ -4,9 +4,9 @@ use podyard_model::schema::Type;
 use podyard_model::{Invalid, Json, Parsed};
 
 use super::{Args, Attempt, Change, Event, Parked, Prepared, Scored, Topology};
+use crate::NodeId;
 use crate::scheduler::filters::Filters;
 use crate::scheduler::{Displacement, Preemption};
-use crate::{Node, NodeId};
 
 /// An extension point of the scheduling framework.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +100,7 @@ pub(in crate::scheduler) struct Filtering {
 
 pub(in crate::scheduler) struct Scoring {
     /// Writes each node's score, from 0 to 100.
-    pub score: fn(&Attempt, &mut Topology, &[&Node], &mut [i64]) -> Scored,
+    pub score: fn(&Attempt, &mut Topology, &[NodeId], &mut [i64]) -> Scored,
     pub default_weight: i64,
     /// Whether upstream's score reports an error where its preScore is disabled.
     pub needs_pre_score: bool,

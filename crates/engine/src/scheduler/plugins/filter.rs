@@ -1,6 +1,6 @@
 //! What a filter is, once it is prepared for a pod.
 
-use crate::{Node, Pod, Reason};
+use crate::{Cluster, Node, NodeId, Pod, Reason};
 
 /// A filter; `None` if every node passes; or the reason why no node can.
 pub(in crate::scheduler) type Prepared<'a> = Result<Option<Box<dyn Filter + 'a>>, Reason>;
@@ -12,7 +12,7 @@ pub(in crate::scheduler) trait Filter {
 
     /// Keeps the nodes that `check` would pass. This is the hot loop of a large cluster: it is
     /// called once for a whole batch, and nobody asks why the others fail.
-    fn sift(&self, nodes: &mut Vec<&Node>);
+    fn sift(&self, cluster: &Cluster, nodes: &mut Vec<NodeId>);
 
     /// Supposes a pod onto a node (1) or off it (-1), for what the node itself does not record.
     fn account(&mut self, other: &Pod, node: &Node, delta: i64);
@@ -32,8 +32,8 @@ impl<F: Fn(&Node) -> Option<Reason>> Filter for PerNode<F> {
         }
     }
 
-    fn sift(&self, nodes: &mut Vec<&Node>) {
-        nodes.retain(|node| self.0(node).is_none());
+    fn sift(&self, cluster: &Cluster, nodes: &mut Vec<NodeId>) {
+        nodes.retain(|node| self.0(cluster.node(*node)).is_none());
     }
 
     fn account(&mut self, _: &Pod, _: &Node, _: i64) {}

@@ -3,7 +3,7 @@
 use podyard_model::Feature;
 
 use super::{Arguments, Attempt, Definition, MAX_SCORE, Point, Scored, Scoring, Topology, fill};
-use crate::Node;
+use crate::NodeId;
 use crate::scheduler::topology::Image;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -24,7 +24,7 @@ const LARGEST_PER_CONTAINER: i64 = 1000 * MEBIBYTE;
 fn score(
     attempt: &Attempt,
     topology: &mut Topology,
-    nodes: &[&Node],
+    nodes: &[NodeId],
     scores: &mut [i64],
 ) -> Scored {
     let spec = attempt.pod.spec();
@@ -37,12 +37,11 @@ fn score(
     let names = of_containers.iter().chain(of_volumes);
     let images: Vec<&Image> = names.filter_map(|name| topology.images.get(name)).collect();
     if images.is_empty() {
-        scores.fill(0);
-        return Scored::EveryNode;
+        return Scored::AllAlike(0);
     }
     let largest = LARGEST_PER_CONTAINER * of_containers.len() as i64;
     let all_nodes = topology.order.len() as f64;
-    fill(scores, nodes, |node| {
+    fill(attempt, scores, nodes, |node| {
         let mut bytes: i64 = 0;
         for image in &images {
             if image.holders.binary_search(&node.id).is_ok() {

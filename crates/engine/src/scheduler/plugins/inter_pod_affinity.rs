@@ -7,7 +7,7 @@ use podyard_model::{Feature, Invalid, Json, Labels, Name, Parsed};
 
 use super::{
     Arguments, Attempt, Change, Definition, Event, Filter, Filtering, MAX_SCORE, Parked, Point,
-    Prepared, Scored, Scoring, Topology, fill,
+    Prepared, Scored, Scoring, Topology,
 };
 use crate::scheduler::retry::{NeighbourChange, NodeChange};
 use crate::scheduler::topology::Domains;
@@ -273,14 +273,14 @@ impl Filter for Neighbours<'_> {
         reasons.extend(self.objection(node.id));
     }
 
-    fn sift(&self, nodes: &mut Vec<&Node>) {
+    fn sift(&self, _: &Cluster, nodes: &mut Vec<NodeId>) {
         let is_first = self.is_first();
         for wanted in &self.wanted {
-            nodes.retain(|node| wanted.pods.has_company(node.id, is_first));
+            nodes.retain(|node| wanted.pods.has_company(*node, is_first));
         }
         let unwanted = self.unwanted.iter().map(|unwanted| &unwanted.pods);
         for sums in unwanted.chain(&self.repelling.0) {
-            nodes.retain(|node| sums.at(node.id) <= 0);
+            nodes.retain(|node| sums.at(*node) <= 0);
         }
     }
 
@@ -378,7 +378,7 @@ impl Args {
 fn score(
     attempt: &Attempt,
     topology: &mut Topology,
-    nodes: &[&Node],
+    nodes: &[NodeId],
     scores: &mut [i64],
 ) -> Scored {
     let args = &attempt.profile.args.inter_pod_affinity;
@@ -394,7 +394,9 @@ fn score(
     if all.0.is_empty() {
         return Scored::NoOpinion;
     }
-    fill(scores, nodes, |node| all.0.iter().map(|sums| sums.at(node.id)).sum());
+    for (score, node) in scores.iter_mut().zip(nodes) {
+        *score = all.0.iter().map(|sums| sums.at(*node)).sum();
+    }
     stretch(scores);
     Scored::EveryNode
 }

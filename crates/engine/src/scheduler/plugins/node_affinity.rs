@@ -9,7 +9,7 @@ use super::{
     Arguments, Attempt, Change, Definition, Event, Filtering, Parked, Point, Prepared, Scored,
     Scoring, Topology, fill, normalize, per_node,
 };
-use crate::{Node, Reason, fit};
+use crate::{NodeId, Reason, fit};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "NodeAffinity",
@@ -67,13 +67,13 @@ fn could_help(change: Change, parked: &Parked) -> bool {
     node.newly_passes(|node| own.matches(node) && added.is_none_or(|terms| terms.matches(node)))
 }
 
-fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
+fn score(attempt: &Attempt, _: &mut Topology, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
     let own = &attempt.pod.spec().preferred_nodes;
     let added = &attempt.profile.args.node_affinity.preferred;
     if own.0.is_empty() && added.0.is_empty() {
         return Scored::NoOpinion;
     }
-    fill(scores, nodes, |node| own.weight_of(&node.seen) + added.weight_of(&node.seen));
+    fill(attempt, scores, nodes, |node| own.weight_of(&node.seen) + added.weight_of(&node.seen));
     normalize(scores);
     Scored::EveryNode
 }

@@ -6,7 +6,7 @@ use super::{
     Arguments, Attempt, Definition, Event, Filtering, MAX_SCORE, Point, Prepared, Scored, Scoring,
     Topology, fill, per_node, retry,
 };
-use crate::{Node, Reason};
+use crate::{Node, NodeId, Reason};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "NodeLabel",
@@ -72,10 +72,10 @@ fn prepare<'a>(attempt: &Attempt<'a>, _: &mut Topology) -> Prepared<'a> {
     })
 }
 
-fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
+fn score(attempt: &Attempt, _: &mut Topology, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
     let preferred = &attempt.profile.args.node_label.preferred;
     let all_weights: i64 = preferred.iter().map(|preference| preference.weight).sum();
-    fill(scores, nodes, |node| {
+    fill(attempt, scores, nodes, |node| {
         let met = preferred.iter().filter(|preference| preference.presence.holds_for(node));
         let met_weights: i64 = met.map(|preference| preference.weight).sum();
         MAX_SCORE * met_weights / all_weights.max(1)

@@ -4,7 +4,7 @@
 use podyard_model::{Json, Kind, Ref, yaml};
 
 use super::{Arguments, Attempt, Definition, MAX_SCORE, Point, Scored, Scoring, Topology, fill};
-use crate::{Cluster, Node};
+use crate::{Cluster, Node, NodeId};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "NodePreferAvoidPods",
@@ -19,16 +19,14 @@ pub(super) const DEFINITION: Definition = Definition {
 
 const ANNOTATION: &str = "scheduler.alpha.kubernetes.io/preferAvoidPods";
 
-fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
+fn score(attempt: &Attempt, _: &mut Topology, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
     scores.fill(MAX_SCORE);
     if let Some(owner) = &attempt.pod.owner
         && matches!(owner.kind, Kind::ReplicaSet | Kind::ReplicationController)
     {
-        fill(
-            scores,
-            nodes,
-            |node| if avoids(attempt.cluster, node, owner) { 0 } else { MAX_SCORE },
-        );
+        fill(attempt, scores, nodes, |node| {
+            if avoids(attempt.cluster, node, owner) { 0 } else { MAX_SCORE }
+        });
     }
     Scored::EveryNode
 }

@@ -6,7 +6,7 @@ use super::allocation::{
     Amounts, Usage, WeightedResource, columns, cpu_and_memory, fill_by_load, parse_resources,
 };
 use super::{Arguments, Attempt, Definition, MAX_SCORE, Point, Scored, Scoring, Topology};
-use crate::Node;
+use crate::NodeId;
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "NodeResourcesBalancedAllocation",
@@ -35,7 +35,7 @@ fn read(json: &Json, args: &mut super::Args) -> Parsed<Vec<Invalid>> {
     Ok(Vec::new())
 }
 
-fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
+fn score(attempt: &Attempt, _: &mut Topology, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
     let resources = &attempt.profile.args.node_resources_balanced_allocation.resources;
     let columns = columns(attempt.pod, resources, Amounts::Requested);
     let asks_for_nothing = columns.iter().all(|column| column.asked == 0);
@@ -44,7 +44,7 @@ fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64
     }
     let scores_the_change = attempt.release().has(Feature::BalanceScoresTheChange);
     let mut shares = Vec::with_capacity(columns.len());
-    fill_by_load(scores, nodes, &columns, |node| {
+    fill_by_load(attempt, scores, nodes, |node| {
         let with_pod = balance(columns.iter().filter_map(|it| it.usage(node)), &mut shares);
         if !scores_the_change {
             return with_pod;

@@ -7,7 +7,7 @@ use super::{
     Arguments, Attempt, Change, Definition, Event, Filter, Filtering, Parked, Point, Prepared,
     Scored, Scoring, Topology, retry,
 };
-use crate::{Node, Pod, Reason, fit};
+use crate::{Cluster, Node, NodeId, Pod, Reason, fit};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "NodeResourcesFit",
@@ -77,8 +77,10 @@ impl Filter for Requests {
         fit::resources(&self.0, &node.requested, &node.size, reasons);
     }
 
-    fn sift(&self, nodes: &mut Vec<&Node>) {
-        nodes.retain(|node| fit::has_room(&self.0, &node.requested, &node.size));
+    fn sift(&self, cluster: &Cluster, nodes: &mut Vec<NodeId>) {
+        let mut has_room =
+            cluster.by_load(|node| fit::has_room(&self.0, &node.requested, &node.size));
+        nodes.retain(|node| has_room.of(*node));
     }
 
     // The node sums its pods' requests itself.
@@ -97,6 +99,6 @@ fn could_help(change: Change, parked: &Parked) -> bool {
     has_grown && requests.iter().all(|(name, amount)| amount <= room.get(name))
 }
 
-fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
-    attempt.profile.args.node_resources_fit.strategy.score(attempt.pod, nodes, scores)
+fn score(attempt: &Attempt, _: &mut Topology, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
+    attempt.profile.args.node_resources_fit.strategy.score(attempt, nodes, scores)
 }

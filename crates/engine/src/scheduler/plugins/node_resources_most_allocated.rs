@@ -4,7 +4,7 @@ use podyard_model::{Invalid, Json, Parsed};
 
 use super::allocation::{Curve, Strategy, parse_resources};
 use super::{Arguments, Attempt, Definition, Point, Scored, Scoring, Topology};
-use crate::Node;
+use crate::NodeId;
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "NodeResourcesMostAllocated",
@@ -34,6 +34,6 @@ fn read(json: &Json, args: &mut super::Args) -> Parsed<Vec<Invalid>> {
     Ok(Vec::new())
 }
 
-fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
-    attempt.profile.args.node_resources_most_allocated.strategy.score(attempt.pod, nodes, scores)
+fn score(attempt: &Attempt, _: &mut Topology, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
+    attempt.profile.args.node_resources_most_allocated.strategy.score(attempt, nodes, scores)
 }

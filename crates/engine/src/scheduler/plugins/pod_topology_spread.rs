@@ -38,6 +38,8 @@ pub(super) const DEFINITION: Definition = Definition {
     score: Some(Scoring { score, default_weight: 2, needs_pre_score: true }),
 };
 
+const COMMON_CROWDINGS: usize = 32;
+
 #[derive(Clone, Debug)]
 pub(in crate::scheduler) struct Args {
     /// For pods that have no constraints of their own.
@@ -248,10 +250,10 @@ impl Filter for Limits<'_> {
         reasons.extend(self.limits.iter().find_map(|limit| limit.objection(node.id)));
     }
 
-    fn sift(&self, nodes: &mut Vec<&Node>) {
+    fn sift(&self, _: &Cluster, nodes: &mut Vec<NodeId>) {
         for limit in &self.limits {
             let domains = &limit.tally.domains;
-            nodes.retain(|node| domains.of(node.id).is_some_and(|domain| limit.allows(domain)));
+            nodes.retain(|node| domains.of(*node).is_some_and(|domain| limit.allows(domain)));
         }
     }
 
@@ -300,20 +302,11 @@ fn could_help(change: Change, parked: &Parked) -> bool {
     }
 }
 
-/// A feasible node that has the labels to be scored.
-struct Rated {
-    /// Its place among all the feasible nodes.
-    place: u32,
-    node: NodeId,
-    /// What the ScheduleAnyway constraints hold against it.
-    crowding: f64,
-}
-
 /// The least crowded node scores 100. A node that lacks a needed label scores 0.
 fn score(
     attempt: &Attempt,
     topology: &mut Topology,
-    nodes: &[&Node],
+    nodes: &[NodeId],
     scores: &mut [i64],
 ) -> Scored {
     let rules = constraints(attempt.cluster, attempt.profile, attempt.pod, Force::ScheduleAnyway);
@@ -322,22 +315,27 @@ fn score(
     }
     // The system's defaults must work in clusters that have no zones.
     let needed = if has_system_defaults(attempt) { Vec::new() } else { topology_keys(&rules) };
-    let places = nodes.iter().enumerate();
-    let mut rated: Vec<Rated> = places
-        .map(|(place, node)| Rated { place: place as u32, node: node.id, crowding: 0.0 })
-        .collect();
+    let mut rated = nodes.to_vec();
     for key in &needed {
         let domains = topology.domains(attempt.cluster, key);
-        rated.retain(|it| domains.of(it.node).is_some());
+        rated.retain(|node| domains.of(*node).is_some());
     }
+    let mut crowdings = vec![0.0; rated.len()];
     for rule in rules {
         if rule.topology_key == HOSTNAME {
-            add_crowding_by_node(attempt, topology, &rule, &mut rated);
+            add_crowding_by_node(attempt, topology, &rule, &rated, &mut crowdings);
         } else {
-            add_crowding_by_domain(&Tally::new(attempt, topology, rule, &needed), &mut rated);
+            let tally = Tally::new(attempt, topology, rule, &needed);
+            add_crowding_by_domain(&tally, &rated, &mut crowdings);
         }
     }
-    write_scores(&rated, scores);
+    write_scores(&crowdings, &mut scores[..rated.len()]);
+    if rated.len() < nodes.len() {
+        let mut earned = rated.iter().zip(scores.to_vec()).peekable();
+        for (node, score) in nodes.iter().zip(scores) {
+            *score = earned.next_if(|(rated, _)| *rated == node).map_or(0, |(_, earned)| earned);
+        }
+    }
     Scored::EveryNode
 }
 
@@ -356,52 +354,52 @@ fn add_crowding_by_node(
     attempt: &Attempt,
     topology: &mut Topology,
     rule: &Spread,
-    rated: &mut [Rated],
+    nodes: &[NodeId],
+    crowdings: &mut [f64],
 ) {
     let domains = topology.domains(attempt.cluster, &rule.topology_key);
     let mut on_node = vec![0; attempt.cluster.node_slots().len()];
     count_matches(attempt, rule, |node, pods| on_node[node.index()] += pods);
-    let weight = weight_of_pod(rated.len());
-    for it in rated {
-        if domains.of(it.node).is_some() {
-            it.crowding += crowding(rule, on_node[it.node.index()], weight);
+    let weight = weight_of_pod(nodes.len());
+    for (node, sum) in nodes.iter().zip(crowdings) {
+        if domains.of(*node).is_some() {
+            *sum += crowding(rule, on_node[node.index()], weight);
         }
     }
 }
 
-fn add_crowding_by_domain(tally: &Tally, rated: &mut [Rated]) {
+fn add_crowding_by_domain(tally: &Tally, nodes: &[NodeId], crowdings: &mut [f64]) {
     let Tally { rule, domains, counts, .. } = tally;
-    let mut has_nodes: Vec<bool> = domains.zeros();
-    for it in rated.iter() {
-        has_nodes[domains.slot(it.node)] = true;
-    }
-    let weight = weight_of_pod(has_nodes.iter().filter(|has| **has).count());
+    let weight = weight_of_pod(domains.count_slots_of(nodes));
     let mut by_domain: Vec<f64> = counts.iter().map(|pods| crowding(rule, *pods, weight)).collect();
     by_domain[domains.unlabelled_slot()] = 0.0;
-    for it in rated {
-        it.crowding += by_domain[domains.slot(it.node)];
+    for (node, sum) in nodes.iter().zip(crowdings) {
+        *sum += by_domain[domains.slot(*node)];
     }
 }
 
-fn write_scores(rated: &[Rated], scores: &mut [i64]) {
-    let rounded = |it: &Rated| (it.crowding + 0.5) as i64;
-    let mut lowest = i64::MAX;
-    let mut highest = 0;
-    for crowding in rated.iter().map(rounded) {
-        lowest = lowest.min(crowding);
-        highest = highest.max(crowding);
-    }
-    scores.fill(0);
-    // Most nodes are as crowded as the one before, and a division is slow.
-    let mut last_crowding = lowest;
-    let mut last_score = MAX_SCORE;
-    for it in rated {
-        let crowding = rounded(it);
-        if crowding != last_crowding {
-            last_crowding = crowding;
-            last_score = MAX_SCORE * (highest + lowest - crowding) / highest;
+fn write_scores(crowdings: &[f64], scores: &mut [i64]) {
+    let rounded = |crowding: f64| (crowding + 0.5) as i64;
+    let (mut lowest, mut highest) = (f64::MAX, 0.0);
+    for &crowding in crowdings {
+        if crowding < lowest {
+            lowest = crowding;
         }
-        scores[it.place as usize] = last_score;
+        if crowding > highest {
+            highest = crowding;
+        }
+    }
+    let (lowest, highest) = (rounded(lowest), rounded(highest));
+    let score_of = |crowding: i64| match highest {
+        0 => MAX_SCORE,
+        _ => MAX_SCORE * (highest + lowest - crowding) / highest,
+    };
+    // Most nodes are nearly as crowded as the best, and a division is slow.
+    let common: Vec<i64> = (lowest..=highest).take(COMMON_CROWDINGS).map(score_of).collect();
+    for (crowding, score) in crowdings.iter().zip(scores) {
+        let crowding = rounded(*crowding);
+        let known = common.get((crowding - lowest).try_into().unwrap_or(usize::MAX));
+        *score = known.copied().unwrap_or_else(|| score_of(crowding));
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     Arguments, Attempt, Change, Definition, Event, Filtering, Parked, Point, Prepared, Scored,
     Scoring, Topology, fill, per_node,
 };
-use crate::{Node, PodId, Reason};
+use crate::{Node, NodeId, PodId, Reason};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "ServiceAffinity",
@@ -106,13 +106,13 @@ fn could_help(change: Change, parked: &Parked) -> bool {
 }
 
 /// The smaller the share of the peers that a node's domain has, the better.
-fn score(attempt: &Attempt, _: &mut Topology, nodes: &[&Node], scores: &mut [i64]) -> Scored {
+fn score(attempt: &Attempt, _: &mut Topology, nodes: &[NodeId], scores: &mut [i64]) -> Scored {
     let rules = &attempt.profile.args.service_affinity.apart_by;
     let all_weights: i64 = rules.iter().map(|rule| rule.weight).sum();
     let mut peers = peers(attempt);
     let all_peers = peers.len();
-    peers.retain(|peer| nodes.iter().any(|node| node.id == peer.node.id));
-    fill(scores, nodes, |node| {
+    peers.retain(|peer| nodes.contains(&peer.node.id));
+    fill(attempt, scores, nodes, |node| {
         let mut sum = 0;
         for Spreading { label, weight } in rules {
             let Some(value) = node.seen.labels.get(label) else { continue };

@@ -4,7 +4,7 @@ use super::{
     Arguments, Attempt, Change, Definition, Event, Filtering, MAX_SCORE, Parked, Point, Prepared,
     Scored, Scoring, Topology, fill, normalize, per_node,
 };
-use crate::{Node, fit};
+use crate::{NodeId, fit};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "TaintToleration",
@@ -39,15 +39,14 @@ fn could_help(change: Change, parked: &Parked) -> bool {
 fn score(
     attempt: &Attempt,
     topology: &mut Topology,
-    nodes: &[&Node],
+    nodes: &[NodeId],
     scores: &mut [i64],
 ) -> Scored {
     if !topology.has_taints {
-        scores.fill(MAX_SCORE);
-        return Scored::EveryNode;
+        return Scored::AllAlike(MAX_SCORE);
     }
     let tolerations = &attempt.pod.spec().tolerations;
-    fill(scores, nodes, |node| {
+    fill(attempt, scores, nodes, |node| {
         node.seen.untolerated(tolerations).filter(|taint| !taint.effect.is_hard()).count() as i64
     });
     normalize(scores);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::cluster::{ClassRules, Offer};
 use crate::scheduler::ClaimBinding;
-use crate::{Cluster, Node, Pod, Reason, Unbound};
+use crate::{Cluster, Node, NodeId, Pod, Reason, Unbound};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "VolumeBinding",
@@ -46,7 +46,7 @@ fn read(json: &Json, _: &mut Args) -> Parsed<Vec<Invalid>> {
 }
 
 /// Upstream scores by storage capacity, behind a feature gate that is off.
-fn score(_: &Attempt, _: &mut Topology, _: &[&Node], _: &mut [i64]) -> Scored {
+fn score(_: &Attempt, _: &mut Topology, _: &[NodeId], _: &mut [i64]) -> Scored {
     Scored::NoOpinion
 }
 
@@ -96,8 +96,11 @@ impl Filter for Claims<'_> {
         reasons.extend(assign(&self.waiting, &node.seen).err());
     }
 
-    fn sift(&self, nodes: &mut Vec<&Node>) {
-        nodes.retain(|node| self.out_of_reach(&node.seen).is_none() && self.can_bind(&node.seen));
+    fn sift(&self, cluster: &Cluster, nodes: &mut Vec<NodeId>) {
+        nodes.retain(|node| {
+            let seen = &cluster.node(*node).seen;
+            self.out_of_reach(seen).is_none() && self.can_bind(seen)
+        });
     }
 
     // Other pods on the node make no difference.

@@ -5,7 +5,7 @@ use podyard_model::Name;
 use super::{
     Arguments, Attempt, Definition, Event, Filter, Filtering, Point, Prepared, Topology, retry,
 };
-use crate::{Cluster, Node, Pod, Reason};
+use crate::{Cluster, Node, NodeId, Pod, Reason};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "VolumeRestrictions",
@@ -82,8 +82,8 @@ impl Filter for Restrictions<'_> {
         reasons.extend(self.objection(node));
     }
 
-    fn sift(&self, nodes: &mut Vec<&Node>) {
-        nodes.retain(|node| self.objection(node).is_none());
+    fn sift(&self, cluster: &Cluster, nodes: &mut Vec<NodeId>) {
+        nodes.retain(|node| self.objection(cluster.node(*node)).is_none());
     }
 
     fn account(&mut self, other: &Pod, _: &Node, delta: i64) {
