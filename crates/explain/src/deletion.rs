@@ -4,7 +4,6 @@ use podyard_engine::{Cluster, Hold, Pod};
 use podyard_model::{Json, Kind, Ref};
 
 use crate::InWords;
-use crate::pods::node_ref;
 
 const MOST_AWAITED: usize = 8;
 
@@ -42,7 +41,7 @@ pub fn awaited(cluster: &Cluster, id: &Ref, hold: &Hold) -> Vec<Ref> {
         Hold::Finalizer(_) | Hold::Reported(_) => Vec::new(),
         Hold::JobTracking | Hold::Kubelet => {
             let node = cluster.pod_named(&id.key).and_then(|pod| cluster.node_name_of(pod));
-            Vec::from_iter(node.map(|name| node_ref(name)))
+            Vec::from_iter(node.map(|name| Ref::node(name)))
         }
         Hold::Mounted => {
             cluster.claim_holders(&id.key).take(MOST_AWAITED).map(|pod| pod.reference()).collect()

@@ -4,7 +4,6 @@ use std::fmt;
 
 use podyard_model::{Key, Kind, Ref};
 
-use crate::pods::node_ref;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Phrase(pub Vec<Piece>);
@@ -45,7 +44,7 @@ impl Phrase {
     }
 
     pub(crate) fn node(self, name: &str) -> Phrase {
-        self.object(node_ref(name))
+        self.object(Ref::node(name))
     }
 
     pub(crate) fn pod(self, key: &Key) -> Phrase {

@@ -134,10 +134,6 @@ pub(crate) fn refused_kind(refusal: &Refusal) -> Kind {
     }
 }
 
-pub(crate) fn node_ref(name: &str) -> Ref {
-    Ref::new(Kind::Node, "", name)
-}
-
 /// The first stored configuration of these kinds.
 pub(crate) fn policy_ref(cluster: &Cluster, kinds: [Kind; 2]) -> Option<Ref> {
     let policy = kinds.into_iter().find_map(|kind| cluster.objects(kind).next())?;

@@ -182,7 +182,7 @@ fn abbreviation(kind: Kind, name: &str) -> Option<String> {
 }
 
 pub fn node_link(name: &str) -> Span {
-    link(&Ref::new(Kind::Node, "", name))
+    link(&Ref::node(name))
 }
 
 pub fn pod_link(key: &Key) -> Span {

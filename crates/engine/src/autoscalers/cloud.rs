@@ -254,7 +254,7 @@ impl Cloud {
             removal: Some(cause),
         });
         self.last_removal.insert(fleet.clone(), at);
-        store.remove_object(&node_ref(node));
+        store.remove_object(&Ref::node(node));
     }
 }
 
@@ -274,10 +274,6 @@ pub(super) fn hindrance_of(refusal: EvictionRefusal) -> Hindrance {
     }
 }
 
-pub(super) fn node_ref(name: &str) -> Ref {
-    Ref::new(Kind::Node, "", name)
-}
-
 pub(super) fn capacity_of(node: &Json) -> Resources {
     Resources::parse(node.at("status.capacity")).unwrap_or_default()
 }
@@ -287,7 +283,7 @@ pub(super) fn has_taint(node: &Node, key: &str) -> bool {
 }
 
 pub(super) fn add_taint(node: &str, taint: &Taint, store: &mut Store) {
-    store.edit(&node_ref(node), |json| {
+    store.edit(&Ref::node(node), |json| {
         let taints = json.at_mut("spec.taints").items_mut();
         taints.retain(|old| old["key"].text() != taint.key);
         taints.push(taint.to_json());
@@ -295,7 +291,7 @@ pub(super) fn add_taint(node: &str, taint: &Taint, store: &mut Store) {
 }
 
 pub(super) fn remove_taint(node: &str, key: &str, store: &mut Store) {
-    store.edit(&node_ref(node), |json| {
+    store.edit(&Ref::node(node), |json| {
         let kept = json.at("spec.taints").items().iter().filter(|taint| taint["key"].text() != key);
         json.set("spec.taints", Json::list(kept).or_null());
     });

@@ -10,7 +10,7 @@ use crate::InWords;
 use crate::fixes::{
     Case, Change, Command, Plans, Proposal, Remedy, cost, lift_veto, scalable_workload,
 };
-use crate::pods::{is_unschedulable, node_ref, pods_of};
+use crate::pods::{is_unschedulable, pods_of};
 
 pub(super) const RULE: Rule = Rule {
     name: "blocked-drain",
@@ -57,7 +57,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     let refuser = if is_vetoed { "a webhook" } else { "a disruption budget" };
     chain
         .say(format!("A drain asks to evict each pod, and {refuser} may refuse."))
-        .about(cluster.node_name_of(pod).map(|name| node_ref(name)))
+        .about(cluster.node_name_of(pod).map(|name| Ref::node(name)))
         .about([pod.reference()])
         .at(finding.since);
     let Some(refusal) = refusal else {

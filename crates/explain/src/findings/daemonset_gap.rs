@@ -10,7 +10,7 @@ use super::{
 };
 use crate::InWords;
 use crate::fixes::{Case, Change, Command, Plans, Proposal, Remedy, cost, tolerate};
-use crate::pods::{is_unschedulable, node_ref};
+use crate::pods::is_unschedulable;
 use crate::words::{counted, listed};
 
 pub(super) const RULE: Rule = Rule {
@@ -141,7 +141,7 @@ fn trace_gap(world: &World, id: &Ref, gap: &Gap, chain: &mut Chain) {
         Fault::Counted => {
             chain.blame(Root::Counted);
             let project = Ref::new(Kind::Namespace, "", &id.key.namespace);
-            chain.say(format!("{node}: {}", gap.fit.in_words())).about([node_ref(node), project]);
+            chain.say(format!("{node}: {}", gap.fit.in_words())).about([Ref::node(node), project]);
             chain.say(
                 "That is how OpenShift 3.10 counted: the quirk daemonset-counts-excluded-nodes. \
                  No pod is Pending and no event says so.",
@@ -153,14 +153,14 @@ fn trace_gap(world: &World, id: &Ref, gap: &Gap, chain: &mut Chain) {
                 "The pod for {node}, {}, is pinned to that node and does not fit it.",
                 pod.key.name
             );
-            chain.say(text).about([node_ref(node), pod.reference()]).at(pod.created);
+            chain.say(text).about([Ref::node(node), pod.reference()]).at(pod.created);
             unschedulable::trace_pod(world, pod, chain);
         }
         Fault::Rejected(pod) => {
             let Some(PodFailure { reason, message }) = pod.failure.as_deref() else { return };
             chain.blame(Root::Rejected(reason.clone()));
             let text = format!("The kubelet on {node} failed the pod {}: {message}", pod.key.name);
-            let cause = chain.say(text).about([node_ref(node), pod.reference()]);
+            let cause = chain.say(text).about([Ref::node(node), pod.reference()]);
             if let Some(started) = pod.started {
                 cause.at(started);
             }
@@ -171,7 +171,7 @@ fn trace_gap(world: &World, id: &Ref, gap: &Gap, chain: &mut Chain) {
         Fault::Misscheduled(pod) => {
             chain.blame(Root::Misscheduled);
             let text = format!("{node} is no longer desired: {}", gap.fit.in_words());
-            chain.say(text).about([node_ref(node)]);
+            chain.say(text).about([Ref::node(node)]);
             let text = format!(
                 "A NoSchedule taint drives no pod away, so {} stays and counts as misscheduled.",
                 pod.key.name

@@ -3,12 +3,11 @@
 //! It is ordinary to leave out a control plane, a node in trouble, or what a selector leaves out.
 
 use podyard_engine::{DaemonFit, Node, Object, Reason, World};
-use podyard_model::{Kind, Name, Taint};
+use podyard_model::{Kind, Name, Ref, Taint};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures};
 use crate::InWords;
 use crate::fixes::{Case, Proposal, Remedy, tolerate};
-use crate::pods::node_ref;
 use crate::words::{counted, listed};
 
 pub(super) const RULE: Rule = Rule {
@@ -125,7 +124,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     for (taint, node) in taints.iter().take(SHOWN_TAINTS) {
         chain.blame(Root::Taint(taint.key.clone()));
         let reason = Reason::Taint((*taint).clone());
-        chain.say(format!("{node}: {}", reason.in_words())).about([node_ref(node)]);
+        chain.say(format!("{node}: {}", reason.in_words())).about([Ref::node(node)]);
     }
     if taints.is_empty()
         && let Some(first) = world.daemon_nodes(id).first()
@@ -133,7 +132,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     {
         chain.blame(Root::SelectsNoNode);
         let node = &cluster.node(first.node).spec.name;
-        chain.say(format!("{node}: {}", reason.in_words())).about([node_ref(node)]);
+        chain.say(format!("{node}: {}", reason.in_words())).about([Ref::node(node)]);
     }
 }
 

@@ -8,7 +8,7 @@ use podyard_model::{Condition, GUESSED, Kind, Millis, Name, Ref, SortedMap};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures, pressure};
 use crate::fixes::{Case, Change, Plans, Proposal, Remedy, all_pods_are_placed, cost};
-use crate::pods::{node_ref, pods_of};
+use crate::pods::pods_of;
 use crate::words::counted;
 
 pub(super) const RULE: Rule = Rule {
@@ -149,7 +149,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
             "The node was shut down, as happens to a spot machine or in an upgrade.".into()
         }
     };
-    chain.say(text).about(node.map(|node| node_ref(&node.spec.name)));
+    chain.say(text).about(node.map(|node| Ref::node(&node.spec.name)));
 }
 
 fn evicted_at(world: &World, pod: &Pod) -> Option<Millis> {

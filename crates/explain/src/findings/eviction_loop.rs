@@ -8,7 +8,6 @@ use podyard_model::{Millis, Ref, SortedMap, SortedSet};
 use super::objection::{Objection, descheduler_policy};
 use super::{Chain, Finding, FindingKind, Rule, Severity};
 use crate::InWords;
-use crate::pods::node_ref;
 
 pub(super) const RULE: Rule = Rule {
     name: "eviction-loop",
@@ -109,7 +108,7 @@ fn tell_placement(world: &World, decision: &Decision, chain: &mut Chain) {
     let why =
         if decision.feasible == 1 { "the only node that fits" } else { "which has the top score" };
     let text = format!("The scheduler put the replacement {place} {node}, {why}.");
-    chain.say(text).about([node_ref(node)]).at(decision.at);
+    chain.say(text).about([Ref::node(node)]).at(decision.at);
 }
 
 fn tell_refusals(decision: &Decision, chain: &mut Chain) {
@@ -119,7 +118,7 @@ fn tell_refusals(decision: &Decision, chain: &mut Chain) {
     });
     for (node, reason) in refusals.take(SHOWN_REFUSALS) {
         let text = format!("{node} does not take it: {}", reason.in_words());
-        chain.say(text).about([node_ref(node)]).at(decision.at);
+        chain.say(text).about([Ref::node(node)]).at(decision.at);
     }
 }
 

@@ -1,11 +1,11 @@
 //! The blocked drains in which no eviction was refused: kubectl gave up by itself.
 
 use podyard_engine::{DrainHindrance, HinderedDrain, Pod, World};
-use podyard_model::SortedMap;
+use podyard_model::{Ref, SortedMap};
 
 use super::{Chain, Finding, FindingKind};
 use crate::fixes::{Change, Command, Proposal, cost};
-use crate::pods::{is_filler, node_ref, stops_at};
+use crate::pods::{is_filler, stops_at};
 use crate::words::{duration, listed};
 
 /// Those that kubectl asks a flag for, the gravest first.
@@ -67,7 +67,7 @@ fn hindering<'a>(world: &'a World, pod: &Pod, by: DrainHindrance) -> Vec<&'a Pod
 }
 
 pub(super) fn trace(world: &World, pod: &Pod, finding: &Finding, chain: &mut Chain) {
-    let node = world.cluster().node_name_of(pod).map(|name| node_ref(name));
+    let node = world.cluster().node_name_of(pod).map(|name| Ref::node(name));
     if let Some(end) = stops_at(world, pod) {
         let text = "The eviction was granted, and the drain's --timeout ran out before \
             the pod had stopped.";

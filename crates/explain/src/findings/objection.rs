@@ -6,7 +6,7 @@ use podyard_model::{Kind, Millis, Ref};
 
 use super::{Chain, Finding, FindingKind};
 use crate::InWords;
-use crate::pods::{node_ref, policy_ref};
+use crate::pods::policy_ref;
 
 pub(super) struct Objection<'a> {
     pub at: Millis,
@@ -39,7 +39,7 @@ impl Objection<'_> {
             verdict.node,
             verdict.violation.in_words()
         );
-        let mut objects = vec![self.pod(), node_ref(&verdict.node)];
+        let mut objects = vec![self.pod(), Ref::node(&verdict.node)];
         objects.retain(|id| world.exists(id));
         chain.say(text).about(objects).at(self.at);
     }

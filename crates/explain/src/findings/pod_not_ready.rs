@@ -1,11 +1,10 @@
 //! A pod has a working node and does not come up. Podyard cannot mend that, but says where to look.
 
 use podyard_engine::{Cluster, Containers, Pod, World};
-use podyard_model::Name;
+use podyard_model::{Name, Ref};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity};
 use crate::placed::why_not_ready;
-use crate::pods::node_ref;
 
 pub(super) const RULE: Rule = Rule {
     name: "pod-not-ready",
@@ -84,7 +83,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
 }
 
 pub(super) fn trace_pod(world: &World, pod: &Pod, chain: &mut Chain) {
-    let node = world.cluster().node_name_of(pod).map(|name| node_ref(name));
+    let node = world.cluster().node_name_of(pod).map(|name| Ref::node(name));
     if let Some(text) = why_not_ready(world, pod) {
         chain.say(text).about([pod.reference()]).about(node.filter(|id| world.exists(id)));
     }

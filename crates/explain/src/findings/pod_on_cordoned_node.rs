@@ -2,11 +2,11 @@
 
 use podyard_engine::scheduler::Plugin;
 use podyard_engine::{Pod, World};
-use podyard_model::Feature;
+use podyard_model::{Feature, Ref};
 use podyard_model::Kind;
 
 use super::{Chain, Finding, FindingKind, Rule, Severity};
-use crate::pods::{node_ref, policy_ref};
+use crate::pods::policy_ref;
 
 pub(super) const RULE: Rule = Rule {
     name: "pod-on-cordoned-node",
@@ -49,7 +49,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
     let Some(pod) = cluster.pod_named(&finding.subject.key) else { return };
     chain
         .say("Only the scheduler heeds a cordon. The kubelet runs whatever is bound to its node.")
-        .about(cluster.node_name_of(pod).map(|name| node_ref(name)))
+        .about(cluster.node_name_of(pod).map(|name| Ref::node(name)))
         .at(pod.bound);
     let root = root(world, pod);
     chain.blame(root);

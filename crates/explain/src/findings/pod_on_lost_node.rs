@@ -2,11 +2,11 @@
 
 use podyard_engine::{Node, Pod, World};
 use podyard_model::clock::MINUTE;
-use podyard_model::{Effect, Millis, Taint};
+use podyard_model::{Effect, Millis, Ref, Taint};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures};
 use crate::fixes::{Case, Change, Command, Plans, Proposal, Remedy, all_pods_are_placed, cost};
-use crate::pods::{is_on_lost_node, node_ref, pods_of};
+use crate::pods::{is_on_lost_node, pods_of};
 use crate::words::duration;
 
 pub(super) const RULE: Rule = Rule {
@@ -111,7 +111,7 @@ pub(super) fn trace_pod(world: &World, pod: &Pod, since: Millis, chain: &mut Cha
             "The pod is not Ready, though kubectl may still show it as Running. It counts as a \
              replica, so no other is made until it has been evicted.",
         )
-        .about([pod.reference(), node_ref(&node.spec.name)])
+        .about([pod.reference(), Ref::node(&node.spec.name)])
         .at(since);
     let mut root = root(world, node, pod);
     if root == Root::ZoneIsHalted && cluster.nodes().all(|node| !node.spec.is_ready()) {
@@ -163,7 +163,7 @@ fn propose(case: &Case) -> Vec<Proposal> {
     let start = Command::new(format!("kubelet start {name}"));
     let repair = Change::by_command("repair", format!("bring {name} back"), cost::CORDON, start);
     let title = format!("delete the node {name}, if it is off for certain");
-    let delete = Command::delete(&node_ref(name));
+    let delete = Command::delete(&Ref::node(name));
     plans.try_each(pod, [repair, Change::by_command("delete", title, cost::NODE_TAINT, delete)]);
     plans.into_proposals()
 }

@@ -6,7 +6,6 @@ use podyard_model::{Condition, Effect, Kind, Ref, Taint};
 
 use super::Chain;
 use crate::fixes::{Change, relieve_pressure};
-use crate::pods::node_ref;
 
 /// What a node is short of, as the `pressure` command names it.
 pub(super) fn scarce(condition: Condition) -> Option<&'static str> {
@@ -51,6 +50,6 @@ pub(super) fn tell_why_pods_come(
         condition.name(),
         taint.key
     );
-    chain.say(text).about([node_ref(name)]);
+    chain.say(text).about([Ref::node(name)]);
     true
 }

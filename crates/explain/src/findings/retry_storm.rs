@@ -4,7 +4,7 @@ use podyard_engine::scheduler::{Plugin, Point};
 use podyard_engine::{Cluster, Reason, Storm, World};
 use podyard_model::clock::SECOND;
 use podyard_model::pod::{PodSpec, unsafe_sysctl};
-use podyard_model::{Json, Kind, Name, obj};
+use podyard_model::{Json, Kind, Name, Ref, obj};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, daemonset_gap, findings, pressure};
 use crate::InWords;
@@ -12,7 +12,7 @@ use crate::fixes::{
     Case, Change, Command, Misfit, Plans, Proposal, Remedy, cost, scale_to_what_runs,
 };
 use crate::gist::culprit;
-use crate::pods::{node_ref, pods_of, policy_ref};
+use crate::pods::{pods_of, policy_ref};
 use crate::words::time;
 
 pub(super) const RULE: Rule = Rule {
@@ -105,7 +105,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
         latest.in_words().trim_end()
     );
     let culprit = latest.cause.as_ref().and_then(|cause| culprit(&latest.pod.namespace, cause));
-    chain.say(rejection).about([node_ref(&latest.node)]).about(culprit).at(latest.at);
+    chain.say(rejection).about([Ref::node(&latest.node)]).about(culprit).at(latest.at);
 
     let owner = world.cluster().object(&storm.owner);
     let Some(workload) = owner.and_then(|owner| owner.workload()) else { return };

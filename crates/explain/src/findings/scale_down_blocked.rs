@@ -9,7 +9,6 @@ use podyard_model::{Key, Ref};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, blocked_drain, cures};
 use crate::fixes::{Case, Change, Command, Proposal, Remedy, annotate_pods, cost, lift_veto};
-use crate::pods::node_ref;
 use crate::scaling::stay;
 
 pub(super) const RULE: Rule = Rule {
@@ -58,7 +57,7 @@ fn finding(world: &World, node: &Node, stay: &Stay) -> Option<Finding> {
     let cluster = world.cluster();
     let name = &node.spec.name;
     let of_node = |workload: Option<Ref>, since, summary| {
-        Finding::new(FindingKind::ScaleDownBlocked, node_ref(name), workload, since, summary)
+        Finding::new(FindingKind::ScaleDownBlocked, Ref::node(name), workload, since, summary)
     };
     if matches!(stay, Stay::Annotated(_)) && has_little_to_do(world, node) {
         let summary = format!("{name} has little to do, and an annotation keeps it.");

@@ -10,7 +10,6 @@ use super::{Chain, Finding, FindingKind, Rule, Severity};
 use crate::InWords;
 use crate::deletion::{awaited, finalizers_of, holds_of, reported};
 use crate::fixes::{Case, Change, Command, Proposal, Remedy, cost};
-use crate::pods::node_ref;
 use crate::words::listed;
 
 pub(super) const RULE: Rule = Rule {
@@ -194,7 +193,7 @@ fn trace_waiters(world: &World, id: &Ref, chain: &mut Chain) {
     {
         let name = &node.spec.name;
         let text = format!("A drain of {name} waits until the pod is gone, so it cannot end.");
-        chain.say(text).about([node_ref(name)]);
+        chain.say(text).about([Ref::node(name)]);
     }
     if let Some(owner) = owner.filter(|owner| cluster.object(owner).is_some()) {
         if holds_of(cluster, owner).contains(&Hold::Dependents) {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use podyard_engine::scheduler::{Decision, Verdict};
 use podyard_engine::{Evictor, Pod, Reason, World};
 use podyard_model::pod::Container;
-use podyard_model::{Name, Order, SortedSet, amount_of};
+use podyard_model::{Name, Order, Ref, SortedSet, amount_of};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cluster_disagrees, scale_up_refused};
 use crate::InWords;
@@ -13,7 +13,7 @@ use crate::fixes::{Case, Plans, Proposal, Remedy, all_pods_are_placed};
 use crate::gist::{Gist, culprit};
 use crate::obstacles::reasons_against;
 use crate::pending::next_turn;
-use crate::pods::{is_unschedulable, node_ref};
+use crate::pods::is_unschedulable;
 use crate::provenance::{self, priority, volumes};
 use crate::words::listed;
 
@@ -76,7 +76,7 @@ pub(super) fn trace_pod(world: &World, pod: &Pod, chain: &mut Chain) {
     if let Some(node) = &decision.node {
         chain.blame(Root::FitsNow);
         let text = format!("It would fit {node} now. {}", next_turn(world, pod));
-        chain.say(text).about([node_ref(node)]);
+        chain.say(text).about([Ref::node(node)]);
         return;
     }
     cluster_disagrees::tell_their_side(world, pod, &decision, chain);
@@ -139,7 +139,7 @@ fn tell_refusals(world: &World, pod: &Pod, decision: &Decision, chain: &mut Chai
         }
         let cause = chain
             .say(format!("{place}: {}", reason.in_words()))
-            .about(nodes.iter().take(LINKED_NODES).map(|node| node_ref(node)))
+            .about(nodes.iter().take(LINKED_NODES).map(|node| Ref::node(node)))
             .about(culprit(&pod.key.namespace, reason));
         if let Some(last_attempt) = &pod.unplaced {
             cause.at(last_attempt.at);
@@ -203,7 +203,7 @@ fn tell_tied_volume(world: &World, decision: &Decision, chain: &mut Chain) {
         _ => format!("Only {} can reach it, which are cordoned or not Ready", listed(&names)),
     };
     let text = format!("The volume {volume} does not move with its pod. {place}.");
-    chain.say(text).about(names.iter().take(LINKED_NODES).map(|node| node_ref(node)));
+    chain.say(text).about(names.iter().take(LINKED_NODES).map(|node| Ref::node(node)));
 }
 
 /// Says so if the pod only exists because another was evicted.
@@ -223,7 +223,7 @@ fn tell_origin(world: &World, pod: &Pod, chain: &mut Chain) {
         Evictor::CriticalPod => "the kubelet's preemption for a critical pod".into(),
     };
     let text = format!("It takes the place of {name}, which left {} by {means}.", eviction.node);
-    chain.say(text).about([node_ref(&eviction.node)]).at(eviction.at);
+    chain.say(text).about([Ref::node(&eviction.node)]).at(eviction.at);
     if eviction.by == Evictor::Preemption
         && let Some(preemption) = priority::of_predecessor(world, pod)
     {

@@ -9,7 +9,7 @@ use crate::fixes::{
     Case, Change, Command, Plans, PodClaim, Proposal, Remedy, all_pods_are_placed, cost,
     recreate_strategy, scale_to_what_runs, stop_holder, ways_to_a_claim,
 };
-use crate::pods::{node_ref, stored_workload};
+use crate::pods::stored_workload;
 use crate::provenance::volumes;
 use crate::words::{duration, listed};
 
@@ -134,7 +134,7 @@ fn trace_disk(world: &World, pod: &Pod, disk: &HeldDisk, chain: &mut Chain) {
     let cluster = world.cluster();
     let node = cluster.node(disk.node);
     let mut objects =
-        vec![Ref::new(Kind::PersistentVolume, "", &disk.volume), node_ref(&node.spec.name)];
+        vec![Ref::new(Kind::PersistentVolume, "", &disk.volume), Ref::node(&node.spec.name)];
     objects.retain(|id| world.exists(id));
     let text = format!(
         "A ReadWriteOnce disk is attached to one node at a time, and {} is attached to {}. The \

@@ -1,10 +1,10 @@
 //! A workload has fewer ready pods than it wants, and they are not simply on their way.
 
 use podyard_engine::{Object, Pod, World};
-use podyard_model::SortedSet;
+use podyard_model::{Ref, SortedSet};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, pod_not_ready, pod_on_lost_node};
-use crate::pods::{is_on_lost_node, node_ref, pods_of};
+use crate::pods::{is_on_lost_node, pods_of};
 use crate::words::counted;
 use crate::workloads::{Readiness, is_batch, readiness_on_live_nodes};
 
@@ -95,7 +95,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
             Root::DoesNotComeUp => pod_not_ready::state(pod),
             Root::Gated => "has scheduling gates, so the scheduler leaves it alone".into(),
         };
-        let node = Some(node_ref(node)).filter(|id| world.exists(id));
+        let node = Some(Ref::node(node)).filter(|id| world.exists(id));
         let cause = chain.say(format!("Its pod {} {state}.", pod.key.name));
         cause.about([pod.reference()]).about(node).at(finding.since);
         match root {

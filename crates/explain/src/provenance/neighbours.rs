@@ -2,10 +2,10 @@
 
 use podyard_engine::{Cluster, Pod};
 use podyard_model::pod::{PodTerm, Spread};
-use podyard_model::{Key, Kind, Name, SortedMap};
+use podyard_model::{Key, Kind, Name, Ref, SortedMap};
 
 use super::Note;
-use crate::pods::{is_filler, node_ref};
+use crate::pods::is_filler;
 use crate::words::listed;
 
 pub(super) fn port_holder(cluster: &Cluster, pod: &Pod, holder: &Key) -> Option<Note> {
@@ -73,5 +73,5 @@ pub(super) fn closed_domains(cluster: &Cluster, pod: &Pod, rule: &Spread) -> Opt
          nodeTaintsPolicy is Ignore.",
         listed(closed.iter().map(|domain| format!("{}={domain}", rule.topology_key)))
     );
-    Some(Note::new(text, [node_ref(node)]))
+    Some(Note::new(text, [Ref::node(node)]))
 }

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use super::definition::{Definition, Role, Scope, fill};
 use crate::choice::choices;
-use crate::{
-    ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Labels, Name, OS, Parsed, REGION,
-    Resources, Segment, Taint, Toleration, ZONE, obj,
-};
+use crate::{ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Kind, Labels, Name, OS, Parsed, REGION, Ref, Resources, Segment, Taint, Toleration, ZONE, obj};
 
 pub(super) const DEFINITION: Definition = Definition {
     api_version: "v1",
@@ -21,6 +18,12 @@ pub(super) const DEFINITION: Definition = Definition {
     notices: None,
     check_update: None,
 };
+
+impl Ref {
+    pub fn node(name: &str) -> Ref {
+        Ref::new(Kind::Node, "", name)
+    }
+}
 
 /// The size of a node that states none.
 const DEFAULT_SIZE: [(&str, &str); 3] = [("cpu", "4"), ("memory", "8Gi"), ("pods", "110")];

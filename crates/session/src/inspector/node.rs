@@ -17,7 +17,7 @@ use crate::what_if;
 
 pub fn draw(scene: &Scene, node: &Node) -> Document {
     let spec = &node.spec;
-    let id = Ref::new(Kind::Node, "", &spec.name);
+    let id = Ref::node(&spec.name);
     let mut document = vec![badges(spec), actions(spec, &id)];
     document.push(what_if::about_node(scene.cluster, &spec.name));
     let own_findings = scene.findings.iter().filter(|it| is_about_a_pod_on(scene, node, it));

@@ -8,7 +8,7 @@ use podyard_model::{Effect, Json, Key, Millis, Name, Ref, SortedMap, Taint};
 
 use super::SOURCE;
 use super::hindrances::is_left_behind;
-use crate::autoscalers::cloud::{Cloud, add_taint, node_ref, remove_taint};
+use crate::autoscalers::cloud::{Cloud, add_taint, remove_taint};
 use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay};
 use crate::store::Store;
 use crate::{Cluster, Evictor, NodeId, Pod};
@@ -89,10 +89,10 @@ impl Removals {
         let cordons = settings.cordons && !node.unschedulable;
         add_taint(&node.name, &dated_taint(TO_BE_DELETED, Effect::NoSchedule, store), store);
         if cordons {
-            store.edit(&node_ref(&node.name), |json| json.set("spec.unschedulable", true));
+            store.edit(&Ref::node(&node.name), |json| json.set("spec.unschedulable", true));
         }
         let message = "marked the node as toBeDeleted/unschedulable";
-        store.event(node_ref(&node.name), SOURCE, "ScaleDown", message.into());
+        store.event(Ref::node(&node.name), SOURCE, "ScaleDown", message.into());
         let evicts_from = store.now() + settings.delay_after_taint;
         let removal = Removal {
             group: group.clone(),
@@ -120,7 +120,7 @@ impl Removals {
             self.under_way.remove(id);
             if removal.held_by.is_none() {
                 store.event(
-                    node_ref(&name),
+                    Ref::node(&name),
                     SOURCE,
                     "ScaleDown",
                     "nodes removed by cluster autoscaler".into(),
@@ -190,9 +190,9 @@ impl Removal {
     fn give_up(&self, node: &Name, store: &mut Store) {
         remove_taint(node, TO_BE_DELETED, store);
         if self.was_cordoned_for_it {
-            store.edit(&node_ref(node), |json| json.set("spec.unschedulable", Json::Null));
+            store.edit(&Ref::node(node), |json| json.set("spec.unschedulable", Json::Null));
         }
         let message = format!("failed to drain and delete node: Failed to drain node /{node}");
-        store.warning(node_ref(node), SOURCE, "ScaleDownFailed", message);
+        store.warning(Ref::node(node), SOURCE, "ScaleDownFailed", message);
     }
 }

@@ -3,14 +3,14 @@
 use podyard_model::autoscaling::DO_NOT_DISRUPT;
 use podyard_model::clock::SECOND;
 use podyard_model::kinds::node_pool::{ConsolidationPolicy, DisruptionReason};
-use podyard_model::{Millis, Order, SortedMap};
+use podyard_model::{Millis, Order, Ref, SortedMap};
 
 use super::candidates::Candidate;
 use super::consolidation::{Command, Consolidation};
 use super::solver::Board;
 use super::{Karpenter, SOURCE};
 use crate::NodeId;
-use crate::autoscalers::cloud::{Cloud, node_ref};
+use crate::autoscalers::cloud::Cloud;
 use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay, Wait, next_beat, wants_a_node};
 use crate::store::Store;
 
@@ -263,7 +263,7 @@ impl Karpenter {
 fn report(old: &Verdicts, new: &Verdicts, store: &mut Store) {
     for (id, stay) in new.iter().filter(|(id, stay)| old.get(*id) != Some(*stay)) {
         if let Some((reason, message)) = event_for(*id, stay, store) {
-            store.event(node_ref(&store.cluster().node(*id).spec.name), SOURCE, reason, message);
+            store.event(Ref::node(&store.cluster().node(*id).spec.name), SOURCE, reason, message);
         }
     }
 }

@@ -8,7 +8,7 @@ use podyard_model::{Effect, Key, Kind, Millis, Name, Ref, SortedMap, Taint};
 
 use super::candidates::{is_drained, protection};
 use super::{BATCH_IDLE, Karpenter, SOURCE};
-use crate::autoscalers::cloud::{Cloud, add_taint, node_ref};
+use crate::autoscalers::cloud::{Cloud, add_taint};
 use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay, next_beat};
 use crate::store::Store;
 use crate::{Evictor, NodeId, Pod};
@@ -109,7 +109,7 @@ impl Termination {
         if self.began.is_none() && matches!(self.cause, Cause::Empty | Cause::Underutilized) {
             let reason = if self.cause == Cause::Empty { "Empty" } else { "Underutilized" };
             store.event(
-                node_ref(&name),
+                Ref::node(&name),
                 SOURCE,
                 "DisruptionTerminating",
                 format!("Disrupting Node: {reason}"),

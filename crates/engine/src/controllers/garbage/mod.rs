@@ -45,7 +45,7 @@ impl Watcher for Garbage {
         }
         if store.cluster().has_terminating_objects() {
             let name = &store.cluster().node(change.id).spec.name;
-            look_again([Ref::new(Kind::Node, "", name)], store);
+            look_again([Ref::node(name)], store);
         }
     }
 

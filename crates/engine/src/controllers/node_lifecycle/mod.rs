@@ -85,7 +85,7 @@ impl NodeLifecycle {
         }
         write_taints(&node, &taints, store);
         for (key, value) in stale_beta_labels(&node) {
-            store.edit(&node_ref(&node), |json| json.at_mut("metadata.labels")[key] = value.into());
+            store.edit(&Ref::node(&node.name), |json| json.at_mut("metadata.labels")[key] = value.into());
         }
     }
 
@@ -159,7 +159,7 @@ fn mark_not_ready(id: NodeId, store: &mut Store) {
     let node = store.cluster().node(id);
     let pods: Vec<Arc<Pod>> = store.cluster().resolve(&node.pods).cloned().collect();
     let message = format!("Node {} status is now: NodeNotReady", node.spec.name);
-    store.event(node_ref(&node.spec), SOURCE, "NodeNotReady", message);
+    store.event(Ref::node(&node.spec.name), SOURCE, "NodeNotReady", message);
     for pod in pods.into_iter().filter(|pod| pod.is_ready()) {
         store.update_pod(pod.id, Pod::lose_contact);
         store.warning(pod.reference(), SOURCE, "NodeNotReady", "Node is not ready".into());
@@ -186,7 +186,7 @@ fn open_or_close_master(node: &NodeSpec, taints: &mut Vec<Taint>, store: &mut St
     } else if !taints.iter().any(closes) {
         taints.push(Taint::new(MASTER, Effect::NoSchedule));
     }
-    store.edit(&node_ref(node), |json| {
+    store.edit(&Ref::node(&node.name), |json| {
         let labels = json.at_mut("metadata.labels");
         if is_open {
             labels[WORKER] = "".into();
@@ -194,8 +194,4 @@ fn open_or_close_master(node: &NodeSpec, taints: &mut Vec<Taint>, store: &mut St
             labels.remove(WORKER);
         }
     });
-}
-
-fn node_ref(node: &NodeSpec) -> Ref {
-    Ref::new(Kind::Node, "", &node.name)
 }

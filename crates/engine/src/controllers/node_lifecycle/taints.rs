@@ -1,8 +1,7 @@
 //! The taints that follow from a node's conditions and its cordon.
 
-use podyard_model::{Condition, Effect, Json, NodeSpec, Taint};
+use podyard_model::{Condition, Effect, Json, NodeSpec, Ref, Taint};
 
-use super::node_ref;
 use crate::store::Store;
 
 /// Whether a failed node has a NoExecute taint beside its NoSchedule one.
@@ -79,7 +78,7 @@ fn is_among(taint: &Taint, taints: &[Taint]) -> bool {
 /// Says whether the node changed.
 pub(super) fn write_taints(node: &NodeSpec, taints: &[Taint], store: &mut Store) -> bool {
     let now = store.clock().timestamp_now();
-    store.edit(&node_ref(node), |json| {
+    store.edit(&Ref::node(&node.name), |json| {
         let mut entries = Vec::new();
         for taint in taints {
             match node.taints.iter().position(|old| old == taint) {

@@ -2,14 +2,13 @@
 
 use podyard_engine::scheduler::{Decision, Verdict};
 use podyard_engine::{Cluster, Pod, World};
-use podyard_model::{GUESSED, Kind, Name};
+use podyard_model::{GUESSED, Kind, Name, Ref};
 
 use super::{Pile, Root};
 use crate::InWords;
 use crate::findings::flock::{Flock, joined_after};
 use crate::findings::{Chain, Finding};
 use crate::history::last_decision;
-use crate::pods::node_ref;
 use crate::words::listed;
 
 const SHOWN_NODES: usize = 3;
@@ -93,7 +92,7 @@ fn tell_refusals(decision: &Decision, pile: &Pile, cluster: &Cluster, chain: &mu
             && let Verdict::Rejected(failures) = &entry.verdict
             && let Some(reason) = failures.iter().flat_map(|failure| &failure.reasons).next()
         {
-            chain.say(format!("{name}: {}", reason.in_words())).about([node_ref(name)]);
+            chain.say(format!("{name}: {}", reason.in_words())).about([Ref::node(name)]);
         }
     }
 }
