@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::text::shortened;
 use crate::clock::parse_duration;
 use crate::{Json, Millis, Name, pod_security};
 
@@ -160,11 +161,7 @@ impl fmt::Display for Invalid {
 }
 
 fn excerpt(value: &Json) -> String {
-    let text = value.to_string();
-    match text.char_indices().nth(200) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text,
-    }
+    shortened(&value.to_string(), 200)
 }
 
 /// The known word that `word` is most likely a misspelling of.

@@ -30,6 +30,7 @@ mod share;
 mod sorted;
 mod storage;
 mod taint;
+pub mod text;
 pub mod yaml;
 
 pub use choice::Choice;

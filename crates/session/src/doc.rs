@@ -1,5 +1,6 @@
 //! Short ways to build documents.
 
+use podyard_model::text::shortened;
 use podyard_explain::{Phrase, Piece};
 use podyard_kubectl::quote;
 use podyard_model::{Key, Kind, Millis, Order, Ref};
@@ -195,14 +196,6 @@ pub fn moment(at: Millis, selected: Option<&Ref>) -> Span {
         return quiet("before");
     }
     Span::Jump(action(clock_text(at), Intent::Visit(at, selected.map(subject))))
-}
-
-/// The start of a text, for places where a long one would crowd out the rest.
-pub fn shortened(text: &str, characters: usize) -> String {
-    match text.char_indices().nth(characters) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.into(),
-    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! The author's knobs, and the outcome in short.
 
+use podyard_model::text::shortened;
 use podyard_picture::{Scene, caption};
 use podyard_scenario::{ControlKind, Player, Scenario};
 use podyard_view::{Knob, KnobKind, Note, Outcome, Tone};
 
 use crate::Refusal;
 use crate::desk::Desk;
-use crate::doc::{distinct, shortened};
+use crate::doc::distinct;
 use crate::run::Goal;
 
 const LONGEST_LABEL: usize = 60;

@@ -3,10 +3,10 @@
 
 use std::mem::take;
 
+use podyard_model::text::shortened;
 use podyard_view::{Block, Document, Line, Span};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::doc::shortened;
 
 /// In characters. The rest is cut off.
 const LONGEST_TEXT: usize = 20_000;

@@ -1,5 +1,6 @@
 //! Commands that join the story as steps, and the moving and removing of steps.
 
+use podyard_model::text::shortened;
 use podyard_explain::words::counted;
 use podyard_kubectl::{is_unfinished, only_looks};
 use podyard_model::Millis;
@@ -9,7 +10,7 @@ use podyard_view::{Answer, Command, StepChange, Subject};
 use crate::Refusal;
 use crate::asides::Aside;
 use crate::desk::Desk;
-use crate::doc::{command, reference, shortened, target};
+use crate::doc::{command, reference, target};
 use crate::run::Goal;
 
 /// In characters, of the words that name a change.

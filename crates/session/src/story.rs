@@ -1,12 +1,13 @@
 //! The story pane.
 
+use podyard_model::text::shortened;
 use podyard_kubectl::Output;
 use podyard_model::yaml::documents;
 use podyard_scenario::Scenario;
 use podyard_view::{Block, Document, Focus, Step, StepState, Story, Tone};
 
 use crate::desk::Desk;
-use crate::doc::{ROWS, aside, callout, shortened};
+use crate::doc::{ROWS, aside, callout};
 use crate::markdown;
 use crate::run::Run;
 

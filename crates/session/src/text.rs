@@ -1,5 +1,6 @@
 //! The scenario as text: showing it, taking an edited one, and what is saved of it.
 
+use podyard_model::text::shortened;
 use podyard_explain::words::counted;
 use podyard_scenario::{
     Manuscript, Player, Scenario, Source, Step, command_without_secret_data, without_secret_data,
@@ -8,7 +9,7 @@ use podyard_view::{Notice, Saved, Text, Tone, Unapplied};
 
 use crate::Refusal;
 use crate::desk::Desk;
-use crate::doc::{ROWS, shortened};
+use crate::doc::ROWS;
 use crate::story;
 
 const SECRET_NOTICE: &str =

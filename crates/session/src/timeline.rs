@@ -1,5 +1,6 @@
 //! The timeline's marks, and the moments that stepping stops at.
 
+use podyard_model::text::shortened;
 use podyard_engine::Eviction;
 use podyard_engine::descheduler::Round;
 use podyard_explain::words::counted;
@@ -8,7 +9,6 @@ use podyard_model::clock::SECOND;
 use podyard_scenario::Step;
 use podyard_view::{Mark, MarkKind, Timeline};
 
-use crate::doc::shortened;
 use crate::record::Onset;
 use crate::run::Run;
 

@@ -1,11 +1,11 @@
 //! The terminal's transcript: the steps, and between them the commands that only looked.
 
+use podyard_model::text::shortened;
 use podyard_kubectl::{Output, Piece};
 use podyard_scenario::Player;
 use podyard_view::{Command, CommandState, Exchange, Focus, Panel, Printed};
 
 use crate::asides::Asides;
-use crate::doc::shortened;
 use crate::story::LONGEST_TEXT;
 
 const EXCHANGES_SHOWN: usize = 30;

@@ -1,9 +1,10 @@
 //! A command's words, read against its flags.
 
+use podyard_model::text::parse_bool;
 use podyard_model::clock::parse_duration;
 use podyard_model::{Millis, SortedSet};
 
-use super::{Flag, Value, parse_bool};
+use super::{Flag, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Args {

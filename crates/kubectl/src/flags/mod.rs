@@ -3,6 +3,7 @@
 mod args;
 
 pub use args::{Args, Slot};
+use podyard_model::text::parse_bool;
 use podyard_model::clock::parse_duration;
 
 use crate::meaning::Meaning;
@@ -127,12 +128,4 @@ pub fn spellings(flags: &[&Flag]) -> Vec<String> {
 pub fn takes_next(flags: &[&Flag], word: &str) -> bool {
     let flag = flags.iter().find(|flag| flag.is_spelt(word));
     flag.is_some_and(|flag| !matches!(flag.value, Value::Switch | Value::OptionalText))
-}
-
-fn parse_bool(text: &str) -> Option<bool> {
-    match text {
-        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
-        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
-        _ => None,
-    }
 }

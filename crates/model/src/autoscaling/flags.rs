@@ -1,7 +1,7 @@
 //! The Cluster Autoscaler's settings, and the command line that gives them.
 
 use crate::clock::{MINUTE, SECOND, parse_duration};
-use crate::pod::descheduler::{is_variable, parse_switch, unquoted, words};
+use crate::pod::command_line::{is_variable, parse_switch, program, unquoted, words};
 use crate::{Json, Millis, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -306,10 +306,7 @@ impl CommandLine {
 
 /// By its image or program, or by a flag that only it has, since a link may hide the first two.
 fn is_autoscaler(container: &Json) -> bool {
-    let is_program = |path: &str| {
-        path.rsplit('/').next().and_then(|last| last.split([':', '@']).next())
-            == Some("cluster-autoscaler")
-    };
+    let is_program = |path: &str| program(path) == "cluster-autoscaler";
     let is_own_flag = |word: &str| {
         word.starts_with("--") && word.split('=').next().and_then(Flag::named).is_some()
     };

@@ -1,6 +1,7 @@
 //! The command line of a container that runs the descheduler.
 
 use super::Exit;
+use super::command_line::{is_variable, parse_switch, program, unquoted, words};
 use crate::clock::{MINUTE, SECOND, parse_duration};
 use crate::{Json, Millis, nearest};
 
@@ -54,11 +55,6 @@ impl Flag {
             Flag::PolicyFile | Flag::Retired => false,
         }
     }
-}
-
-/// Whether a flag's value comes from the environment.
-pub fn is_variable(value: &str) -> bool {
-    unquoted(value).starts_with('$')
 }
 
 /// Why the descheduler exits as it starts.
@@ -130,31 +126,12 @@ impl Flags {
     }
 }
 
-/// Each item is split, since a manifest may hand the whole line to a shell.
-pub(crate) fn words(container: &Json) -> impl Iterator<Item = &str> {
-    let items = container["command"].items().iter().chain(container["args"].items());
-    items.flat_map(|item| item.text().split_whitespace())
-}
-
 fn is_descheduler(container: &Json) -> bool {
-    let last_part = container["image"].text().rsplit('/').next().unwrap_or("");
     let mut flags = words(container).filter_map(FlagWord::of);
-    last_part.split([':', '@']).next() == Some("descheduler")
+    program(container["image"].text()) == "descheduler"
         || flags.any(|word| matches!(word.flag, Flag::PolicyFile | Flag::Interval))
-}
-
-pub(crate) fn unquoted(value: &str) -> &str {
-    value.trim_matches(['"', '\''])
 }
 
 fn parse_interval(value: &str) -> Option<Millis> {
     parse_duration(unquoted(value))
-}
-
-pub(crate) fn parse_switch(value: &str) -> Option<bool> {
-    match unquoted(value) {
-        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
-        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
-        _ => None,
-    }
 }

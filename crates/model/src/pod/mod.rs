@@ -1,5 +1,6 @@
 //! A pod's spec, parsed once and shared by the pods that have it.
 
+pub mod command_line;
 mod container;
 pub mod descheduler;
 mod life;

@@ -1,5 +1,6 @@
 //! What happened on the way to the end: failed steps, passing troubles and each workload's fate.
 
+use podyard_model::text::shortened;
 use podyard_explain::uptime::{Fate, fates};
 use podyard_explain::words::{counted, listed, time};
 
@@ -20,11 +21,7 @@ impl Episode {
 
 impl Played {
     fn first_words(&self) -> String {
-        let line = self.run.lines().next().unwrap_or("");
-        match line.char_indices().nth(LONGEST_COMMAND) {
-            Some((cut, _)) => format!("{}…", &line[..cut]),
-            None => line.into(),
-        }
+        shortened(self.run.lines().next().unwrap_or(""), LONGEST_COMMAND)
     }
 }
 

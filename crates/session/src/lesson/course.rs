@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use podyard_model::text::shortened;
 use podyard_model::{Json, obj};
 use podyard_scenario::{
     CourseLesson, Example, Goal, LESSONS, Manuscript, Player, Scenario, Script, Source, Trial,
@@ -11,7 +12,6 @@ use podyard_view::{CoursePart, HandIn, Progress};
 
 use crate::Refusal;
 use crate::desk::Draft;
-use crate::doc::shortened;
 use crate::edits::script_of;
 use crate::story::title;
 

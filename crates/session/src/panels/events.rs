@@ -1,10 +1,11 @@
 //! Events, newest first: those of the selection, or all.
 
+use podyard_model::text::shortened;
 use podyard_engine::Event;
 use podyard_picture::Scene;
 use podyard_view::{Document, Line, Tone};
 
-use crate::doc::{ROWS, badge, hint, link, moment, quiet, shortened, spans, table};
+use crate::doc::{ROWS, badge, hint, link, moment, quiet, spans, table};
 
 const LONGEST_MESSAGE: usize = 600;
 

@@ -2,7 +2,8 @@
 //! descheduler and of the Cluster Autoscaler.
 
 use podyard_model::autoscaling;
-use podyard_model::pod::descheduler::{Flag, FlagWord, is_variable};
+use podyard_model::pod::command_line::is_variable;
+use podyard_model::pod::descheduler::{Flag, FlagWord};
 
 use super::{Private, Walk};
 
