@@ -255,6 +255,5 @@ fn with_blocks_joined(setbacks: &[Trouble]) -> Vec<Trouble> {
 }
 
 fn has_failed(job: &Json) -> bool {
-    let mut conditions = job.at("status.conditions").items().iter();
-    conditions.any(|it| it["type"].text() == "Failed" && it["status"].text() == "True")
+    job["status"].condition("Failed").is_some_and(|it| it["status"].text() == "True")
 }

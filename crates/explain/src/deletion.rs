@@ -55,8 +55,7 @@ pub fn awaited(cluster: &Cluster, id: &Ref, hold: &Hold) -> Vec<Ref> {
 /// A namespace's condition with its message, which names the API or the finalizer.
 pub(crate) fn reported(cluster: &Cluster, id: &Ref, hold: &Hold) -> Option<String> {
     let Hold::Reported(kind) = hold else { return None };
-    let mut conditions = cluster.object(id)?.json.at("status.conditions").items().iter();
-    let message = conditions.find(|it| it["type"].text() == kind)?["message"].some_name()?;
+    let message = cluster.object(id)?.json["status"].condition(kind)?["message"].some_name()?;
     let advice = match kind.as_str() {
         "NamespaceDeletionDiscoveryFailure" => {
             " A namespace goes only when every API has answered. Find the one that is not \

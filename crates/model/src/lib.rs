@@ -5,6 +5,7 @@
 pub mod autoscaling;
 mod choice;
 pub mod clock;
+mod conditions;
 pub mod cron;
 pub mod drivers;
 pub mod fields;

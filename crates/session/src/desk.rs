@@ -72,8 +72,7 @@ pub fn recorded_messages(scenario: &Scenario) -> Vec<(Key, Name)> {
         if object.kind != Kind::Pod || !object.json.at("spec.nodeName").is_empty() {
             continue;
         }
-        let mut conditions = object.json.at("status.conditions").items().iter();
-        let scheduled = conditions.find(|condition| condition["type"].text() == "PodScheduled");
+        let scheduled = object.json["status"].condition("PodScheduled");
         if let Some(message) = scheduled.and_then(|condition| condition["message"].some_name()) {
             messages.push((object.id().key, message));
         }

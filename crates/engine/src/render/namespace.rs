@@ -34,9 +34,8 @@ pub(super) fn conditions(namespace: &Object, store: &Store) -> Vec<Json> {
     let clock = store.clock();
     let since = clock.moment(namespace.json.at("metadata.deletionTimestamp")).unwrap_or(clock.now);
     let remains = Remains::of(namespace.name(), store.cluster());
-    let stored = namespace.json.at("status.conditions").items();
     let condition = |(kind, reason, message): (&str, &str, &str)| {
-        if let Some(stored) = stored.iter().find(|stored| stored["type"].text() == kind) {
+        if let Some(stored) = namespace.json["status"].condition(kind) {
             return stored.clone();
         }
         match remains.complaint(kind) {

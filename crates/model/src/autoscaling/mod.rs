@@ -80,9 +80,7 @@ impl ScaleTarget {
 
 /// The reason of the object's condition of this type, if that is False.
 pub(crate) fn false_condition(object: &Json, kind: &str) -> Option<Name> {
-    let mut conditions = object.at("status.conditions").items().iter();
-    let found =
-        conditions.find(|it| it["type"].text() == kind && it["status"].text() == "False")?;
+    let found = object["status"].condition(kind).filter(|it| it["status"].text() == "False")?;
     Some(found["reason"].name())
 }
 

@@ -156,12 +156,8 @@ pub(super) fn parse_taints(list: &Json) -> Parsed<Vec<Taint>> {
     Ok(taints)
 }
 
-fn find_condition<'a>(node: &'a Json, name: &str) -> Option<&'a Json> {
-    node.at("status.conditions").items().iter().find(|condition| condition["type"].text() == name)
-}
-
 fn condition_status<'a>(node: &'a Json, name: &str) -> &'a str {
-    find_condition(node, name).map_or("", |condition| condition["status"].text())
+    node["status"].condition(name).map_or("", |condition| condition["status"].text())
 }
 
 fn images(node: &Json) -> Vec<(Name, i64)> {
@@ -177,7 +173,7 @@ fn images(node: &Json) -> Vec<(Name, i64)> {
 
 /// Whether the node comes from a cluster, so that its labels are all that it has.
 fn is_registered(json: &Json) -> bool {
-    let is_stored = json["metadata"].has("uid") && find_condition(json, "Ready").is_some();
+    let is_stored = json["metadata"].has("uid") && json["status"].condition("Ready").is_some();
     let names_its_kubelet = json.at("status.nodeInfo").has("kubeletVersion");
     is_stored || (names_its_kubelet && json.at("metadata.labels").has(HOSTNAME))
 }
@@ -202,7 +198,7 @@ pub(crate) fn set_defaults(json: &mut Json) {
         add_kubelet_labels(json);
     }
     json.set_default("spec", obj! {});
-    let reports_readiness = find_condition(json, "Ready").is_some();
+    let reports_readiness = json["status"].condition("Ready").is_some();
     let status = &mut json["status"];
     fill(status, "capacity", "allocatable");
     for (resource, amount) in DEFAULT_SIZE {

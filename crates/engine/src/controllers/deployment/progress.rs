@@ -70,10 +70,7 @@ pub(super) struct Progress {
 impl Progress {
     /// From the status that an owner came with, which may be null.
     pub fn recorded(status: &Json, clock: Clock) -> Progress {
-        let condition = |kind: &str| {
-            let mut conditions = status["conditions"].items().iter();
-            conditions.find(|it| it["type"].text() == kind).cloned().unwrap_or_default()
-        };
+        let condition = |kind: &str| status.condition(kind).cloned().unwrap_or_default();
         let moment = |timestamp: &Json| clock.moment(timestamp).unwrap_or(clock.now);
         let progressing = condition("Progressing");
         let available = condition("Available");

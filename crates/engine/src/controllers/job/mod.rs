@@ -141,9 +141,7 @@ impl Controller for JobController {
 
 impl JobController {
     pub fn new(status: &Json, clock: Clock) -> JobController {
-        let mut conditions = status["conditions"].items().iter();
-        let suspended = conditions.find(|condition| condition["type"].text() == "Suspended");
-        let suspension = suspended.map(|condition| Suspension {
+        let suspension = status.condition("Suspended").map(|condition| Suspension {
             holds: condition["status"].text() == "True",
             since: clock.moment(&condition["lastTransitionTime"]).unwrap_or(clock.now),
         });
