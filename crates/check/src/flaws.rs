@@ -1,6 +1,6 @@
 //! Common slips that a scenario may have, since scheduling does not read them, and a change may not.
 
-use podyard_model::pod::CONTAINER_LISTS;
+use podyard_model::pod::{containers_of, is_forbidden_root};
 use podyard_model::{Json, Kind, Quantity, SortedSet};
 
 const LONGEST_PORT_NAME: usize = 15;
@@ -28,12 +28,8 @@ pub(crate) fn refused(kind: Kind, object: &Json, live: Option<&Json>) -> Vec<Str
 pub(crate) fn unstartable(kind: Kind, object: &Json) -> Vec<String> {
     let spec = pod_spec(kind, object);
     of_each_container(spec, |container| {
-        let setting = |field: &str| {
-            let own = &container["securityContext"][field];
-            if own.is_null() { &spec["securityContext"][field] } else { own }
-        };
         let mut flaws = Vec::new();
-        if setting("runAsNonRoot").is_true() && setting("runAsUser").int() == Some(0) {
+        if is_forbidden_root(container, spec) {
             flaws.push("has runAsNonRoot and runAsUser: 0".into());
         }
         let limit = container.at("resources.limits.memory");
@@ -45,16 +41,13 @@ pub(crate) fn unstartable(kind: Kind, object: &Json) -> Vec<String> {
 }
 
 fn pod_spec(kind: Kind, object: &Json) -> &Json {
-    match kind {
-        Kind::Pod => &object["spec"],
-        Kind::CronJob => object.at("spec.jobTemplate.spec.template.spec"),
-        _ => object.at("spec.template.spec"),
-    }
+    let pod = if kind == Kind::Pod { object } else { object.at(kind.template_path()) };
+    &pod["spec"]
 }
 
 fn of_each_container(spec: &Json, flaws_of: impl Fn(&Json) -> Vec<String>) -> Vec<String> {
     let mut flaws = Vec::new();
-    for container in CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items()) {
+    for container in containers_of(spec) {
         let name = container["name"].text();
         flaws.extend(flaws_of(container).iter().map(|flaw| format!("container {name} {flaw}")));
     }

@@ -2,7 +2,7 @@
 
 use podyard_engine::{Cluster, Object, Pod};
 use podyard_model::kinds::limit_range::LimitType;
-use podyard_model::pod::{CONTAINER_LISTS, Container};
+use podyard_model::pod::{Container, containers_of};
 use podyard_model::{Json, Kind, Quantity, Ref, amount_of, show_amount};
 
 use super::{Note, written_spec};
@@ -46,7 +46,7 @@ fn default_of(range: &Object, resource: &str) -> Option<Quantity> {
 }
 
 fn written_resources<'a>(spec: &'a Json, container: &Container) -> &'a Json {
-    let mut all = CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items());
+    let mut all = containers_of(spec);
     let found = all.find(|it| container.name == it["name"].text());
     found.map_or(&Json::Null, |it| &it["resources"])
 }

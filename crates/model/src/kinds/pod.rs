@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::definition::{Definition, Role, Scope, fill};
-use crate::pod::{CONTAINER_LISTS, Container, DEFAULT_SCHEDULER, Life, Side, Template, peak};
+use crate::pod::{CONTAINER_LISTS, Container, DEFAULT_SCHEDULER, Life, Side, Template, is_forbidden_root, peak};
 use crate::{GUESSED, Invalid, Json, Parsed, Segment, Toleration, nearest, obj, show_amount};
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -107,14 +107,7 @@ pub(super) fn notices(pod: &Json) -> Vec<Invalid> {
 }
 
 fn root_notice(spec: &Json) -> Option<Invalid> {
-    let setting = |container: &Json, field: &str| {
-        let own = &container["securityContext"][field];
-        if own.is_null() { &spec["securityContext"][field] } else { own }.clone()
-    };
-    let is_refused = |it: &Json| {
-        setting(it, "runAsNonRoot").is_true() && setting(it, "runAsUser").int() == Some(0)
-    };
-    let place = spec["containers"].items().iter().position(is_refused)?;
+    let place = spec["containers"].items().iter().position(|it| is_forbidden_root(it, spec))?;
     let why = "it has runAsNonRoot and runAsUser: 0, so a real kubelet never starts it";
     Some(Invalid::new(why).under(Segment::Index(place)).within("spec.containers"))
 }

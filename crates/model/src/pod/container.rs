@@ -6,6 +6,20 @@ use crate::{Json, Name, Quantities, Resources};
 /// The fields of a pod's spec that list containers, in the order in which those start.
 pub const CONTAINER_LISTS: [&str; 2] = ["initContainers", "containers"];
 
+/// Those of a pod's spec, as they were written.
+pub fn containers_of(spec: &Json) -> impl Iterator<Item = &Json> {
+    CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items())
+}
+
+/// Whether it has `runAsNonRoot` and `runAsUser: 0`, so that a real kubelet never starts it.
+pub fn is_forbidden_root(container: &Json, spec: &Json) -> bool {
+    let setting = |field: &str| {
+        let own = &container["securityContext"][field];
+        if own.is_null() { &spec["securityContext"][field] } else { own }
+    };
+    setting("runAsNonRoot").is_true() && setting("runAsUser").int() == Some(0)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContainerRole {
     /// Runs to its end before the next one starts.

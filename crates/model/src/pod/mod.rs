@@ -12,7 +12,7 @@ mod volumes;
 use std::sync::Arc;
 
 pub(crate) use container::peak;
-pub use container::{CONTAINER_LISTS, Container, ContainerRole, Side};
+pub use container::{CONTAINER_LISTS, Container, ContainerRole, Side, containers_of, is_forbidden_root};
 pub use life::{Exit, Life};
 pub use placement::{HostPort, PodTerm, Protocol, Spread};
 pub use requests::{Compute, Demand, Qos};
@@ -245,7 +245,6 @@ fn volume_images(spec: &Json) -> Vec<Name> {
 }
 
 fn needed_feature(spec: &Json) -> Option<&'static str> {
-    let containers = CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items());
-    let mut rules = containers.flat_map(|container| container["restartPolicyRules"].items());
+    let mut rules = containers_of(spec).flat_map(|it| it["restartPolicyRules"].items());
     rules.any(|rule| rule["action"].text() == "RestartAllContainers").then_some(RESTARTS_ALL)
 }

@@ -1,6 +1,6 @@
 //! The volumes in a pod's spec.
 
-use super::CONTAINER_LISTS;
+use super::containers_of;
 use crate::{Attachment, Json, Name};
 
 /// A network disk that a pod names directly.
@@ -125,7 +125,6 @@ impl Volumes {
 }
 
 fn mounted_volumes(spec: &Json) -> Vec<Name> {
-    let containers = CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items());
-    let mounts = containers.flat_map(|it| [&it["volumeMounts"], &it["volumeDevices"]]);
+    let mounts = containers_of(spec).flat_map(|it| [&it["volumeMounts"], &it["volumeDevices"]]);
     mounts.flat_map(Json::items).map(|mount| mount["name"].name()).collect()
 }
