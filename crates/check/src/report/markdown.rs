@@ -1,7 +1,7 @@
 //! For a pull request. All that comes from the input stays text in it.
 
 use podyard_model::Release;
-use podyard_scenario::report::{escaped, fates_as_markdown, fenced, hyperlink, script};
+use podyard_scenario::report::{escaped, fates_as_markdown, fix_as_markdown, hyperlink};
 use podyard_scenario::{RELEASE, modelled};
 
 use super::{Report, SHOWN, the_rest};
@@ -68,9 +68,7 @@ impl Account {
             Err(_) => {}
         }
         for fix in &self.fixes {
-            let (title, effects) = (escaped(&fix.title), escaped(&fix.effects.join(" ")));
-            let commands = fenced("sh", &script(fix));
-            body += &format!("\n*{}: {title}.* {effects}\n\n{commands}", self.fixes_heading());
+            body += &fix_as_markdown(fix, self.fixes_heading());
         }
         if body.is_empty() {
             return body;

@@ -1,6 +1,6 @@
 //! For a terminal.
 
-use podyard_scenario::report::{comment, fates_as_text, script};
+use podyard_scenario::report::{fates_as_text, fix_as_text};
 
 use super::{Report, SHOWN, the_rest};
 use crate::inquiry::Account;
@@ -53,8 +53,7 @@ impl Account {
             Err(_) => {}
         }
         for fix in &self.fixes {
-            let title = comment(&format!("{}: {}", self.fixes_heading(), fix.title));
-            text += &format!("\n{title}{}{}", comment(&fix.effects.join(" ")), script(fix));
+            text += &fix_as_text(fix, &format!("{}:", self.fixes_heading()));
         }
         text
     }

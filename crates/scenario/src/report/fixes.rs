@@ -55,12 +55,23 @@ pub fn fix_as_json(fix: &Fix) -> Json {
     }
 }
 
-pub fn script(fix: &Fix) -> String {
+fn script(fix: &Fix) -> String {
     fix.commands.iter().map(|command| command.for_shell() + "\n").collect()
 }
 
+/// For a terminal: comments and then commands, so that all of it can be pasted.
+pub fn fix_as_text(fix: &Fix, lead: &str) -> String {
+    let title = comment(&format!("{lead} {}", fix.title));
+    format!("\n{title}{}{}", comment(&fix.effects.join(" ")), script(fix))
+}
+
+pub fn fix_as_markdown(fix: &Fix, heading: &str) -> String {
+    let (title, effects) = (escaped(&fix.title), escaped(&fix.effects.join(" ")));
+    format!("\n*{heading}: {title}.* {effects}\n\n{}", fenced("sh", &script(fix)))
+}
+
 /// A shell's comment, which a line break in a user's text must not end.
-pub fn comment(text: &str) -> String {
+fn comment(text: &str) -> String {
     format!("# {}\n", text.replace(char::is_control, " "))
 }
 
@@ -97,8 +108,7 @@ impl Player {
                 text += &format!("  {why}\n");
             }
             for (fix, number) in cure.fixes.iter().zip(1..) {
-                let title = comment(&format!("{number}. {}", fix.title));
-                text += &format!("\n{title}{}{}", comment(&fix.effects.join(" ")), script(fix));
+                text += &fix_as_text(fix, &format!("{number}."));
             }
         }
         text
@@ -113,11 +123,7 @@ impl Player {
                 text += &format!("\n{why}\n");
             }
             for (fix, number) in cure.fixes.iter().zip(1..) {
-                let (title, effects) = (escaped(&fix.title), escaped(&fix.effects.join(" ")));
-                text += &format!(
-                    "\n*Fix {number}: {title}.* {effects}\n\n{}",
-                    fenced("sh", &script(fix))
-                );
+                text += &fix_as_markdown(fix, &format!("Fix {number}"));
             }
         }
         text

@@ -8,7 +8,7 @@ mod scaling;
 mod text;
 
 pub use course::{fates_as_markdown, fates_as_text};
-pub use fixes::{comment, fix_as_json, script};
+pub use fixes::{fix_as_json, fix_as_markdown, fix_as_text};
 pub use json::finding_as_json;
 pub use markdown::{escaped, fenced, hyperlink};
 use podyard_explain::grouped;
