@@ -119,8 +119,7 @@ fn cure(end: &Player, finding: &Finding) -> Account {
 }
 
 fn takes_back_the_operation(fix: &Fix) -> bool {
-    let mut lines = fix.commands.iter().map(|command| &command.run);
-    lines.any(|line| line.starts_with("kubectl uncordon ") || line.starts_with("kubelet start "))
+    fix.commands.iter().any(|command| command.restores_node)
 }
 
 /// For a trouble that leaves no finding behind.

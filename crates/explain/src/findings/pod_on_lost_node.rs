@@ -160,7 +160,7 @@ fn propose(case: &Case) -> Vec<Proposal> {
         plans.try_each(pod, [narrow_tolerations()]);
     }
     let name = &node.spec.name;
-    let start = Command::new(format!("kubelet start {name}"));
+    let start = Command::start_kubelet(name);
     let repair = Change::by_command("repair", format!("bring {name} back"), cost::CORDON, start);
     let title = format!("delete the node {name}, if it is off for certain");
     let delete = Command::delete(&Ref::node(name));

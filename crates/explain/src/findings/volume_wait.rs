@@ -257,7 +257,7 @@ fn changes_to_lost_node(node: &Node) -> Vec<Change> {
         return Vec::new();
     }
     let name = &node.spec.name;
-    let start = Command::new(format!("kubelet start {name}"));
+    let start = Command::start_kubelet(name);
     let taint =
         format!("kubectl taint node {name} {}=nodeshutdown:NoExecute", Taint::OUT_OF_SERVICE);
     let title = format!("make sure that {name} is powered off, and taint it out-of-service");

@@ -12,6 +12,8 @@ use crate::words::joined;
 pub struct Command {
     pub run: String,
     pub stdin: Option<String>,
+    /// Whether it puts a cordoned or lost node back to work.
+    pub restores_node: bool,
 }
 
 impl Command {
@@ -26,7 +28,7 @@ impl Command {
     }
 
     pub(crate) fn new(run: String) -> Command {
-        Command { run, stdin: None }
+        Command { run, stdin: None, restores_node: false }
     }
 
     /// Names a context that no real kubeconfig has, so that it fails anywhere else.
@@ -37,7 +39,7 @@ impl Command {
 
     pub fn apply(objects: &[Json]) -> Command {
         let manifests = joined(objects.iter().map(to_yaml), "---\n");
-        Command { run: "kubectl apply -f -".into(), stdin: Some(manifests) }
+        Command { stdin: Some(manifests), ..Command::new("kubectl apply -f -".into()) }
     }
 
     pub(crate) fn patch_spec(id: &Ref, spec: Json) -> Command {
@@ -76,6 +78,14 @@ impl Command {
 
     pub fn restart(workload: &Ref) -> Command {
         Command::new(format!("kubectl rollout restart {}", target(workload)))
+    }
+
+    pub(crate) fn uncordon(node: &str) -> Command {
+        Command { restores_node: true, ..Command::new(format!("kubectl uncordon {node}")) }
+    }
+
+    pub(crate) fn start_kubelet(node: &str) -> Command {
+        Command { restores_node: true, ..Command::new(format!("kubelet start {node}")) }
     }
 
     pub fn delete(id: &Ref) -> Command {

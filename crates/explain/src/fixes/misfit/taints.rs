@@ -9,7 +9,7 @@ use crate::words::joined;
 
 pub(super) fn uncordon(misfit: &Misfit) -> Change {
     let node = &misfit.node.spec.name;
-    let command = Command::new(format!("kubectl uncordon {node}"));
+    let command = Command::uncordon(node);
     let cost = misfit.cost_of_opening(cost::CORDON);
     Change::by_command("uncordon", format!("uncordon {node}"), cost, command)
 }
@@ -40,7 +40,7 @@ fn repair(node: &str, state: &str) -> Change {
     if let Some(resource) = state.strip_suffix("-pressure") {
         return relieve_pressure(node, resource);
     }
-    let command = Command::new(format!("kubelet start {node}"));
+    let command = Command::start_kubelet(node);
     Change::by_command("repair", format!("bring {node} back"), cost::NODE_LABEL, command)
 }
 
