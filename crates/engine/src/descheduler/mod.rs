@@ -16,6 +16,7 @@ mod verdict;
 
 use std::sync::Arc;
 
+pub use config::EVICTOR;
 use config::Policy;
 use evictor::Evictor;
 use own_pods::{Host, Process};

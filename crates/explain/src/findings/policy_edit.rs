@@ -1,7 +1,7 @@
 //! Changes to the descheduler's policy and flags, in the form in which the cluster has them.
 
 use podyard_engine::World;
-use podyard_engine::descheduler::{Exclusion, Outcome, Pace, Protection, Strategy};
+use podyard_engine::descheduler::{EVICTOR, Exclusion, Outcome, Pace, Protection, Strategy};
 use podyard_model::pod::descheduler::{Flag, FlagWord};
 use podyard_model::yaml::to_yaml;
 use podyard_model::{Feature, Json, Kind, Name, obj, wrapped_policies};
@@ -9,8 +9,6 @@ use podyard_model::{Feature, Json, Kind, Name, obj, wrapped_policies};
 use crate::fixes::{Change, Command, Proposal, cost};
 use crate::words::joined;
 use crate::workloads::can_restart;
-
-const EVICTOR: &str = "DefaultEvictor";
 
 /// The `args` of a strategy, in the first profile that gives any.
 pub(super) fn args_of(policy: &Json, strategy: Strategy) -> Option<&Json> {

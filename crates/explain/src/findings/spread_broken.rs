@@ -10,7 +10,7 @@ use super::cures::{self, TEMPLATE_HASH};
 use super::flock::{Flock, is_open, joined_after};
 use super::{Chain, Finding, FindingKind, Rule, Severity, policy_edit};
 use crate::InWords;
-use crate::fixes::{Case, Change, Command, Plans, Proposal, Remedy, cost};
+use crate::fixes::{Case, Change, Plans, Proposal, Remedy, cost};
 use crate::history::last_decision;
 use crate::words::listed;
 use crate::workloads::can_restart;
@@ -198,9 +198,7 @@ fn propose(case: &Case) -> Vec<Proposal> {
         matches!(root, Root::NodesCameLater | Root::DomainWasClosed | Root::ChangedSince);
     // After a rollout, another would be even only by luck.
     if is_passing && can_restart(workload.kind) {
-        let title = "restart the workload, so that its pods are placed anew";
-        let restart = Command::restart(workload);
-        plans.try_each(pod, [Change::by_command("restart", title, cost::SLIGHT, restart)]);
+        plans.try_each(pod, [Change::restart(workload, cost::SLIGHT)]);
     }
     let price = if is_passing { cost::POD } else { cost::ROOT_CAUSE };
     plans.try_each(pod, tighten(&tally.rule, cures::has_template_hash(workload), price));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use podyard_engine::{Object, Pod, World};
-use podyard_model::{Json, SortedSet};
+use podyard_model::{Json, Ref, SortedSet};
 
 use super::Command;
 use super::spec_edit::{self, SpecEdit};
@@ -75,6 +75,11 @@ impl Change {
 
     pub fn by_command(sort: &str, title: impl Into<String>, cost: u32, command: Command) -> Change {
         Change { commands: vec![command], ..Change::new(sort, title.into(), cost) }
+    }
+
+    pub fn restart(workload: &Ref, cost: u32) -> Change {
+        let title = "restart the workload, so that its pods are placed anew";
+        Change::by_command("restart", title, cost, Command::restart(workload))
     }
 
     /// Adds a sentence on what it assumes or gives up, which a trial cannot show.

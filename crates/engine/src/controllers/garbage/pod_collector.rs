@@ -1,7 +1,7 @@
 //! The pod collector: it deletes the pods that no kubelet ever will, and ended ones in excess.
 
 use podyard_model::clock::SECOND;
-use podyard_model::{Millis, Order, SortedSet, limits};
+use podyard_model::{Millis, Order, SortedSet, Taint, limits};
 
 use crate::store::{PodChange, Store};
 use crate::timers::Timer;
@@ -10,7 +10,6 @@ use crate::{Cluster, Containers, Node, NodeId, Phase, Pod, PodId};
 const PERIOD: Millis = 20 * SECOND;
 /// How long a node must be missing before its pods are collected.
 const QUARANTINE: Millis = 40 * SECOND;
-const OUT_OF_SERVICE: &str = "node.kubernetes.io/out-of-service";
 const NODE_IS_GONE: &str = "DeletionByPodGC";
 
 #[derive(Clone, Debug, Default)]
@@ -131,5 +130,5 @@ fn excess_ended_pods(cluster: &Cluster) -> usize {
 }
 
 fn is_out_of_service(node: &Node) -> bool {
-    !node.spec.is_ready() && node.spec.taints.iter().any(|taint| taint.key == OUT_OF_SERVICE)
+    !node.spec.is_ready() && node.spec.taints.iter().any(|it| it.key == Taint::OUT_OF_SERVICE)
 }

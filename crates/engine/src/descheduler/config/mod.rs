@@ -16,7 +16,7 @@ pub(super) use reading::{names_among, parse_duration, parse_selector_text};
 pub(super) use scope::Scope;
 pub(super) use writing::{switched_off, switched_on};
 
-const EVICTOR: &str = "DefaultEvictor";
+pub const EVICTOR: &str = "DefaultEvictor";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Policy {

@@ -29,8 +29,7 @@ pub(super) fn propose(case: &Case) -> Vec<Proposal> {
         // Where the pods had a choice, they may well pile up again.
         let had_no_choice = last_decision(world, &pod.key).is_some_and(|it| it.feasible == 1);
         let price = if had_no_choice { cost::ROOT_CAUSE } else { cost::POD_RULE };
-        let title = "restart the workload, so that its pods are placed anew";
-        plans.try_each(pod, [Change::by_command("restart", title, price, Command::restart(id))]);
+        plans.try_each(pod, [Change::restart(id, price)]);
     }
     let mut proposals = plans.into_proposals();
     proposals.extend(policy_edit::enable(world, Strategy::Duplicates));
