@@ -10,19 +10,13 @@ use crate::flags;
 
 const MOST: usize = 200;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Completion {
-    /// The byte at which the last word starts. A candidate replaces all from there.
-    pub start: usize,
-    pub candidates: Vec<String>,
-}
-
 fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     words.into_iter().map(String::from).collect()
 }
 
 impl Shell {
-    pub fn complete(&self, world: &World, line: &str) -> Completion {
+    /// What could stand in place of the line's last word.
+    pub fn complete(&self, world: &World, line: &str) -> Vec<String> {
         let command = line.rsplit(['|', '&', ';', '\n']).next().unwrap_or("");
         let (before, partial) = command.rsplit_once(' ').unwrap_or(("", command));
         let mut candidates = self.candidates(world, &owned(before.split_whitespace()), partial);
@@ -35,7 +29,7 @@ impl Shell {
         candidates.order();
         candidates.dedup();
         candidates.truncate(MOST);
-        Completion { start: line.len() - partial.len(), candidates }
+        candidates
     }
 
     fn candidates(&self, world: &World, words: &[String], partial: &str) -> Vec<String> {

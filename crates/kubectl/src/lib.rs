@@ -22,7 +22,6 @@ mod select;
 mod shell;
 mod tasks;
 
-pub use complete::Completion;
 pub use edit::{EditRequest, edit_as_patch};
 pub use kinds::pod::status as pod_status;
 pub use manifests::dedent;

@@ -256,9 +256,7 @@ fn words_are_completed() {
         ("sleep 1; kubelet st", "start stop"),
         ("pressure node-1 disk o", "off on"),
     ] {
-        let completion = terminal.shell.complete(&terminal.world, line);
-        assert_eq!(completion.candidates.join(" "), expected, "{line}");
-        assert_eq!(completion.start, line.rfind(' ').map_or(0, |space| space + 1));
+        assert_eq!(terminal.shell.complete(&terminal.world, line).join(" "), expected, "{line}");
     }
 }
 

@@ -216,8 +216,6 @@ fn trial(title: &str, should_pass: bool, story: &Scenario) -> Result<Trial, Prob
 #[derive(Clone, Debug)]
 pub struct Course {
     pub title: String,
-    /// Markdown.
-    pub description: String,
     pub lessons: Vec<CourseLesson>,
 }
 
@@ -232,12 +230,7 @@ impl Course {
         let lessons = LESSONS.iter().filter_map(|lesson| {
             Some(CourseLesson { name: lesson.name.into(), scenario: lesson.load().ok()? })
         });
-        Course {
-            title: "Scheduling, step by step".into(),
-            description: "From requests and selectors to preemption, storms and the descheduler."
-                .into(),
-            lessons: lessons.collect(),
-        }
+        Course { title: "Scheduling, step by step".into(), lessons: lessons.collect() }
     }
 
     /// The course that a scenario's `course` lists; `None` where it has none.
@@ -260,11 +253,7 @@ impl Course {
                 scenario: lesson_named(name, &scenario.files)?,
             });
         }
-        Ok(Some(Course {
-            title: scenario.title.clone(),
-            description: scenario.description.clone(),
-            lessons,
-        }))
+        Ok(Some(Course { title: scenario.title.clone(), lessons }))
     }
 
     /// One scenario that holds a whole course. A built-in lesson is only named, for a short link.

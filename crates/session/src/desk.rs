@@ -20,8 +20,6 @@ use crate::{Answered, Refusal, opening, timeline};
 /// A seek that is already showing progress is better spent simulating than drawing.
 const STRIDES_A_LOOK: usize = 3;
 
-const MOST_COMPLETIONS: usize = 200;
-
 /// What undo brings back.
 #[derive(Clone)]
 pub struct Draft {
@@ -210,8 +208,7 @@ impl Desk {
     }
 
     fn completions(&self, line: &str) -> Vec<String> {
-        let found = self.run.present().shell().complete(self.world(), line);
-        found.candidates.into_iter().take(MOST_COMPLETIONS).collect()
+        self.run.present().shell().complete(self.world(), line)
     }
 
     fn flip_switch(&mut self, name: &str, on: bool) -> Result<String, Refusal> {

@@ -143,7 +143,6 @@ pub struct NodeUsage {
 pub struct Figure {
     pub resource: Name,
     pub used: i64,
-    pub allocatable: i64,
     pub percent: f64,
     pub low: f64,
     /// `None` for HighNodeUtilization, which has no upper threshold.

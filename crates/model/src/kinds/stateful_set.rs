@@ -32,7 +32,6 @@ choices! {
 pub struct StatefulSet {
     pub workload: Workload,
     pub strategy: UpdateStrategy,
-    pub pace: Pace,
     /// How many of the lowest ordinals an update leaves alone; `None` with no `rollingUpdate`.
     pub partition: Option<i64>,
     pub pod_management: PodManagement,
@@ -67,7 +66,8 @@ impl ClaimTemplate {
 pub(super) fn parse(json: &Json) -> Parsed<StatefulSet> {
     let template = workload::lasting_template(json)?;
     let selector = workload::selector(json, Selector::parse, &template)?;
-    let pace = json.field("spec.updateStrategy.rollingUpdate", Pace::parse)?;
+    // `maxUnavailable` is checked, but pods are replaced one at a time.
+    json.field("spec.updateStrategy.rollingUpdate", Pace::parse)?;
     let pod_management = json.chosen("spec.podManagementPolicy")?;
     workload::forbid_deadline(&template, Kind::StatefulSet)?;
     let first_ordinal = json.count("spec.ordinals.start")?.unwrap_or(0);
@@ -79,7 +79,6 @@ pub(super) fn parse(json: &Json) -> Parsed<StatefulSet> {
     Ok(StatefulSet {
         workload,
         strategy,
-        pace,
         partition,
         pod_management,
         first_ordinal,

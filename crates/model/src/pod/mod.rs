@@ -197,11 +197,6 @@ impl PodSpec {
         self.json["containers"].items()
     }
 
-    /// The init containers that keep running, as they were written.
-    pub fn sidecars(&self) -> impl Iterator<Item = &Json> {
-        self.json["initContainers"].items().iter().filter(|container| is_sidecar(container))
-    }
-
     /// What its runtime takes beside the containers.
     pub fn overhead(&self) -> Resources {
         Resources::parse(&self.json["overhead"]).unwrap_or_default()

@@ -47,7 +47,7 @@ impl Course {
         if !scenario.is_lesson() || scenario.view.has("author") {
             return alone;
         }
-        let podyard_scenario::Course { title, lessons, .. } = podyard_scenario::Course::built_in();
+        let podyard_scenario::Course { title, lessons } = podyard_scenario::Course::built_in();
         let is_it = |lesson: &CourseLesson| {
             lesson.scenario.name == scenario.name && lesson.scenario.title == scenario.title
         };

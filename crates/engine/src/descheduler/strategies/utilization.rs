@@ -117,7 +117,6 @@ impl Meter {
             figures.push(Figure {
                 resource: resource.clone(),
                 used,
-                allocatable,
                 percent: percent(used, allocatable).unwrap_or(0.0),
                 low: *low,
                 high: *high,
