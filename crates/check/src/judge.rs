@@ -1,6 +1,6 @@
 //! Finds what went wrong in one run, that was not wrong before it.
 
-use podyard_engine::{Node, Pod, RolloutState, World};
+use podyard_engine::{Pod, RolloutState, World};
 use podyard_explain::pods::pods_of;
 use podyard_explain::uptime::{Fate, wanted};
 use podyard_explain::words::{counted, duration, listed};
@@ -11,7 +11,7 @@ use podyard_model::{Json, Kind, Ref, SortedMap, SortedSet, groups};
 
 use crate::play::{Ending, Play, Replay};
 use crate::start::Start;
-use crate::{Act, Harm, Question, Trouble, cron_jobs, flaws};
+use crate::{Act, Harm, Question, Trouble, control_plane, cron_jobs, flaws};
 
 /// Compares a play's end with its start.
 pub(crate) struct Judge<'a> {
@@ -62,8 +62,9 @@ impl<'a> Judge<'a> {
         for id in self.question.changes().flat_map(|change| &change.objects) {
             self.judge_flaws(id);
         }
-        self.judge_control_plane();
-        self.judge_control_planes_upgrade();
+        for summary in control_plane::losses(self.start.world(), self.end, self.question) {
+            self.tell_of_run(Harm::NoControlPlane, summary);
+        }
         for fate in fates {
             self.judge_fate(fate);
         }
@@ -100,41 +101,6 @@ impl<'a> Judge<'a> {
             self.tell_of_run(Harm::StepFails, format!("The API server refuses {id}: {flaw}."));
         } else if let Some(flaw) = first_new(unstartable(&now), unstartable(before)) {
             self.tell_of_run(Harm::RolloutStuck, format!("No new pod of {id} starts: {flaw}."));
-        }
-    }
-
-    /// One at a time is the best that can be done, even where that is the only one.
-    fn judge_control_planes_upgrade(&mut self) {
-        let cluster = self.start.world().cluster();
-        let all = cluster.nodes().filter(|node| node.is_control_plane()).count();
-        for act in &self.question.acts {
-            let Act::Upgrade(upgrade) = act else { continue };
-            let away = upgrade.most_away(cluster, Node::is_control_plane);
-            if away > 1 && 2 * away >= all {
-                let summary = format!(
-                    "{away} of the control plane's {all} nodes are away at once. If etcd runs \
-                     there it has no majority until they return."
-                );
-                self.tell_of_run(Harm::NoControlPlane, summary);
-            }
-        }
-    }
-
-    /// The simulation's own control plane runs on no node, and so goes on regardless.
-    fn judge_control_plane(&mut self) {
-        let masters = |world: &World, is_counted: fn(&Node) -> bool| {
-            world.cluster().nodes().filter(|it| it.is_control_plane() && is_counted(it)).count()
-        };
-        let all = masters(self.start.world(), |_| true);
-        let [before, left] =
-            [self.start.world(), self.end].map(|it| masters(it, |it| it.spec.is_ready()));
-        if left < before && 2 * left <= all {
-            let summary = format!(
-                "The control plane keeps {left} of {}. If etcd runs there it has no majority, \
-                 and no pod is replaced at all.",
-                counted(all, "node")
-            );
-            self.tell_of_run(Harm::NoControlPlane, summary);
         }
     }
 

@@ -7,6 +7,7 @@
 
 mod change;
 mod check;
+mod control_plane;
 mod cron_jobs;
 mod fit;
 mod flaws;
