@@ -1,19 +1,16 @@
-//! Lessons, which are scenarios with a goal, and courses of them.
+//! Lessons, which are scenarios with a goal.
 
 use podyard_kubectl::Output;
 use podyard_model::clock::{MINUTE, SECOND};
-use podyard_model::{Kind, Millis, SortedMap};
+use podyard_model::{Kind, Millis};
 
-use crate::{
-    Check, Example, Halt, LESSONS, Player, Problem, SLICE, Scenario, Source, Step, work_budget,
-};
+use crate::{Check, Halt, Player, Problem, SLICE, Scenario, Step, work_budget};
 
 /// A goal must still hold this much later: long enough for three descheduler rounds at the
 /// default interval, which is what an eviction loop takes to show.
 const LASTS: Millis = 3 * MINUTE + 10 * SECOND;
 /// The look ahead runs between two frames of the page.
 const LOOK_AHEAD_BUDGET: u64 = 5 * SLICE;
-const MOST_LESSONS: usize = 100;
 
 /// When a learner is shown the ready-made fixes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -211,79 +208,4 @@ fn trial(title: &str, should_pass: bool, story: &Scenario) -> Result<Trial, Prob
         holds: goal.is_met() == should_pass,
         detail: goal.shortfall().unwrap_or_default(),
     })
-}
-
-#[derive(Clone, Debug)]
-pub struct Course {
-    pub title: String,
-    pub lessons: Vec<CourseLesson>,
-}
-
-#[derive(Clone, Debug)]
-pub struct CourseLesson {
-    pub name: String,
-    pub scenario: Scenario,
-}
-
-impl Course {
-    pub fn built_in() -> Course {
-        let lessons = LESSONS.iter().filter_map(|lesson| {
-            Some(CourseLesson { name: lesson.name.into(), scenario: lesson.load().ok()? })
-        });
-        Course { title: "Scheduling, step by step".into(), lessons: lessons.collect() }
-    }
-
-    /// The course that a scenario's `course` lists; `None` where it has none.
-    pub fn of(scenario: &Scenario) -> Result<Option<Course>, Problem> {
-        if scenario.course.is_empty() {
-            return Ok(None);
-        }
-        if scenario.course.len() > MOST_LESSONS {
-            return Err(Problem::new(format!(
-                "the course passes the limit of {MOST_LESSONS} lessons"
-            )));
-        }
-        let mut lessons: Vec<CourseLesson> = Vec::new();
-        for name in &scenario.course {
-            if lessons.iter().any(|earlier| earlier.name == *name) {
-                return Err(Problem::new(format!("the course has two lessons named {name:?}")));
-            }
-            lessons.push(CourseLesson {
-                name: name.clone(),
-                scenario: lesson_named(name, &scenario.files)?,
-            });
-        }
-        Ok(Some(Course { title: scenario.title.clone(), lessons }))
-    }
-
-    /// One scenario that holds a whole course. A built-in lesson is only named, for a short link.
-    pub fn bundle(title: &str, lessons: &[Source]) -> Result<Scenario, Problem> {
-        let is_built_in = |source: &Source| {
-            Example::named(&source.name).is_ok_and(|example| example.text == source.text)
-        };
-        let own = lessons.iter().filter(|source| !is_built_in(source));
-        let bundle = Scenario {
-            title: title.into(),
-            course: lessons.iter().map(|source| source.name.clone()).collect(),
-            files: own.map(|source| (source.name.clone(), source.text.clone())).collect(),
-            ..Scenario::default()
-        };
-        Course::of(&bundle)?.ok_or_else(|| Problem::new("a course needs a lesson"))?;
-        Ok(bundle)
-    }
-}
-
-fn lesson_named(name: &str, files: &SortedMap<String, String>) -> Result<Scenario, Problem> {
-    match (files.get(name), Example::named(name)) {
-        (Some(text), _) => Scenario::load(vec![Source::new(name, text)]),
-        (None, Ok(example)) => example.load(),
-        (None, Err(_)) => {
-            let known: Vec<&str> = files
-                .keys()
-                .map(String::as_str)
-                .chain(LESSONS.iter().map(|lesson| lesson.name))
-                .collect();
-            Err(Problem::unknown("lesson", name, &known))
-        }
-    }
 }
