@@ -14,6 +14,7 @@ mod flags;
 mod kinds;
 mod listing;
 mod manifests;
+mod json_patch;
 mod meaning;
 mod output;
 mod patch;

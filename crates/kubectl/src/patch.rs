@@ -1,11 +1,11 @@
 //! The three kinds of patch, and the merges that `apply` and `edit` make with them.
 
-use podyard_model::limits::NESTING;
 use podyard_model::schema::Type;
 use podyard_model::yaml::documents;
 use podyard_model::{Json, Kind};
 
 use crate::failure::{Failure, Outcome, bail, error};
+use crate::json_patch;
 use crate::print::go_value;
 
 /// The object after a patch of the type that `--type` names.
@@ -19,7 +19,7 @@ pub fn by_type(kind: Kind, object: &Json, patch_type: &str, text: &str) -> Outco
             let Json::List(steps) = &patch else {
                 bail!("a JSON patch must be a list of operations, not {text:?}");
             };
-            if operations(&mut patched, steps).is_none() {
+            if json_patch::apply(&mut patched, steps).is_none() {
                 let why = "the server rejected our request due to an error in our request";
                 return Err(Failure(format!("The request is invalid: {why}")));
             }
@@ -166,91 +166,6 @@ fn prune(live: &mut Json, last: &Json, wanted: &Json, shape: Type, only_wanted: 
     }
 }
 
-/// Copies can double an object with each operation, so together they get this many bytes.
-const COPIED_BYTES: usize = 3 << 20;
-
-/// A JSON patch. `None` if an operation cannot be applied.
-fn operations(target: &mut Json, patch: &[Json]) -> Option<()> {
-    let mut copied = 0;
-    for step in patch {
-        let path = step["path"].as_str()?;
-        let value = &step["value"];
-        let added = match step["op"].text() {
-            "add" => value.clone(),
-            "replace" => {
-                take(target, path)?;
-                value.clone()
-            }
-            "move" => take(target, step["from"].as_str()?)?,
-            "copy" => {
-                let source = follow(target, step["from"].as_str()?)?;
-                copied += source.to_string().len();
-                if copied > COPIED_BYTES {
-                    return None;
-                }
-                source.clone()
-            }
-            "remove" => {
-                take(target, path)?;
-                continue;
-            }
-            "test" if follow(target, path).map_or(value.is_null(), |found| found == value) => {
-                continue;
-            }
-            _ => return None,
-        };
-        if path.matches('/').count() + added.depth() > NESTING {
-            return None;
-        }
-        put(target, path, added)?;
-    }
-    Some(())
-}
-
-fn unescape(token: &str) -> String {
-    token.replace("~1", "/").replace("~0", "~")
-}
-
-fn follow<'a>(json: &'a mut Json, pointer: &str) -> Option<&'a mut Json> {
-    if !pointer.is_empty() && !pointer.starts_with('/') {
-        return None;
-    }
-    let mut found = json;
-    for token in pointer.split('/').skip(1).map(unescape) {
-        found = match found {
-            Json::List(_) => found.items_mut().get_mut(token.parse::<usize>().ok()?)?,
-            _ if found.has(&token) => &mut found[&token],
-            _ => return None,
-        };
-    }
-    Some(found)
-}
-
-fn take(json: &mut Json, pointer: &str) -> Option<Json> {
-    follow(json, pointer)?;
-    let (parent, last) = pointer.rsplit_once('/')?;
-    let parent = follow(json, parent)?;
-    if parent.is_map() {
-        return Some(parent.remove(&unescape(last)));
-    }
-    Some(parent.items_mut().remove(last.parse().ok()?))
-}
-
-fn put(json: &mut Json, pointer: &str, value: Json) -> Option<()> {
-    let (parent, last) = pointer.rsplit_once('/')?;
-    match follow(json, parent)? {
-        parent @ Json::Map(_) => parent[&unescape(last)] = value,
-        parent @ Json::List(_) => {
-            let end = parent.items().len();
-            let index =
-                if last == "-" { end } else { last.parse().ok().filter(|at| *at <= end)? };
-            parent.items_mut().insert(index, value);
-        }
-        _ => return None,
-    }
-    Some(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -297,24 +212,5 @@ mod tests {
         assert_eq!(patch.to_string(), r#"{"a":{"b":3,"c":null},"d":[2]}"#);
         merge(&mut from, &patch);
         assert_eq!(from, to);
-    }
-
-    #[test]
-    fn operations_reach_into_lists() {
-        let mut target = json("{a: [1, 2]}");
-        let patch = "[{op: add, path: /a/-, value: 3}, {op: move, from: /a/0, path: /b~1c}, \
-                     {op: replace, path: /a/0, value: 9}, {op: copy, from: /a, path: /d}]";
-        operations(&mut target, json(patch).items()).unwrap();
-        assert_eq!(target, json("{a: [9, 3], b/c: 1, d: [9, 3]}"));
-        assert_eq!(
-            operations(&mut target, json("[{op: add, path: /a/5, value: 1}]").items()),
-            None
-        );
-    }
-
-    #[test]
-    fn copies_cannot_grow_without_bound() {
-        let doubling = vec![json("{op: copy, from: /a, path: /a/-}"); 60];
-        assert_eq!(operations(&mut json("{a: [1]}"), &doubling), None);
     }
 }
