@@ -9,7 +9,7 @@ use super::utilization::{
     notice_metrics, parse_shares, shares_json,
 };
 use super::{Configured, Definition, Pass, Point, Run};
-use crate::descheduler::{NodeUsage, UsageClass};
+use crate::descheduler::{Figure, UsageClass};
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "HighNodeUtilization",
@@ -39,18 +39,15 @@ impl Run for HighNodeUtilization {
         let mut targets = Vec::new();
         for node in pass.nodes {
             let load = meter.load(pass, node);
-            let figures = meter.figures(pass, node);
-            let is_cordoned = node.spec.unschedulable;
-            let is_under = is_below_every_threshold(&figures);
-            let class = if is_under { UsageClass::Under } else { UsageClass::Appropriate };
-            let usage = NodeUsage { node: node.spec.name.clone(), class, is_cordoned, figures };
+            let usage = meter.usage(pass, node, classify);
+            let is_under = usage.class == UsageClass::Under;
             // Upstream's log calls every other node overutilized.
             let logged = if is_under { UsageClass::Under } else { UsageClass::Over };
             log_class(pass, "highnodeutilization.go:192", logged, &usage);
             pass.run.nodes.push(usage);
             if is_under {
                 sources.push(load);
-            } else if !is_cordoned {
+            } else if !node.spec.unschedulable {
                 targets.push(load);
             }
         }
@@ -62,4 +59,8 @@ impl Run for HighNodeUtilization {
         let plan = Move { settings: &self.0, aim: Aim::Empty, sources, targets };
         plan.carry_out(pass, "highnodeutilization.go:220");
     }
+}
+
+fn classify(figures: &[Figure], _is_cordoned: bool) -> UsageClass {
+    if is_below_every_threshold(figures) { UsageClass::Under } else { UsageClass::Appropriate }
 }

@@ -52,17 +52,14 @@ impl Run for LowNodeUtilization {
         let mut targets = Vec::new();
         for node in pass.nodes {
             let load = meter.load(pass, node);
-            let figures = meter.figures(pass, node);
-            let is_cordoned = node.spec.unschedulable;
-            let class = classify(&figures, is_cordoned);
-            let usage = NodeUsage { node: node.spec.name.clone(), class, is_cordoned, figures };
+            let usage = meter.usage(pass, node, classify);
             log_usage(pass, &usage);
-            pass.run.nodes.push(usage);
-            match class {
+            match usage.class {
                 UsageClass::Over => sources.push(load),
                 UsageClass::Under => targets.push(load),
                 UsageClass::Appropriate => {}
             }
+            pass.run.nodes.push(usage);
         }
         log_counts(pass, &sources, &targets);
         sources.order_by_key(|source| Reverse(source.sum()));
