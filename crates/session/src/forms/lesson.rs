@@ -10,6 +10,7 @@ use super::layout::story as layout;
 use super::{plain, resolve, write};
 use crate::Refusal;
 use crate::desk::Desk;
+use crate::lesson::Claim;
 
 impl Desk {
     fn lesson_as_json(&self) -> Json {
@@ -55,7 +56,7 @@ impl Desk {
 
     pub fn goal_form(&self, subject: Subject) -> Result<Form, Refusal> {
         let id = self.goal_subject(resolve(&subject)?);
-        let slots = layout::goal(Desk::claims_about(&id));
+        let slots = layout::goal(Claim::offered_for(&id));
         let form_id = FormId::Goal(crate::doc::subject(&id));
         let title = format!("A goal for {}", id.key.name);
         Ok(plain(form_id, title, &slots, &self.new_goal(&id), self.world()))
@@ -63,11 +64,16 @@ impl Desk {
 
     pub fn submit_goal(&mut self, subject: &Subject, form: &Form) -> Result<String, Refusal> {
         let id = resolve(subject)?;
-        let slots = layout::goal(Desk::claims_about(&id));
+        let claims = Claim::offered_for(&id);
+        let slots = layout::goal(claims);
         let json = write::filled(&slots, &form.fields, self.new_goal(&id))?;
         if json["count"].int().is_none_or(|count| count < 0) {
             return Err(blame_key(&slots, "count", "It must be 0 or more."));
         }
-        self.add_goal(&id, &json)
+        let chosen = json["claim"].as_str().unwrap_or(claims[0].words());
+        let Some(claim) = claims.iter().find(|claim| claim.words() == chosen) else {
+            return Err(blame_key(&slots, "claim", "Choose one of these."));
+        };
+        self.add_goal(&id, *claim, &json)
     }
 }

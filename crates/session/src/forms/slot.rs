@@ -23,7 +23,7 @@ pub enum Control {
     Suggest(Format, Suggestions),
     Toggle,
     /// An absent value shows as the first option.
-    Choice(&'static [&'static str]),
+    Choice(Vec<&'static str>),
     /// Fields that fold away.
     Group(Vec<Slot>),
     Switch(Switch),
@@ -167,8 +167,8 @@ pub fn toggle(path: impl Into<Path>, label: &'static str) -> Slot {
     Slot::new(path.into(), label, Control::Toggle)
 }
 
-pub fn choice(path: impl Into<Path>, label: &'static str, of: &'static [&'static str]) -> Slot {
-    Slot::new(path.into(), label, Control::Choice(of))
+pub fn choice(path: impl Into<Path>, label: &'static str, of: &[&'static str]) -> Slot {
+    Slot::new(path.into(), label, Control::Choice(of.to_vec()))
 }
 
 pub fn group(label: &'static str, fields: Vec<Slot>) -> Slot {

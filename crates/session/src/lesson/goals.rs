@@ -7,18 +7,53 @@ use podyard_scenario::Expectation;
 use crate::Refusal;
 use crate::desk::Desk;
 
-const READY: &str = "has this many ready pods, or more";
-const ON_NODES: &str = "has ready pods on this many nodes, or more";
-const IN_ZONES: &str = "has ready pods in this many zones, or more";
-const UNTROUBLED: &str = "has no finding";
-const AT_MOST: &str = "has this many pods or fewer, beside daemons";
-const CORDONED: &str = "is cordoned";
-const OPEN: &str = "is not cordoned";
-const TAINTED: &str = "has a taint";
-const EXISTS: &str = "exists";
-const GONE: &str = "is gone";
 /// Only a DaemonSet gives its pods this label.
 const NO_DAEMON: &str = "!pod-template-generation";
+
+/// What a goal says of its object.
+#[derive(Clone, Copy)]
+pub enum Claim {
+    Ready,
+    OnNodes,
+    InZones,
+    Untroubled,
+    AtMost,
+    Cordoned,
+    Open,
+    Tainted,
+    Exists,
+    Gone,
+}
+
+impl Claim {
+    /// What the form for a new goal offers.
+    pub fn offered_for(id: &Ref) -> &'static [Claim] {
+        use Claim::*;
+        if id.kind == Kind::Node {
+            &[AtMost, Ready, Cordoned, Open, Tainted, Exists]
+        } else if id.kind.runs_pods() {
+            &[Ready, OnNodes, InZones, Untroubled, Exists, Gone]
+        } else {
+            &[Exists, Gone]
+        }
+    }
+
+    /// Its option in that form.
+    pub fn words(self) -> &'static str {
+        match self {
+            Claim::Ready => "has this many ready pods, or more",
+            Claim::OnNodes => "has ready pods on this many nodes, or more",
+            Claim::InZones => "has ready pods in this many zones, or more",
+            Claim::Untroubled => "has no finding",
+            Claim::AtMost => "has this many pods or fewer, beside daemons",
+            Claim::Cordoned => "is cordoned",
+            Claim::Open => "is not cordoned",
+            Claim::Tainted => "has a taint",
+            Claim::Exists => "exists",
+            Claim::Gone => "is gone",
+        }
+    }
+}
 
 impl Desk {
     /// A pod's name is chance, so a goal is about its workload.
@@ -30,20 +65,8 @@ impl Desk {
         }
     }
 
-    /// What the form for a new goal offers.
-    pub fn claims_about(id: &Ref) -> &'static [&'static str] {
-        if id.kind == Kind::Node {
-            &[AT_MOST, READY, CORDONED, OPEN, TAINTED, EXISTS]
-        } else if id.kind.runs_pods() {
-            &[READY, ON_NODES, IN_ZONES, UNTROUBLED, EXISTS, GONE]
-        } else {
-            &[EXISTS, GONE]
-        }
-    }
-
-    /// `filled` is that form.
-    pub fn add_goal(&mut self, id: &Ref, filled: &Json) -> Result<String, Refusal> {
-        let claim = filled["claim"].as_str().unwrap_or(Desk::claims_about(id)[0]);
+    /// `filled` is the form for a new goal.
+    pub fn add_goal(&mut self, id: &Ref, claim: Claim, filled: &Json) -> Result<String, Refusal> {
         let (mut json, words) = goal(id, claim, filled["count"].int().unwrap_or(0));
         let mut note = format!("{} {words}", id.key.name);
         if filled["throughout"].is_true() {
@@ -58,7 +81,7 @@ impl Desk {
 }
 
 /// The expectation, and its words.
-fn goal(id: &Ref, claim: &str, count: i64) -> (Json, String) {
+fn goal(id: &Ref, claim: Claim, count: i64) -> (Json, String) {
     let name = format!("{}/{}", id.kind.name().to_lowercase(), id.key.name);
     let namespace = Some(&id.key.namespace).filter(|namespace| !namespace.is_empty());
     let pods = |ready: Option<bool>| match id.kind {
@@ -75,26 +98,26 @@ fn goal(id: &Ref, claim: &str, count: i64) -> (Json, String) {
     let cordon =
         |is_on: bool| with(&object, obj! {"field" => "spec.unschedulable", "equals" => is_on});
     let json = match claim {
-        READY => return (enough, format!("has {} or more", counted(count, "ready pod"))),
-        ON_NODES => {
+        Claim::Ready => return (enough, format!("has {} or more", counted(count, "ready pod"))),
+        Claim::OnNodes => {
             let words = format!("is ready on {} or more", counted(count, "node"));
             return (with(&enough, obj! {"distinct" => HOSTNAME}), words);
         }
-        IN_ZONES => {
+        Claim::InZones => {
             let words = format!("is ready in {} or more", counted(count, "zone"));
             return (with(&enough, obj! {"distinct" => ZONE}), words);
         }
-        AT_MOST => {
+        Claim::AtMost => {
             let words = format!("has at most {} beside daemons", counted(count, "pod"));
             let pods = with(&pods(None), obj! {"selector" => NO_DAEMON});
             return (obj! {"pods" => pods, "count" => format!("<={count}")}, words);
         }
-        UNTROUBLED => obj! {"finding" => "any", "subject" => id.key.to_string(), "count" => 0},
-        CORDONED => cordon(true),
-        OPEN => cordon(false),
-        TAINTED => with(&object, obj! {"field" => "spec.taints"}),
-        GONE => with(&object, obj! {"count" => 0}),
-        _ => object.clone(),
+        Claim::Untroubled => obj! {"finding" => "any", "subject" => id.key.to_string(), "count" => 0},
+        Claim::Cordoned => cordon(true),
+        Claim::Open => cordon(false),
+        Claim::Tainted => with(&object, obj! {"field" => "spec.taints"}),
+        Claim::Gone => with(&object, obj! {"count" => 0}),
+        Claim::Exists => object.clone(),
     };
-    (json, claim.into())
+    (json, claim.words().into())
 }

@@ -7,6 +7,7 @@ mod goals;
 
 pub use bundle::bundle;
 pub use course::Course;
+pub use goals::Claim;
 use podyard_scenario::{Check, Expectation, FixesShown, Goal, Scenario, Trial};
 use podyard_view::{Authoring, Block, Document, Focus, Intent, Lesson, Line, Request, Tone};
 

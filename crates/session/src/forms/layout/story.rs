@@ -1,5 +1,6 @@
 //! The story and its steps.
 
+use crate::lesson::Claim;
 use crate::forms::slot::*;
 
 pub fn step() -> Vec<Slot> {
@@ -36,9 +37,10 @@ pub fn lesson() -> Vec<Slot> {
     ]
 }
 
-pub fn goal(claims: &'static [&'static str]) -> Vec<Slot> {
+pub fn goal(claims: &[Claim]) -> Vec<Slot> {
+    let options: Vec<&str> = claims.iter().map(|claim| claim.words()).collect();
     vec![
-        choice("claim", "The goal is met when it", claims),
+        choice("claim", "The goal is met when it", &options),
         integer("count", "How many").help("For the goals that count."),
         toggle("throughout", "It must hold all the time")
             .help("Once it holds, a moment in which it does not fails the lesson."),
