@@ -13,14 +13,17 @@ pub fn holds_of(cluster: &Cluster, id: &Ref) -> Vec<Hold> {
         let pod = cluster.pod_named(&id.key).filter(|pod| pod.is_terminating());
         return pod.map(|pod| holds_of_pod(cluster, pod)).unwrap_or_default();
     }
-    let object = cluster.object(id).filter(|_| cluster.is_terminating(id));
-    object.map(|object| cluster.holds(object)).unwrap_or_default()
+    if !cluster.is_terminating(id) {
+        return Vec::new();
+    }
+    cluster.object(id).map(|object| cluster.holds(object)).unwrap_or_default()
 }
 
 fn holds_of_pod(cluster: &Cluster, pod: &Pod) -> Vec<Hold> {
     let mut holds = cluster.pod_holds(pod);
-    let node = pod.node.filter(|_| !pod.has_ended()).map(|id| cluster.node(id));
-    if !pod.is_past_grace() && node.is_some_and(|node| node.exists && !node.spec.is_ready()) {
+    let node = pod.node.map(|id| cluster.node(id));
+    let is_on_silent_node = node.is_some_and(|node| node.exists && !node.spec.is_ready());
+    if is_on_silent_node && !pod.has_ended() && !pod.is_past_grace() {
         holds.retain(|hold| *hold != Hold::JobTracking);
         holds.insert(0, Hold::Kubelet);
     }

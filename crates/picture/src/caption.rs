@@ -37,7 +37,7 @@ fn choice(scene: &Scene) -> Option<Told> {
     let pod = scene.pod_in_question().filter(|pod| pod.node.is_some())?;
     let node = decision.node.as_ref()?;
     let name = family_name(scene, pod);
-    let scores = Scores::of(decision).filter(|_| decision.tied <= 1);
+    let scores = if decision.tied <= 1 { Scores::of(decision) } else { None };
     let Some(Scores { ranking, telling, .. }) = scores else {
         return Some((Tone::Good, format!("For {name}: {}", deciding_factor(decision))));
     };
@@ -76,9 +76,12 @@ fn preemption(scene: &Scene) -> Option<Told> {
 
 fn pending(scene: &Scene) -> Option<Told> {
     let cluster = scene.cluster;
+    if cluster.node_count() > FEW_NODES {
+        return None;
+    }
     let selected = scene.pod_in_question().filter(|pod| pod.node.is_none());
     let first = cluster.unscheduled_pods().find(|pod| pod.unplaced.is_some()).map(|pod| &**pod);
-    let pod = selected.or(first).filter(|_| cluster.node_count() <= FEW_NODES)?;
+    let pod = selected.or(first)?;
     let name = family_name(scene, pod);
     let count = cluster.unscheduled_pods().filter(|it| family_name(scene, it) == name).count();
     let verb = if count == 1 { "is" } else { "are" };
@@ -149,9 +152,9 @@ fn at_rest(scene: &Scene) -> Told {
         return (Tone::Info, format!("{ready} of {} are ready.", counted(live, "pod")));
     }
     let newest = cluster.pods().filter(|pod| Stage::of(pod) == Stage::Running).last();
-    match newest.filter(|_| cluster.node_count() <= FEW_NODES) {
-        Some(pod) => (Tone::Good, placement(scene, pod)),
-        None => (Tone::Good, format!("All {live} pods are ready.")),
+    match newest {
+        Some(pod) if cluster.node_count() <= FEW_NODES => (Tone::Good, placement(scene, pod)),
+        _ => (Tone::Good, format!("All {live} pods are ready.")),
     }
 }
 

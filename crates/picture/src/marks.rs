@@ -68,7 +68,10 @@ impl<'a> Marks<'a> {
     }
 
     fn eviction(&self, pod: &Pod) -> Option<Note> {
-        let evictor = self.evictors.get(&pod.key).filter(|_| pod.is_terminating())?;
+        if !pod.is_terminating() {
+            return None;
+        }
+        let evictor = self.evictors.get(&pod.key)?;
         Some(Note::new(Symbol::Leaving, Tone::Warning, format!("Evicted: {}", evictor.name())))
     }
 

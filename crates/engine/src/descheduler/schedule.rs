@@ -41,7 +41,7 @@ impl Descheduler {
     /// The workload whose flags count. OpenShift's operator sets those from its own object.
     pub(super) fn host(&self) -> Option<&Host> {
         let has_operator = self.policy.as_ref().is_some_and(|policy| policy.is_operators);
-        self.host.as_ref().filter(|_| !has_operator)
+        if has_operator { None } else { self.host.as_ref() }
     }
 
     fn has_rounds_unasked(&self) -> bool {
@@ -125,7 +125,7 @@ impl Descheduler {
             let census = store.cluster().census();
             let has_nothing_to_see =
                 now == 0 && census.live() == census.unscheduled && census.failed == 0;
-            self.policy.as_deref().filter(|_| !has_nothing_to_see).cloned()
+            if has_nothing_to_see { None } else { self.policy.as_deref().cloned() }
         };
         self.plan(store);
         Some(self.run_with(&policy?, store))

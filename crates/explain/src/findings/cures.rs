@@ -36,7 +36,10 @@ pub(super) fn leaves_none_waiting(start: &World, end: &World) -> bool {
 
 /// The pods are of one namespace. `None` for none, or too many.
 pub(super) fn delete_pods(pods: &[&Pod]) -> Option<Command> {
-    let first = pods.first().filter(|_| pods.len() <= MOST_PODS_NAMED)?;
+    if pods.len() > MOST_PODS_NAMED {
+        return None;
+    }
+    let first = pods.first()?;
     let names = joined(pods.iter().map(|pod| &pod.key.name), " ");
     Some(Command::new(format!("kubectl delete pod {names} -n {}", first.key.namespace)))
 }

@@ -69,8 +69,9 @@ fn skipped<'a>(world: &World, set: &'a Object, tainted: &[&'a Node]) -> Vec<Skip
 /// Providers ship DaemonSets for hardware and systems that a cluster may not have.
 fn selects_no_node(world: &World, set: &Object) -> bool {
     let mut nodes = world.cluster().nodes().peekable();
-    let Some(workload) = set.workload().filter(|_| nodes.peek().is_some()) else { return false };
-    set.id.key.namespace != "kube-system"
+    let Some(workload) = set.workload() else { return false };
+    nodes.peek().is_some()
+        && set.id.key.namespace != "kube-system"
         && !nodes.any(|node| workload.template.spec.node_rule.matches(&node.spec))
 }
 

@@ -32,7 +32,10 @@ pub(super) enum Root {
 impl Root {
     /// By the pod's `status.reason`.
     fn of(pod: &Pod) -> Option<Root> {
-        let failure = pod.failure.as_deref().filter(|_| pod.phase == Phase::Failed)?;
+        if pod.phase != Phase::Failed {
+            return None;
+        }
+        let failure = pod.failure.as_deref()?;
         match failure.reason.as_str() {
             "Evicted" if pod.containers == Containers::Absent => Some(Root::Rejected),
             "Evicted" => Some(Root::Evicted),

@@ -31,7 +31,9 @@ impl<'a> Flock<'a> {
         }
         let mut namesakes: SortedMap<(&Name, &str, &[Name]), Vec<&Pod>> = SortedMap::new();
         for pod in cluster.ownerless_pods().filter(|pod| pod.is_active() && wanted(pod)) {
-            if let Some(stem) = stem(&pod.key.name).filter(|_| !pod.runs_from_file()) {
+            if !pod.runs_from_file()
+                && let Some(stem) = stem(&pod.key.name)
+            {
                 let key = (&pod.key.namespace, stem, &pod.spec().images[..]);
                 namesakes.entry(key).or_default().push(pod);
             }

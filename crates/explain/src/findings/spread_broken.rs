@@ -61,7 +61,10 @@ impl<'a> Tally<'a> {
         let mut looks = cluster.node_count();
         for other in cluster.pods_matching(&pod.key.namespace, &rule.selector) {
             looks += 1;
-            let Some(node) = other.node.filter(|_| other.is_active()) else { continue };
+            if !other.is_active() {
+                continue;
+            }
+            let Some(node) = other.node else { continue };
             let node = &cluster.node(node).spec;
             if let Some(domain) = node.labels.get(&rule.topology_key)
                 && (!rule.honors_affinity || spec.node_rule.matches(node))

@@ -44,7 +44,10 @@ fn find(world: &World) -> Vec<Finding> {
 /// A policy often comes with no cluster. Its thresholds still say what would have to hold.
 fn when_pods_move(world: &World, strategy: Strategy) -> Option<String> {
     let descheduler = world.descheduler();
-    let policy = descheduler.policy().filter(|_| descheduler.is_enabled(strategy))?;
+    if !descheduler.is_enabled(strategy) {
+        return None;
+    }
+    let policy = descheduler.policy()?;
     let args = policy_edit::args_of(policy, strategy)?;
     if args["useDeviationThresholds"].is_true() {
         return None;

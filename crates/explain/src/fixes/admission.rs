@@ -27,7 +27,7 @@ pub(crate) fn ways_past_admission(world: &World, refusal: &Refusal) -> Vec<Chang
         && let Some(object) = quota::exceeded(cluster, refusal)
     {
         let owner = cluster.object(&refusal.owner).and_then(|owner| owner.workload());
-        let demand = owner.filter(|_| is_pod).map(|owner| &owner.template.spec.demand);
+        let demand = if is_pod { owner.map(|owner| &owner.template.spec.demand) } else { None };
         let wanted = bounds::still_wanted(cluster, refusal);
         let raise = bounds::raise_quota(world, object, lines, demand, wanted);
         if is_pod && quota::is_surge(cluster, refusal) {

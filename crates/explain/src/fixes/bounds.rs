@@ -111,7 +111,10 @@ pub(super) fn lower_default(
     resource: &str,
     each: Quantity,
 ) -> Option<Change> {
-    let workload = stored_workload(cluster, pod).filter(|_| each.milli() > 0)?;
+    if each.milli() <= 0 {
+        return None;
+    }
+    let workload = stored_workload(cluster, pod)?;
     let mut spec = range.json["spec"].clone();
     let mut items = spec.each_mut("limits").iter_mut();
     items.find(|item| item["defaultRequest"].has(resource))?["defaultRequest"][resource] =

@@ -115,11 +115,10 @@ impl Aftermath<'_> {
                 (false, 1) => "stops",
                 (false, _) => "stop",
             };
-            let pod = self
-                .start
-                .cluster()
-                .pod_named(&workload.key)
-                .filter(|_| workload.kind == Kind::Pod);
+            let pod = match workload.kind {
+                Kind::Pod => self.start.cluster().pod_named(&workload.key),
+                _ => None,
+            };
             sentences.push(match pod {
                 Some(pod) if is_filler(pod) => "The node's other pods stop.".into(),
                 Some(_) => format!("{workload} {verb}."),

@@ -98,12 +98,13 @@ impl Interim<'_> {
         // A storm or a loop always has such a pod, and waiting would tell nothing new.
         let is_churning =
             matches!(self.finding.kind, FindingKind::RetryStorm | FindingKind::EvictionLoop);
-        starting.filter_map(available_at).max().filter(|_| !is_churning)
+        if is_churning { None } else { starting.filter_map(available_at).max() }
     }
 
     /// A pod that waits for a node may get the room of any pod that stops.
     fn last_stop(&self, pods: &[&Pod]) -> Option<Millis> {
-        let stop = |pod: &Pod| stops_at(self.world, pod).filter(|_| time_to_stop(pod) > BRIEF);
+        let stop = 
+            |pod: &Pod| if time_to_stop(pod) > BRIEF { stops_at(self.world, pod) } else { None };
         if pods.iter().any(|pod| pod.node.is_none() || pod.awaits_volume) {
             return self.world.cluster().pods().filter_map(|pod| stop(pod)).max();
         }

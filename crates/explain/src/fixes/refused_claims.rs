@@ -25,7 +25,7 @@ pub(crate) fn ways_to_a_claim(world: &World, pod: &Pod, name: &str) -> Vec<Chang
         changes = changes.into_iter().map(|change| change.and(again.clone())).collect();
         changes.push(again);
     }
-    let volume = name.get(pod.key.name.len() + 1..).filter(|_| is_ephemeral);
+    let volume = if is_ephemeral { name.get(pod.key.name.len() + 1..) } else { None };
     changes.extend(resize(refused, volume));
     changes
 }

@@ -94,7 +94,7 @@ impl Search {
         let cluster = case.world.cluster();
         let is_about_filler =
             cluster.pod_named(&case.finding.subject.key).is_some_and(|pod| is_filler(pod));
-        let remedy = case.finding.kind.rule().remedy.as_ref().filter(|_| !is_about_filler);
+        let remedy = if is_about_filler { None } else { case.finding.kind.rule().remedy.as_ref() };
         let mut proposals = remedy.map_or(Vec::new(), |remedy| (remedy.propose)(case));
         proposals.order_by_key(|proposal| proposal.cost);
         proposals.truncate(MOST_TRIED);
@@ -162,8 +162,10 @@ impl Search {
         let cured_at = earlier.as_ref().map_or(world.now(), |look| look.cured_at);
         // What ended in the long quiet after a storm is no effect of the fix.
         let was_only_watched = is_cured && attempt.delays.last() == Some(&Delay::Relapse);
-        let kept = earlier.filter(|_| was_only_watched);
-        attempt.look = kept.or_else(|| Some(Look { world: world.clone(), is_cured, cured_at }));
+        attempt.look = match earlier {
+            Some(look) if was_only_watched => Some(look),
+            _ => Some(Look { world: world.clone(), is_cured, cured_at }),
+        };
 
         let interim =
             Interim { finding, start: &self.start, world, is_cured, delays: &attempt.delays };

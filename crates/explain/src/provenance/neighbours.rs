@@ -61,7 +61,7 @@ pub(super) fn closed_domains(cluster: &Cluster, pod: &Pod, rule: &Spread) -> Opt
     let mut sample = SortedMap::new();
     for node in cluster.nodes().map(|node| &node.spec) {
         let counts = !rule.honors_affinity || spec.node_rule.matches(node);
-        if let Some(domain) = node.labels.get(&rule.topology_key).filter(|_| counts) {
+        if counts && let Some(domain) = node.labels.get(&rule.topology_key) {
             *is_open.entry(domain).or_default() |= node.repelling(&spec.tolerations).is_none();
             sample.insert(domain, &node.name);
         }

@@ -117,8 +117,11 @@ fn fits(cluster: &Cluster, pod: &Pod, node: &Node) -> bool {
 /// Returns how many verdicts were compared.
 pub fn check_verdicts(world: &World) -> usize {
     let cluster = world.cluster();
+    if cluster.nominees().next().is_some() {
+        return 0;
+    }
     let mut compared = 0;
-    for pod in cluster.unscheduled_pods().filter(|_| cluster.nominees().next().is_none()) {
+    for pod in cluster.unscheduled_pods() {
         for verdict in world.explain(pod).unwrap().nodes {
             let node = cluster.node_named(&verdict.node).unwrap();
             assert_eq!(

@@ -159,7 +159,8 @@ fn of_its_workload(world: &World) -> Option<Obstacle<'static>> {
     let workload = cluster.object(id).and_then(|object| object.workload());
     let spec = match workload {
         Some(workload) => &workload.template.spec,
-        None => cluster.pod_named(&id.key).filter(|_| id.kind == Kind::Pod)?.spec(),
+        None if id.kind == Kind::Pod => cluster.pod_named(&id.key)?.spec(),
+        None => return None,
     };
     let flags = spec.descheduler.as_ref()?;
     let is_stopped = workload.is_some_and(|workload| match id.kind {

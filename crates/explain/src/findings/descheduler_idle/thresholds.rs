@@ -191,12 +191,13 @@ impl<'a> Standstill<'a> {
 
     /// Draws the line halfway between the two nodes, for the resource in which they differ most.
     fn line_between(&self) -> Vec<Setting<'a>> {
+        if self.busiest.class == UsageClass::Over {
+            return Vec::new();
+        }
         let pairs = self.busiest.figures.iter().zip(&self.idlest.figures);
         let gap = |(full, empty): &(&Figure, &Figure)| full.percent - empty.percent;
         let widest = pairs.max_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let Some((full, empty)) = widest.filter(|_| self.busiest.class != UsageClass::Over) else {
-            return Vec::new();
-        };
+        let Some((full, empty)) = widest else { return Vec::new() };
         let middle = ((full.percent + empty.percent) / 2.0).ceil();
         let mut settings = Vec::new();
         if full.low > middle {
@@ -211,8 +212,10 @@ impl<'a> Standstill<'a> {
     /// With `useDeviationThresholds`, both are distances from the average.
     fn narrower_deviations(&self) -> Vec<Setting<'a>> {
         let below = self.too_high().map(|figure| Setting::of("thresholds", figure, 1.0));
-        let figures =
-            self.busiest.figures.iter().filter(|_| self.busiest.class != UsageClass::Over);
+        if self.busiest.class == UsageClass::Over {
+            return below.collect();
+        }
+        let figures = self.busiest.figures.iter();
         below.chain(figures.map(|figure| Setting::of("targetThresholds", figure, STEP))).collect()
     }
 }

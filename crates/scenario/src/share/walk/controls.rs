@@ -33,9 +33,10 @@ impl Walk<'_> {
     }
 
     fn value_of(&mut self, scenario: &Scenario, control: &Control, value: &Json) -> Json {
-        let Some(field) = control.field.as_ref().filter(|_| !value.is_null()) else {
+        if value.is_null() {
             return Json::Null;
-        };
+        }
+        let Some(field) = &control.field else { return Json::Null };
         let Ok(object) = control.object_with(scenario, None, value) else { return Json::Null };
         follow(&self.object(field.object.kind, &object), &field.path).clone()
     }
