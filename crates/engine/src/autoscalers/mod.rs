@@ -80,9 +80,15 @@ fn bears_on_nodes(change: &PodChange) -> bool {
         || old.unplaced.is_some() != new.unplaced.is_some()
 }
 
+/// Unlike a drain, the Cluster Autoscaler goes by the owner's kind alone, whatever its API group.
+fn passes_for_daemon(pod: &Pod) -> bool {
+    let controller = pod.owner_references().iter().find(|owner| owner["controller"].is_true());
+    controller.is_some_and(|owner| owner["kind"].text() == Kind::DaemonSet.name())
+}
+
 /// Whether the scheduler has given up on the pod, and a new node could help it.
 fn wants_a_node(pod: &Pod) -> bool {
-    pod.unplaced.is_some() && pod.nominated.is_none() && !pod.is_daemon()
+    pod.unplaced.is_some() && pod.nominated.is_none() && !passes_for_daemon(pod)
 }
 
 impl Watcher for Autoscalers {
@@ -167,7 +173,7 @@ impl Autoscalers {
         if let Some(arrival) = self.cloud.meant_for(pod) {
             return Some(Prospect::Coming(Box::new(arrival.clone())));
         }
-        let indifference = if pod.is_daemon() {
+        let indifference = if passes_for_daemon(pod) {
             Some(Indifference::Daemon)
         } else if pod.nominated.is_some() {
             Some(Indifference::Preempting)

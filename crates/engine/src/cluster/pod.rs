@@ -261,9 +261,11 @@ impl Pod {
         self.is_mirror() || self.is_static()
     }
 
+    /// A namesake in another API group, such as OpenKruise's, is no DaemonSet to a drain or to the
+    /// controller.
     pub fn is_daemon(&self) -> bool {
         controller_reference(&self.metadata)
-            .is_some_and(|it| it["kind"].text() == Kind::DaemonSet.name())
+            .is_some_and(|it| it["kind"].text() == Kind::DaemonSet.name() && Kind::of(it).is_some())
     }
 
     /// Whether it belongs to its node, and would not move to another.

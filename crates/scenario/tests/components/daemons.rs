@@ -15,3 +15,15 @@ fn an_update_takes_one_node_at_a_time_and_waits_for_min_ready_seconds() {
     assert_eq!(lab.at(100.0).event_times("SuccessfulDelete"), [20.0, 30.0, 40.0]);
     assert_eq!(lab.get(Kind::DaemonSet, "app").at("status.updatedNumberScheduled").int(), Some(3));
 }
+
+#[test]
+fn the_pod_of_a_namesake_in_another_group_is_no_daemon() {
+    let namesake = "---\n{apiVersion: v1, kind: Pod, metadata: {name: other, labels: {app: app}, \
+        ownerReferences: [{apiVersion: apps.kruise.io/v1alpha1, kind: DaemonSet, name: app, \
+        controller: true}]}, spec: {nodeName: node-1, containers: [{name: main, image: app}]}}\n";
+    let mut lab = Lab::new(1, &(workload(Kind::DaemonSet, [""; 3]) + namesake));
+    let daemons = |lab: &Lab| lab.pods().iter().map(|pod| pod.is_daemon()).collect::<Vec<_>>();
+    assert_eq!(daemons(lab.at(10.0)), [false, true]);
+    lab.run("kubectl drain node-1 --ignore-daemonsets");
+    assert_eq!(daemons(lab.at(60.0)), [true]);
+}

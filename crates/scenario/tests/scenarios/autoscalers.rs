@@ -300,3 +300,15 @@ fn a_file_that_only_looks_like_the_priority_expanders_is_not_shared() {
     assert_has(&shared, &["big-.*"]);
     assert_lacks(&shared, &["hunter2"]);
 }
+
+#[test]
+fn the_cluster_autoscaler_takes_any_groups_daemon_set_for_one() {
+    let group = GROUP.replace("max: 9", "max: 9, selector: {matchLabels: {pool: g}}");
+    let nodes_left = |kind: &str| {
+        let owner = format!("apiVersion: apps.kruise.io/v1alpha1, kind: {kind}, controller: true");
+        let metadata = format!("{{name: agent, ownerReferences: [{{{owner}, name: agent}}]}}");
+        let agent = pod("agent", "100m", "nodeName: a").replace("{name: agent}", &metadata);
+        node_count(&after("15m", &(node("a", "pool: g", "") + &group + &agent)))
+    };
+    assert_eq!(["DaemonSet", "CloneSet"].map(nodes_left), [0, 1]);
+}

@@ -7,6 +7,7 @@ use podyard_model::clock::MINUTE;
 use podyard_model::pod::Template;
 use podyard_model::{Json, Key, Millis, NodeSpec, Ref, SortedMap, obj};
 
+use super::hindrances::goes_with_node;
 use super::group::{self, Group};
 use super::survey::Survey;
 use crate::autoscalers::Blueprint;
@@ -70,7 +71,7 @@ impl Blueprints {
         }
         let residents = cluster
             .resolve(&node.pods)
-            .filter(|pod| pod.is_tied_to_node() && !pod.is_terminating());
+            .filter(|pod| goes_with_node(pod) && !pod.is_terminating());
         Some(Sample { json: object.json.clone(), residents: residents.cloned().collect() })
     }
 

@@ -4,7 +4,7 @@ use podyard_model::autoscaling::{SAFE_TO_EVICT, SAFE_VOLUMES, Settings};
 use podyard_model::clock::{SECOND, seconds};
 use podyard_model::{Json, Kind, Millis, Name, Ref, SortedMap};
 
-use crate::autoscalers::Hindrance;
+use crate::autoscalers::{Hindrance, passes_for_daemon};
 use crate::{Cluster, Object, Pod};
 
 const KNOWN_OWNERS: [Kind; 4] =
@@ -20,11 +20,16 @@ pub(super) struct Judge<'a> {
     disruptions_left: SortedMap<Ref, i64>,
 }
 
+/// Whether the pod would not move to another node.
+pub(super) fn goes_with_node(pod: &Pod) -> bool {
+    passes_for_daemon(pod) || pod.is_mirror()
+}
+
 /// Whether the pod is left to end with its node.
 pub(super) fn is_left_behind(pod: &Pod, now: Millis) -> bool {
     let overdue =
         |deadline: Millis| deadline + seconds(pod.spec().grace_seconds) + LONG_TERMINATING < now;
-    pod.is_tied_to_node() || pod.deleted.is_some_and(|deleted| overdue(deleted.deadline()))
+    goes_with_node(pod) || pod.deleted.is_some_and(|deleted| overdue(deleted.deadline()))
 }
 
 impl<'a> Judge<'a> {

@@ -7,9 +7,9 @@ use podyard_model::clock::{MINUTE, SECOND, seconds};
 use podyard_model::{Effect, Json, Key, Millis, Name, Ref, SortedMap, Taint};
 
 use super::SOURCE;
-use super::hindrances::is_left_behind;
+use super::hindrances::{goes_with_node, is_left_behind};
 use crate::autoscalers::cloud::{Cloud, add_taint, remove_taint};
-use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay};
+use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay, passes_for_daemon};
 use crate::store::Store;
 use crate::{Cluster, Evictor, NodeId, Pod};
 
@@ -74,7 +74,7 @@ impl Removals {
     /// The pods that are still to be evicted, and will then need a place.
     pub fn pods_to_move<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = &'a Arc<Pod>> {
         let pods = self.nodes().flat_map(|node| cluster.resolve(&cluster.node(node).pods));
-        pods.filter(|pod| pod.is_active() && !pod.is_tied_to_node())
+        pods.filter(|pod| pod.is_active() && !goes_with_node(pod))
     }
 
     pub fn start(
@@ -158,7 +158,7 @@ impl Removal {
         for pod in pods.into_iter().filter(|pod| pod.priority() >= settings.priority_cutoff) {
             let is_awaited = !is_left_behind(&pod, now);
             let mut hindrance = None;
-            if !pod.is_terminating() && (is_awaited || (evicts_daemons && pod.is_daemon())) {
+            if !pod.is_terminating() && (is_awaited || (evicts_daemons && passes_for_daemon(&pod))) {
                 let grace = pod.spec().grace_seconds.min(settings.max_grace_seconds);
                 hindrance =
                     cloud.evict(&pod, Evictor::ClusterAutoscaler, self.cause, Some(grace), store);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use podyard_model::autoscaling::{DELETION_CANDIDATE, GPU, SCALE_DOWN_DISABLED, Settings};
 use podyard_model::{Effect, Key, Millis, Order, Resources, SortedMap};
 
-use super::hindrances::{Judge, is_left_behind};
+use super::hindrances::{Judge, goes_with_node, is_left_behind};
 use super::removal::{Removals, dated_taint};
 use super::survey::{Survey, total_capacity};
 use crate::autoscalers::cloud::{add_taint, capacity_of, has_taint, remove_taint};
-use crate::autoscalers::{Cause, Hindrance, Stay, Wait, next_beat};
+use crate::autoscalers::{Cause, Hindrance, Stay, Wait, next_beat, passes_for_daemon};
 use crate::scheduler::Trial;
 use crate::store::Store;
 use crate::{Cluster, Node, NodeId, Pod};
@@ -275,11 +275,11 @@ fn busy(node: &Node, cluster: &Cluster, settings: &Settings, now: Millis) -> Opt
     let mut requested = Resources::default();
     let mut room = node.spec.allocatable.clone();
     for pod in cluster.resolve(&node.pods) {
-        if (settings.ignores_daemons && pod.is_daemon())
+        if (settings.ignores_daemons && passes_for_daemon(pod))
             || (settings.ignores_mirrors && pod.is_mirror())
         {
             room.add(&pod.spec().demand.requests, -1);
-        } else if pod.is_tied_to_node() || !is_left_behind(pod, now) {
+        } else if goes_with_node(pod) || !is_left_behind(pod, now) {
             requested.add(&pod.spec().demand.requests, 1);
         }
     }
