@@ -2,6 +2,8 @@
 
 use podyard_engine::Pod;
 use podyard_explain::FindingKind;
+use podyard_explain::words::joined;
+use podyard_kubectl::Output;
 use podyard_model::{Name, Ref, SortedMap};
 use podyard_scenario::Played;
 
@@ -75,6 +77,12 @@ pub(crate) enum Sameness {
 
 const LONGEST_ERROR: usize = 400;
 
+/// What a failed command said, in one line and without its warnings.
+pub(crate) fn error_of(output: &Output) -> String {
+    let errors = output.stderr.lines().filter(|line| !line.starts_with("Warning: "));
+    joined(errors, " ").chars().take(LONGEST_ERROR).collect()
+}
+
 impl Trouble {
     pub(crate) fn sameness(&self) -> Sameness {
         match &self.subject {
@@ -107,10 +115,7 @@ impl Trouble {
             holders.insert(cluster.workload_or_pod(pod), pod);
         }
         if holders.is_empty() {
-            let errors = step.output.stderr.lines().filter(|line| !line.starts_with("Warning: "));
-            let error = errors.collect::<Vec<_>>().join(" ");
-            let error: String = error.chars().take(LONGEST_ERROR).collect();
-            let summary = format!("{} fails: {error}", step.run);
+            let summary = format!("{} fails: {}", step.run, error_of(&step.output));
             return vec![Trouble::new(Harm::StepFails, None, summary, replay)];
         }
         let node = drained.unwrap_or_default();
