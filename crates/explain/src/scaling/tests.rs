@@ -138,6 +138,18 @@ fn why_it_stays(player: &Player, name: &str) -> String {
 }
 
 #[test]
+fn an_annotation_that_keeps_an_idle_node_is_only_a_remark() {
+    let annotated = "name: b, annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: 'true'},";
+    let player = play(&nearly_idle("30", "").replace("name: b,", annotated));
+    assert_eq!(kinds(&player), [""; 0]);
+    assert_eq!(remarks(&player), ["scale-down-blocked"]);
+    assert_has(
+        &causes_of(&player, "scale-down-blocked"),
+        &["b has little to do, and an annotation keeps it.", "scale-down-disabled"],
+    );
+}
+
+#[test]
 fn each_pod_that_keeps_a_node_is_named_and_has_a_cure() {
     let annotated = |annotation: &str| {
         web(1, "1", "").replace(

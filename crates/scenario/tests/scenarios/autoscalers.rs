@@ -1,5 +1,7 @@
 //! What the recordings do not show: default timers, dumps, idle time and Podyard's own steps.
 
+use podyard_model::SortedSet;
+use podyard_scenario::export::export;
 use podyard_scenario::{ShareOptions, share};
 
 use super::*;
@@ -311,4 +313,47 @@ fn the_cluster_autoscaler_takes_any_groups_daemon_set_for_one() {
         node_count(&after("15m", &(node("a", "pool: g", "") + &group + &agent)))
     };
     assert_eq!(["DaemonSet", "CloneSet"].map(nodes_left), [0, 1]);
+}
+
+#[test]
+fn node_groups_takes_a_label_and_bounds() {
+    let nodes = node("a", "team: shop", "") + &node("b", "team: shop", "");
+    let text = story("steps: [node-groups --label=team --min=1 --max=7]") + &nodes;
+    let transcript = play(&text).transcript();
+    assert_has(&transcript, &["NodeGroup shop: 2 nodes, between 1 and 7"]);
+    assert_lacks(&transcript, &["the bounds are a guess"]);
+}
+
+#[test]
+fn the_random_expander_may_grow_a_wasteful_group() {
+    let sized = |name: &str, cpu: usize| {
+        let template = format!("template: {{status: {{allocatable: {{cpu: {cpu}, memory: 8Gi}}}}}}");
+        GROUP.replace("name: g", &format!("name: {name}")).replace("max: 9", &format!("max: 1, {template}"))
+    };
+    let objects = sized("small", 2) + &sized("large", 16) + &workload("Deployment", "web", 1, "1", "");
+    let sizes_chosen = |expander: &str| {
+        let flags = format!(
+            "---\n{{apiVersion: autoscaling.openshift.io/v1, kind: ClusterAutoscaler, \
+             metadata: {{name: default}}, spec: {{expanders: [{expander}]}}}}\n"
+        );
+        let cores = |seed| {
+            let player = play(&(story(&format!("seed: {seed}, initialWait: 2m")) + &objects + &flags));
+            player.world().cluster().nodes().next().unwrap().spec.allocatable.get("cpu") / 1000
+        };
+        Vec::from_iter((1..=8).map(cores).collect::<SortedSet<i64>>())
+    };
+    assert_eq!(sizes_chosen("LeastWaste"), [2]);
+    assert_eq!(sizes_chosen("Random"), [2, 16]);
+}
+
+#[test]
+fn an_export_leaves_out_groups_and_pools() {
+    for autoscaler in [GROUP, POOL] {
+        let text = nodes(1) + &workload("Deployment", "web", 1, "1", "") + autoscaler;
+        let exported = export(&Scenario::parse(&text).unwrap(), None).unwrap();
+        let files: String = exported.files.into_iter().map(|(_, text)| text).collect();
+        assert_has(&files, &["kind: Deployment"]);
+        assert_lacks(&files, &["NodeGroup", "NodePool"]);
+        assert_has(&exported.remarks.concat(), &["Node groups and pools are left out"]);
+    }
 }
