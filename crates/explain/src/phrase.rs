@@ -4,7 +4,6 @@ use std::fmt;
 
 use podyard_model::{Key, Kind, Ref};
 
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Phrase(pub Vec<Piece>);
 

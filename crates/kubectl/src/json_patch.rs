@@ -103,10 +103,7 @@ mod tests {
                      {op: replace, path: /a/0, value: 9}, {op: copy, from: /a, path: /d}]";
         apply(&mut target, json(patch).items()).unwrap();
         assert_eq!(target, json("{a: [9, 3], b/c: 1, d: [9, 3]}"));
-        assert_eq!(
-            apply(&mut target, json("[{op: add, path: /a/5, value: 1}]").items()),
-            None
-        );
+        assert_eq!(apply(&mut target, json("[{op: add, path: /a/5, value: 1}]").items()), None);
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::text::shortened;
 use crate::clock::parse_duration;
+use crate::text::shortened;
 use crate::{Json, Millis, Name, pod_security};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

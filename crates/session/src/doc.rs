@@ -1,8 +1,8 @@
 //! Short ways to build documents.
 
-use podyard_model::text::shortened;
 use podyard_explain::{Phrase, Piece};
 use podyard_kubectl::quote;
+use podyard_model::text::shortened;
 use podyard_model::{Key, Kind, Millis, Order, Ref};
 pub use podyard_picture::{reference, subject};
 use podyard_view::{

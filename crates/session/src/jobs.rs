@@ -1,14 +1,17 @@
 //! What takes many runs of the story: fixes, odds and minimising.
 
-use podyard_model::text::shortened;
 use podyard_check::Check;
 use podyard_explain::words::counted;
 use podyard_explain::{curable, findings_and_remarks};
+use podyard_model::text::shortened;
 use podyard_scenario::{Fix, FixSearch, Minimizer, Odds, Outcome, Scenario, Target, finding_named};
 use podyard_view::{Answer, Bar, Block, Command, Document, Request, Span, Subject, Tone};
 
 use crate::desk::Desk;
-use crate::doc::{aside, bullets, callout, first_links, heading, hint, long_code, para, reference, request, spans, titled};
+use crate::doc::{
+    aside, bullets, callout, first_links, heading, hint, long_code, para, reference, request,
+    spans, titled,
+};
 use crate::run::{Goal, STRIDE};
 use crate::{Refusal, what_if};
 

@@ -7,7 +7,6 @@ use podyard_model::text::shortened;
 use podyard_view::{Block, Document, Line, Span};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-
 /// In characters. The rest is cut off.
 const LONGEST_TEXT: usize = 20_000;
 /// Deeper lists join the one around them, which bounds the recursion in the page.

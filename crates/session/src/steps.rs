@@ -1,9 +1,9 @@
 //! Commands that join the story as steps, and the moving and removing of steps.
 
-use podyard_model::text::shortened;
 use podyard_explain::words::counted;
 use podyard_kubectl::{is_unfinished, only_looks};
 use podyard_model::Millis;
+use podyard_model::text::shortened;
 use podyard_scenario::{Player, SLICE, Script, Step, clean_command};
 use podyard_view::{Answer, Command, StepChange, Subject};
 

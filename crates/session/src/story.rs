@@ -1,7 +1,7 @@
 //! The story pane.
 
-use podyard_model::text::shortened;
 use podyard_kubectl::Output;
+use podyard_model::text::shortened;
 use podyard_model::yaml::documents;
 use podyard_scenario::Scenario;
 use podyard_view::{Block, Document, Focus, Step, StepState, Story, Tone};

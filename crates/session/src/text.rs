@@ -1,7 +1,7 @@
 //! The scenario as text: showing it, taking an edited one, and what is saved of it.
 
-use podyard_model::text::shortened;
 use podyard_explain::words::counted;
+use podyard_model::text::shortened;
 use podyard_scenario::{
     Manuscript, Player, Scenario, Source, Step, command_without_secret_data, without_secret_data,
 };

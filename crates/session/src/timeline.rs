@@ -1,11 +1,11 @@
 //! The timeline's marks, and the moments that stepping stops at.
 
-use podyard_model::text::shortened;
 use podyard_engine::Eviction;
 use podyard_engine::descheduler::Round;
 use podyard_explain::words::counted;
 use podyard_model::Millis;
 use podyard_model::clock::SECOND;
+use podyard_model::text::shortened;
 use podyard_scenario::Step;
 use podyard_view::{Mark, MarkKind, Timeline};
 

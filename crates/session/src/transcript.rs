@@ -1,7 +1,7 @@
 //! The terminal's transcript: the steps, and between them the commands that only looked.
 
-use podyard_model::text::shortened;
 use podyard_kubectl::{Output, Piece};
+use podyard_model::text::shortened;
 use podyard_scenario::Player;
 use podyard_view::{Command, CommandState, Exchange, Focus, Panel, Printed};
 

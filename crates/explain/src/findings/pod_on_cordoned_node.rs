@@ -2,8 +2,8 @@
 
 use podyard_engine::scheduler::Plugin;
 use podyard_engine::{Pod, World};
-use podyard_model::{Feature, Ref};
 use podyard_model::Kind;
+use podyard_model::{Feature, Ref};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity};
 use crate::pods::policy_ref;

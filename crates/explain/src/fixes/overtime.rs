@@ -103,7 +103,7 @@ impl Interim<'_> {
 
     /// A pod that waits for a node may get the room of any pod that stops.
     fn last_stop(&self, pods: &[&Pod]) -> Option<Millis> {
-        let stop = 
+        let stop =
             |pod: &Pod| if time_to_stop(pod) > BRIEF { stops_at(self.world, pod) } else { None };
         if pods.iter().any(|pod| pod.node.is_none() || pod.awaits_volume) {
             return self.world.cluster().pods().filter_map(|pod| stop(pod)).max();

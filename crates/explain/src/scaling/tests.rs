@@ -139,7 +139,8 @@ fn why_it_stays(player: &Player, name: &str) -> String {
 
 #[test]
 fn an_annotation_that_keeps_an_idle_node_is_only_a_remark() {
-    let annotated = "name: b, annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: 'true'},";
+    let annotated =
+        "name: b, annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: 'true'},";
     let player = play(&nearly_idle("30", "").replace("name: b,", annotated));
     assert_eq!(kinds(&player), [""; 0]);
     assert_eq!(remarks(&player), ["scale-down-blocked"]);

@@ -1,7 +1,7 @@
 //! A command's words, read against its flags.
 
-use podyard_model::text::parse_bool;
 use podyard_model::clock::parse_duration;
+use podyard_model::text::parse_bool;
 use podyard_model::{Millis, SortedSet};
 
 use super::{Flag, Value};

@@ -3,8 +3,8 @@
 mod args;
 
 pub use args::{Args, Slot};
-use podyard_model::text::parse_bool;
 use podyard_model::clock::parse_duration;
+use podyard_model::text::parse_bool;
 
 use crate::meaning::Meaning;
 

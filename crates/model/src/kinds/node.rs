@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::definition::{Definition, Role, Scope, fill};
 use crate::choice::choices;
-use crate::{ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Kind, Labels, Name, OS, Parsed, REGION, Ref, Resources, Segment, Taint, Toleration, ZONE, obj};
+use crate::{
+    ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Kind, Labels, Name, OS, Parsed, REGION,
+    Ref, Resources, Segment, Taint, Toleration, ZONE, obj,
+};
 
 pub(super) const DEFINITION: Definition = Definition {
     api_version: "v1",

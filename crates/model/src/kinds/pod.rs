@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::definition::{Definition, Role, Scope, fill};
-use crate::pod::{CONTAINER_LISTS, Container, DEFAULT_SCHEDULER, Life, Side, Template, is_forbidden_root, peak};
+use crate::pod::{
+    CONTAINER_LISTS, Container, DEFAULT_SCHEDULER, Life, Side, Template, is_forbidden_root, peak,
+};
 use crate::{GUESSED, Invalid, Json, Parsed, Segment, Toleration, nearest, obj, show_amount};
 
 pub(super) const DEFINITION: Definition = Definition {

@@ -12,7 +12,9 @@ mod volumes;
 use std::sync::Arc;
 
 pub(crate) use container::peak;
-pub use container::{CONTAINER_LISTS, Container, ContainerRole, Side, containers_of, is_forbidden_root};
+pub use container::{
+    CONTAINER_LISTS, Container, ContainerRole, Side, containers_of, is_forbidden_root,
+};
 pub use life::{Exit, Life};
 pub use placement::{HostPort, PodTerm, Protocol, Spread};
 pub use requests::{Compute, Demand, Qos};

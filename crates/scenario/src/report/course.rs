@@ -1,8 +1,8 @@
 //! What happened on the way to the end: failed steps, passing troubles and each workload's fate.
 
-use podyard_model::text::shortened;
 use podyard_explain::uptime::{Fate, fates};
 use podyard_explain::words::{counted, listed, time};
+use podyard_model::text::shortened;
 
 use super::markdown::escaped;
 use crate::{Episode, Played, Player};

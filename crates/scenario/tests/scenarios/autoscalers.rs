@@ -327,17 +327,22 @@ fn node_groups_takes_a_label_and_bounds() {
 #[test]
 fn the_random_expander_may_grow_a_wasteful_group() {
     let sized = |name: &str, cpu: usize| {
-        let template = format!("template: {{status: {{allocatable: {{cpu: {cpu}, memory: 8Gi}}}}}}");
-        GROUP.replace("name: g", &format!("name: {name}")).replace("max: 9", &format!("max: 1, {template}"))
+        let template =
+            format!("template: {{status: {{allocatable: {{cpu: {cpu}, memory: 8Gi}}}}}}");
+        GROUP
+            .replace("name: g", &format!("name: {name}"))
+            .replace("max: 9", &format!("max: 1, {template}"))
     };
-    let objects = sized("small", 2) + &sized("large", 16) + &workload("Deployment", "web", 1, "1", "");
+    let objects =
+        sized("small", 2) + &sized("large", 16) + &workload("Deployment", "web", 1, "1", "");
     let sizes_chosen = |expander: &str| {
         let flags = format!(
             "---\n{{apiVersion: autoscaling.openshift.io/v1, kind: ClusterAutoscaler, \
              metadata: {{name: default}}, spec: {{expanders: [{expander}]}}}}\n"
         );
         let cores = |seed| {
-            let player = play(&(story(&format!("seed: {seed}, initialWait: 2m")) + &objects + &flags));
+            let player =
+                play(&(story(&format!("seed: {seed}, initialWait: 2m")) + &objects + &flags));
             player.world().cluster().nodes().next().unwrap().spec.allocatable.get("cpu") / 1000
         };
         Vec::from_iter((1..=8).map(cores).collect::<SortedSet<i64>>())

@@ -1,7 +1,7 @@
 //! The inspector with nothing selected: what is wrong, what runs, and how the components are set.
 
-use podyard_model::text::shortened;
 use podyard_explain::words::{counted, listed};
+use podyard_model::text::shortened;
 use podyard_model::{Kind, Ref};
 use podyard_picture::Scene;
 use podyard_view::{Block, Document, Request, Section, Span};
@@ -9,7 +9,9 @@ use podyard_view::{Block, Document, Request, Section, Span};
 use super::warnings::warnings;
 use super::{course, findings, scaling, settings, workloads};
 use crate::desk::Desk;
-use crate::doc::{ROWS, bullets, first_links, folded, heading, hint, link, quiet, request, rest, spans};
+use crate::doc::{
+    ROWS, bullets, first_links, folded, heading, hint, link, quiet, request, rest, spans,
+};
 
 const LONGEST_NOTICE: usize = 600;
 

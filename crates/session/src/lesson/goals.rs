@@ -112,7 +112,9 @@ fn goal(id: &Ref, claim: Claim, count: i64) -> (Json, String) {
             let pods = with(&pods(None), obj! {"selector" => NO_DAEMON});
             return (obj! {"pods" => pods, "count" => format!("<={count}")}, words);
         }
-        Claim::Untroubled => obj! {"finding" => "any", "subject" => id.key.to_string(), "count" => 0},
+        Claim::Untroubled => {
+            obj! {"finding" => "any", "subject" => id.key.to_string(), "count" => 0}
+        }
         Claim::Cordoned => cordon(true),
         Claim::Open => cordon(false),
         Claim::Tainted => with(&object, obj! {"field" => "spec.taints"}),

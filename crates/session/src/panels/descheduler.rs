@@ -1,16 +1,19 @@
 //! The descheduler's rounds: who was evicted or spared, and why.
 
-use podyard_model::text::shortened;
 use podyard_engine::descheduler::{
     Figure, NodeUsage, Outcome, Pace, Round, StrategyRun, UsageClass, Verdict,
 };
 use podyard_explain::InWords;
 use podyard_explain::words::{counted, duration, joined};
+use podyard_model::text::shortened;
 use podyard_model::{Kind, Order};
 use podyard_picture::Scene;
 use podyard_view::{Block, Document, Line, Span, Tone, clock_text};
 
-use crate::doc::{badge, callout, code, create, folded, moment, node_link, para, pod_link, quiet, rest, run, spans, table};
+use crate::doc::{
+    badge, callout, code, create, folded, moment, node_link, para, pod_link, quiet, rest, run,
+    spans, table,
+};
 
 const ROUNDS_SHOWN: usize = 6;
 const ROWS_SHOWN: usize = 20;

@@ -1,7 +1,7 @@
 //! Events, newest first: those of the selection, or all.
 
-use podyard_model::text::shortened;
 use podyard_engine::Event;
+use podyard_model::text::shortened;
 use podyard_picture::Scene;
 use podyard_view::{Document, Line, Tone};
 

@@ -7,8 +7,8 @@ use podyard_model::clock::MINUTE;
 use podyard_model::pod::Template;
 use podyard_model::{Json, Key, Millis, NodeSpec, Ref, SortedMap, obj};
 
-use super::hindrances::goes_with_node;
 use super::group::{self, Group};
+use super::hindrances::goes_with_node;
 use super::survey::Survey;
 use crate::autoscalers::Blueprint;
 use crate::autoscalers::cloud::{capacity_of, has_taint};
@@ -69,9 +69,8 @@ impl Blueprints {
         if !(is_settled && is_current && is_open) {
             return None;
         }
-        let residents = cluster
-            .resolve(&node.pods)
-            .filter(|pod| goes_with_node(pod) && !pod.is_terminating());
+        let residents =
+            cluster.resolve(&node.pods).filter(|pod| goes_with_node(pod) && !pod.is_terminating());
         Some(Sample { json: object.json.clone(), residents: residents.cloned().collect() })
     }
 

@@ -158,7 +158,8 @@ impl Removal {
         for pod in pods.into_iter().filter(|pod| pod.priority() >= settings.priority_cutoff) {
             let is_awaited = !is_left_behind(&pod, now);
             let mut hindrance = None;
-            if !pod.is_terminating() && (is_awaited || (evicts_daemons && passes_for_daemon(&pod))) {
+            if !pod.is_terminating() && (is_awaited || (evicts_daemons && passes_for_daemon(&pod)))
+            {
                 let grace = pod.spec().grace_seconds.min(settings.max_grace_seconds);
                 hindrance =
                     cloud.evict(&pod, Evictor::ClusterAutoscaler, self.cause, Some(grace), store);

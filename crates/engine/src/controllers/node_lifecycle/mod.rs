@@ -85,7 +85,9 @@ impl NodeLifecycle {
         }
         write_taints(&node, &taints, store);
         for (key, value) in stale_beta_labels(&node) {
-            store.edit(&Ref::node(&node.name), |json| json.at_mut("metadata.labels")[key] = value.into());
+            store.edit(&Ref::node(&node.name), |json| {
+                json.at_mut("metadata.labels")[key] = value.into()
+            });
         }
     }
 

@@ -1,7 +1,7 @@
 //! The story and its steps.
 
-use crate::lesson::Claim;
 use crate::forms::slot::*;
+use crate::lesson::Claim;
 
 pub fn step() -> Vec<Slot> {
     vec![
