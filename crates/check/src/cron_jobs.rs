@@ -57,7 +57,7 @@ fn is_at_risk(cron_job: &Object, question: &Question) -> bool {
 struct Trial {
     /// The API server did not take the Job.
     refusal: Option<Trouble>,
-    /// The Job's pods cannot run.
+    /// What keeps it from running even with room in every quota on Jobs.
     obstacle: Option<Trouble>,
 }
 
@@ -67,7 +67,9 @@ impl Trial {
         if refusal.is_some() {
             // A quota has room again once a Job has gone, and must not hide what comes then.
             lift_job_quotas(&mut play, &id.key.namespace);
-            create_job(&mut play, id);
+            if let Some(lasting) = create_job(&mut play, id) {
+                return Trial { refusal, obstacle: Some(lasting) };
+            }
         }
         Trial { refusal, obstacle: obstacle(play, id) }
     }
@@ -85,7 +87,9 @@ fn create_job(play: &mut Play, id: &Ref) -> Option<Trouble> {
     if output.exit_code == 0 {
         return None;
     }
-    let summary = format!("The next Job of {id} is refused: {}", error_of(output));
+    let error = error_of(output);
+    let why = error.trim_start_matches("error: failed to create job: ");
+    let summary = format!("The next Job of {id} is refused: {why}");
     Some(Trouble::new(Harm::StaysDown, Some(id.clone()), summary, play.replay()))
 }
 
