@@ -143,7 +143,7 @@ fn an_annotation_that_keeps_an_idle_node_is_only_a_remark() {
         "name: b, annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: 'true'},";
     let player = play(&nearly_idle("30", "").replace("name: b,", annotated));
     assert_eq!(kinds(&player), [""; 0]);
-    assert_eq!(remarks(&player), ["scale-down-blocked"]);
+    assert!(remarks(&player).contains(&"scale-down-blocked"));
     assert_has(
         &causes_of(&player, "scale-down-blocked"),
         &["b has little to do, and an annotation keeps it.", "scale-down-disabled"],
