@@ -8,10 +8,11 @@ use podyard_model::{
     Effect, Json, Key, Kind, Millis, Name, NodeSpec, Ref, Resources, SortedMap, SortedSet, Taint,
 };
 
+use super::nodes::{capacity_of, remove_taint};
 use super::{Alarm, Cause, Hindrance};
 use crate::store::{PodChange, Store};
 use crate::timers::Timer;
-use crate::{EvictionRefusal, Evictor, Log, Node, Pod, PodId};
+use crate::{EvictionRefusal, Evictor, Log, Pod, PodId};
 
 const HEAD_START: Millis = SECOND;
 const REGISTRATION_LEAD: Millis = 2 * SECOND;
@@ -272,27 +273,4 @@ pub(super) fn hindrance_of(refusal: EvictionRefusal) -> Hindrance {
         EvictionRefusal::SeveralBudgets(_) => Hindrance::SeveralBudgets,
         EvictionRefusal::Vetoed(_) => Hindrance::Vetoed,
     }
-}
-
-pub(super) fn capacity_of(node: &Json) -> Resources {
-    Resources::parse(node.at("status.capacity")).unwrap_or_default()
-}
-
-pub(super) fn has_taint(node: &Node, key: &str) -> bool {
-    node.spec.taints.iter().any(|taint| taint.key == key)
-}
-
-pub(super) fn add_taint(node: &str, taint: &Taint, store: &mut Store) {
-    store.edit(&Ref::node(node), |json| {
-        let taints = json.at_mut("spec.taints").items_mut();
-        taints.retain(|old| old["key"].text() != taint.key);
-        taints.push(taint.to_json());
-    });
-}
-
-pub(super) fn remove_taint(node: &str, key: &str, store: &mut Store) {
-    store.edit(&Ref::node(node), |json| {
-        let kept = json.at("spec.taints").items().iter().filter(|taint| taint["key"].text() != key);
-        json.set("spec.taints", Json::list(kept).or_null());
-    });
 }

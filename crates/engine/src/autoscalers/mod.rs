@@ -7,6 +7,7 @@ mod cloud;
 mod groups;
 mod home;
 mod karpenter;
+mod nodes;
 mod pods;
 mod verdicts;
 
