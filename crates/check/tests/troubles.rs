@@ -37,7 +37,8 @@ fn troubles(act: Act, cluster: &str) -> String {
 
 /// Two nodes, and a CronJob that needs the first.
 fn pinned_cron_job() -> String {
-    let spec = pod_spec("1", "nodeSelector: {kubernetes.io/hostname: node-1}, restartPolicy: Never");
+    let spec =
+        pod_spec("1", "nodeSelector: {kubernetes.io/hostname: node-1}, restartPolicy: Never");
     let cron_job = format!(
         "---\n{{apiVersion: batch/v1, kind: CronJob, metadata: {{name: backup}}, \
          spec: {{schedule: '0 3 * * *', jobTemplate: {{spec: {{template: {{spec: {spec}}}}}}}}}}}\n"

@@ -7,11 +7,11 @@ use podyard_model::clock::MINUTE;
 use podyard_model::pod::Template;
 use podyard_model::{Json, Key, Millis, NodeSpec, Ref, SortedMap, obj};
 
-use crate::autoscalers::nodes::{capacity_of, has_taint};
 use super::group::{self, Group};
 use super::hindrances::goes_with_node;
 use super::survey::Survey;
 use crate::autoscalers::Blueprint;
+use crate::autoscalers::nodes::{capacity_of, has_taint};
 use crate::controllers::Daemon;
 use crate::store::Store;
 use crate::{Node, Pod, PodId};

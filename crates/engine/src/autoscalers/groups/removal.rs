@@ -6,10 +6,10 @@ use podyard_model::autoscaling::{Settings, TO_BE_DELETED};
 use podyard_model::clock::{MINUTE, SECOND, seconds};
 use podyard_model::{Effect, Json, Key, Millis, Name, Ref, SortedMap, Taint};
 
-use crate::autoscalers::nodes::{add_taint, remove_taint};
 use super::SOURCE;
 use super::hindrances::{goes_with_node, is_left_behind};
 use crate::autoscalers::cloud::Cloud;
+use crate::autoscalers::nodes::{add_taint, remove_taint};
 use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay, passes_for_daemon};
 use crate::store::Store;
 use crate::{Cluster, Evictor, NodeId, Pod};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use podyard_model::autoscaling::{DELETION_CANDIDATE, GPU, SCALE_DOWN_DISABLED, Settings};
 use podyard_model::{Effect, Key, Millis, Order, Resources, SortedMap};
 
-use crate::autoscalers::nodes::{add_taint, capacity_of, has_taint, remove_taint};
 use super::hindrances::{Judge, goes_with_node, is_left_behind};
 use super::removal::{Removals, dated_taint};
 use super::survey::{Survey, total_capacity};
+use crate::autoscalers::nodes::{add_taint, capacity_of, has_taint, remove_taint};
 use crate::autoscalers::{Cause, Hindrance, Stay, Wait, next_beat, passes_for_daemon};
 use crate::scheduler::Trial;
 use crate::store::Store;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use podyard_model::autoscaling::{Settings, node_from};
 use podyard_model::{Name, Order, Resources, SortedMap, SortedSet, groups};
 
-use crate::autoscalers::nodes::capacity_of;
 use super::blueprints::Blueprints;
 use super::group::{self, Group};
 use super::removal::Removals;
 use crate::autoscalers::cloud::Cloud;
+use crate::autoscalers::nodes::capacity_of;
 use crate::autoscalers::{Blueprint, Growth, wants_a_node};
 use crate::controllers::Daemon;
 use crate::scheduler::{Failure, Trial};

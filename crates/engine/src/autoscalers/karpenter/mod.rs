@@ -25,9 +25,9 @@ use podyard_model::{Kind, Millis, Name, Ref, Resources, SortedMap};
 pub use refusal::{PoolRefusal, TypeMiss};
 use termination::Terminations;
 
-use super::nodes::capacity_of;
 use super::cloud::Cloud;
 use super::home::Home;
+use super::nodes::capacity_of;
 use super::{Alarm, Bounds, Fleet, Plan, Stay, wants_a_node};
 use crate::store::{PodChange, Store};
 use crate::{NodeId, PodId};

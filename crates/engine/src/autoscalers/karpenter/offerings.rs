@@ -7,9 +7,9 @@ use podyard_model::kinds::instance_type::InstanceType;
 use podyard_model::kinds::node_pool::NodePool;
 use podyard_model::{Kind, Name, Order, Ref, SortedSet, ZONE};
 
-use crate::autoscalers::nodes::capacity_of;
 use super::PoolRefusal;
 use crate::Cluster;
+use crate::autoscalers::nodes::capacity_of;
 
 /// The limit that counts a pool's nodes.
 pub(super) const NODES: &str = "nodes";

@@ -6,10 +6,10 @@ use podyard_model::autoscaling::DISRUPTED;
 use podyard_model::clock::{MINUTE, SECOND, seconds};
 use podyard_model::{Effect, Key, Kind, Millis, Name, Ref, SortedMap, Taint};
 
-use crate::autoscalers::nodes::add_taint;
 use super::candidates::{is_drained, protection};
 use super::{BATCH_IDLE, Karpenter, SOURCE};
 use crate::autoscalers::cloud::Cloud;
+use crate::autoscalers::nodes::add_taint;
 use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay, next_beat};
 use crate::store::Store;
 use crate::{Evictor, NodeId, Pod};
