@@ -4,7 +4,6 @@ use podyard_engine::{Cluster, Hold, Pod};
 use podyard_model::{Json, Kind, Ref};
 
 use crate::InWords;
-use crate::pods::node_ref;
 
 const MOST_AWAITED: usize = 8;
 
@@ -14,14 +13,17 @@ pub fn holds_of(cluster: &Cluster, id: &Ref) -> Vec<Hold> {
         let pod = cluster.pod_named(&id.key).filter(|pod| pod.is_terminating());
         return pod.map(|pod| holds_of_pod(cluster, pod)).unwrap_or_default();
     }
-    let object = cluster.object(id).filter(|_| cluster.is_terminating(id));
-    object.map(|object| cluster.holds(object)).unwrap_or_default()
+    if !cluster.is_terminating(id) {
+        return Vec::new();
+    }
+    cluster.object(id).map(|object| cluster.holds(object)).unwrap_or_default()
 }
 
 fn holds_of_pod(cluster: &Cluster, pod: &Pod) -> Vec<Hold> {
     let mut holds = cluster.pod_holds(pod);
-    let node = pod.node.filter(|_| !pod.has_ended()).map(|id| cluster.node(id));
-    if !pod.is_past_grace() && node.is_some_and(|node| node.exists && !node.spec.is_ready()) {
+    let node = pod.node.map(|id| cluster.node(id));
+    let is_on_silent_node = node.is_some_and(|node| node.exists && !node.spec.is_ready());
+    if is_on_silent_node && !pod.has_ended() && !pod.is_past_grace() {
         holds.retain(|hold| *hold != Hold::JobTracking);
         holds.insert(0, Hold::Kubelet);
     }
@@ -42,7 +44,7 @@ pub fn awaited(cluster: &Cluster, id: &Ref, hold: &Hold) -> Vec<Ref> {
         Hold::Finalizer(_) | Hold::Reported(_) => Vec::new(),
         Hold::JobTracking | Hold::Kubelet => {
             let node = cluster.pod_named(&id.key).and_then(|pod| cluster.node_name_of(pod));
-            Vec::from_iter(node.map(|name| node_ref(name)))
+            Vec::from_iter(node.map(|name| Ref::node(name)))
         }
         Hold::Mounted => {
             cluster.claim_holders(&id.key).take(MOST_AWAITED).map(|pod| pod.reference()).collect()
@@ -56,8 +58,7 @@ pub fn awaited(cluster: &Cluster, id: &Ref, hold: &Hold) -> Vec<Ref> {
 /// A namespace's condition with its message, which names the API or the finalizer.
 pub(crate) fn reported(cluster: &Cluster, id: &Ref, hold: &Hold) -> Option<String> {
     let Hold::Reported(kind) = hold else { return None };
-    let mut conditions = cluster.object(id)?.json.at("status.conditions").items().iter();
-    let message = conditions.find(|it| it["type"].text() == kind)?["message"].some_name()?;
+    let message = cluster.object(id)?.json["status"].condition(kind)?["message"].some_name()?;
     let advice = match kind.as_str() {
         "NamespaceDeletionDiscoveryFailure" => {
             " A namespace goes only when every API has answered. Find the one that is not \

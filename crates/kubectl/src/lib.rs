@@ -11,6 +11,7 @@ mod edit;
 mod failure;
 mod fields;
 mod flags;
+mod json_patch;
 mod kinds;
 mod listing;
 mod manifests;
@@ -22,7 +23,6 @@ mod select;
 mod shell;
 mod tasks;
 
-pub use complete::Completion;
 pub use edit::{EditRequest, edit_as_patch};
 pub use kinds::pod::status as pod_status;
 pub use manifests::dedent;

@@ -5,6 +5,7 @@
 pub mod autoscaling;
 mod choice;
 pub mod clock;
+mod conditions;
 pub mod cron;
 pub mod drivers;
 pub mod fields;
@@ -30,6 +31,7 @@ mod share;
 mod sorted;
 mod storage;
 mod taint;
+pub mod text;
 pub mod yaml;
 
 pub use choice::Choice;

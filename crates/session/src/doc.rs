@@ -2,6 +2,7 @@
 
 use podyard_explain::{Phrase, Piece};
 use podyard_kubectl::quote;
+use podyard_model::text::shortened;
 use podyard_model::{Key, Kind, Millis, Order, Ref};
 pub use podyard_picture::{reference, subject};
 use podyard_view::{
@@ -182,7 +183,7 @@ fn abbreviation(kind: Kind, name: &str) -> Option<String> {
 }
 
 pub fn node_link(name: &str) -> Span {
-    link(&Ref::new(Kind::Node, "", name))
+    link(&Ref::node(name))
 }
 
 pub fn pod_link(key: &Key) -> Span {
@@ -195,14 +196,6 @@ pub fn moment(at: Millis, selected: Option<&Ref>) -> Span {
         return quiet("before");
     }
     Span::Jump(action(clock_text(at), Intent::Visit(at, selected.map(subject))))
-}
-
-/// The start of a text, for places where a long one would crowd out the rest.
-pub fn shortened(text: &str, characters: usize) -> String {
-    match text.char_indices().nth(characters) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.into(),
-    }
 }
 
 #[cfg(test)]

@@ -3,13 +3,14 @@
 use podyard_explain::words::counted;
 use podyard_kubectl::{is_unfinished, only_looks};
 use podyard_model::Millis;
+use podyard_model::text::shortened;
 use podyard_scenario::{Player, SLICE, Script, Step, clean_command};
 use podyard_view::{Answer, Command, StepChange, Subject};
 
 use crate::Refusal;
 use crate::asides::Aside;
 use crate::desk::Desk;
-use crate::doc::{command, reference, shortened, target};
+use crate::doc::{command, reference, target};
 use crate::run::Goal;
 
 /// In characters, of the words that name a change.

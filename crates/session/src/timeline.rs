@@ -5,10 +5,10 @@ use podyard_engine::descheduler::Round;
 use podyard_explain::words::counted;
 use podyard_model::Millis;
 use podyard_model::clock::SECOND;
+use podyard_model::text::shortened;
 use podyard_scenario::Step;
 use podyard_view::{Mark, MarkKind, Timeline};
 
-use crate::doc::shortened;
 use crate::record::Onset;
 use crate::run::Run;
 

@@ -8,7 +8,7 @@ use podyard_model::{Condition, GUESSED, Kind, Millis, Name, Ref, SortedMap};
 
 use super::{Chain, Finding, FindingKind, Rule, Severity, cures, pressure};
 use crate::fixes::{Case, Change, Plans, Proposal, Remedy, all_pods_are_placed, cost};
-use crate::pods::{node_ref, pods_of};
+use crate::pods::pods_of;
 use crate::words::counted;
 
 pub(super) const RULE: Rule = Rule {
@@ -32,7 +32,10 @@ pub(super) enum Root {
 impl Root {
     /// By the pod's `status.reason`.
     fn of(pod: &Pod) -> Option<Root> {
-        let failure = pod.failure.as_deref().filter(|_| pod.phase == Phase::Failed)?;
+        if pod.phase != Phase::Failed {
+            return None;
+        }
+        let failure = pod.failure.as_deref()?;
         match failure.reason.as_str() {
             "Evicted" if pod.containers == Containers::Absent => Some(Root::Rejected),
             "Evicted" => Some(Root::Evicted),
@@ -149,7 +152,7 @@ fn trace(world: &World, finding: &Finding, chain: &mut Chain) {
             "The node was shut down, as happens to a spot machine or in an upgrade.".into()
         }
     };
-    chain.say(text).about(node.map(|node| node_ref(&node.spec.name)));
+    chain.say(text).about(node.map(|node| Ref::node(&node.spec.name)));
 }
 
 fn evicted_at(world: &World, pod: &Pod) -> Option<Millis> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::definition::{Definition, Role, Scope, fill};
 use crate::choice::choices;
 use crate::{
-    ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Labels, Name, OS, Parsed, REGION,
-    Resources, Segment, Taint, Toleration, ZONE, obj,
+    ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, Invalid, Json, Kind, Labels, Name, OS, Parsed, REGION,
+    Ref, Resources, Segment, Taint, Toleration, ZONE, obj,
 };
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -21,6 +21,12 @@ pub(super) const DEFINITION: Definition = Definition {
     notices: None,
     check_update: None,
 };
+
+impl Ref {
+    pub fn node(name: &str) -> Ref {
+        Ref::new(Kind::Node, "", name)
+    }
+}
 
 /// The size of a node that states none.
 const DEFAULT_SIZE: [(&str, &str); 3] = [
@@ -157,12 +163,8 @@ pub(super) fn parse_taints(list: &Json) -> Parsed<Vec<Taint>> {
     Ok(taints)
 }
 
-fn find_condition<'a>(node: &'a Json, name: &str) -> Option<&'a Json> {
-    node.at("status.conditions").items().iter().find(|condition| condition["type"].text() == name)
-}
-
 fn condition_status<'a>(node: &'a Json, name: &str) -> &'a str {
-    find_condition(node, name).map_or("", |condition| condition["status"].text())
+    node["status"].condition(name).map_or("", |condition| condition["status"].text())
 }
 
 fn images(node: &Json) -> Vec<(Name, i64)> {
@@ -178,7 +180,7 @@ fn images(node: &Json) -> Vec<(Name, i64)> {
 
 /// Whether the node comes from a cluster, so that its labels are all that it has.
 fn is_registered(json: &Json) -> bool {
-    let is_stored = json["metadata"].has("uid") && find_condition(json, "Ready").is_some();
+    let is_stored = json["metadata"].has("uid") && json["status"].condition("Ready").is_some();
     let names_its_kubelet = json.at("status.nodeInfo").has("kubeletVersion");
     is_stored || (names_its_kubelet && json.at("metadata.labels").has(HOSTNAME))
 }
@@ -203,7 +205,7 @@ pub(crate) fn set_defaults(json: &mut Json) {
         add_kubelet_labels(json);
     }
     json.set_default("spec", obj! {});
-    let reports_readiness = find_condition(json, "Ready").is_some();
+    let reports_readiness = json["status"].condition("Ready").is_some();
     fill(json, "status.capacity", "status.allocatable");
     for (path, amount) in DEFAULT_SIZE {
         json.set_default(path, amount);

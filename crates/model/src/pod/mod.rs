@@ -1,5 +1,6 @@
 //! A pod's spec, parsed once and shared by the pods that have it.
 
+pub mod command_line;
 mod container;
 pub mod descheduler;
 mod life;
@@ -11,7 +12,9 @@ mod volumes;
 use std::sync::Arc;
 
 pub(crate) use container::peak;
-pub use container::{CONTAINER_LISTS, Container, ContainerRole, Side};
+pub use container::{
+    CONTAINER_LISTS, Container, ContainerRole, Side, containers_of, is_forbidden_root,
+};
 pub use life::{Exit, Life};
 pub use placement::{HostPort, PodTerm, Protocol, Spread};
 pub use requests::{Compute, Demand, Qos};
@@ -196,11 +199,6 @@ impl PodSpec {
         self.json["containers"].items()
     }
 
-    /// The init containers that keep running, as they were written.
-    pub fn sidecars(&self) -> impl Iterator<Item = &Json> {
-        self.json["initContainers"].items().iter().filter(|container| is_sidecar(container))
-    }
-
     /// What its runtime takes beside the containers.
     pub fn overhead(&self) -> Resources {
         Resources::parse(&self.json["overhead"]).unwrap_or_default()
@@ -244,7 +242,6 @@ fn volume_images(spec: &Json) -> Vec<Name> {
 }
 
 fn needed_feature(spec: &Json) -> Option<&'static str> {
-    let containers = CONTAINER_LISTS.into_iter().flat_map(|list| spec[list].items());
-    let mut rules = containers.flat_map(|container| container["restartPolicyRules"].items());
+    let mut rules = containers_of(spec).flat_map(|it| it["restartPolicyRules"].items());
     rules.any(|rule| rule["action"].text() == "RestartAllContainers").then_some(RESTARTS_ALL)
 }

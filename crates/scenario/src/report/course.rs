@@ -2,6 +2,7 @@
 
 use podyard_explain::uptime::{Fate, fates};
 use podyard_explain::words::{counted, listed, time};
+use podyard_model::text::shortened;
 
 use super::markdown::escaped;
 use crate::{Episode, Played, Player};
@@ -20,11 +21,7 @@ impl Episode {
 
 impl Played {
     fn first_words(&self) -> String {
-        let line = self.run.lines().next().unwrap_or("");
-        match line.char_indices().nth(LONGEST_COMMAND) {
-            Some((cut, _)) => format!("{}…", &line[..cut]),
-            None => line.into(),
-        }
+        shortened(self.run.lines().next().unwrap_or(""), LONGEST_COMMAND)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use podyard_model::text::shortened;
 use podyard_model::{Json, obj};
 use podyard_scenario::{
     CourseLesson, Example, Goal, LESSONS, Manuscript, Player, Scenario, Script, Source, Trial,
@@ -11,7 +12,6 @@ use podyard_view::{CoursePart, HandIn, Progress};
 
 use crate::Refusal;
 use crate::desk::Draft;
-use crate::doc::shortened;
 use crate::edits::script_of;
 use crate::story::title;
 
@@ -47,7 +47,7 @@ impl Course {
         if !scenario.is_lesson() || scenario.view.has("author") {
             return alone;
         }
-        let podyard_scenario::Course { title, lessons, .. } = podyard_scenario::Course::built_in();
+        let podyard_scenario::Course { title, lessons } = podyard_scenario::Course::built_in();
         let is_it = |lesson: &CourseLesson| {
             lesson.scenario.name == scenario.name && lesson.scenario.title == scenario.title
         };

@@ -8,9 +8,10 @@ use podyard_model::pod::Template;
 use podyard_model::{Json, Key, Millis, NodeSpec, Ref, SortedMap, obj};
 
 use super::group::{self, Group};
+use super::hindrances::goes_with_node;
 use super::survey::Survey;
 use crate::autoscalers::Blueprint;
-use crate::autoscalers::cloud::{capacity_of, has_taint};
+use crate::autoscalers::nodes::{capacity_of, has_taint};
 use crate::controllers::Daemon;
 use crate::store::Store;
 use crate::{Node, Pod, PodId};
@@ -68,9 +69,8 @@ impl Blueprints {
         if !(is_settled && is_current && is_open) {
             return None;
         }
-        let residents = cluster
-            .resolve(&node.pods)
-            .filter(|pod| pod.is_tied_to_node() && !pod.is_terminating());
+        let residents =
+            cluster.resolve(&node.pods).filter(|pod| goes_with_node(pod) && !pod.is_terminating());
         Some(Sample { json: object.json.clone(), residents: residents.cloned().collect() })
     }
 

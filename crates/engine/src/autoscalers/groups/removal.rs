@@ -7,9 +7,10 @@ use podyard_model::clock::{MINUTE, SECOND, seconds};
 use podyard_model::{Effect, Json, Key, Millis, Name, Ref, SortedMap, Taint};
 
 use super::SOURCE;
-use super::hindrances::is_left_behind;
-use crate::autoscalers::cloud::{Cloud, add_taint, node_ref, remove_taint};
-use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay};
+use super::hindrances::{goes_with_node, is_left_behind};
+use crate::autoscalers::cloud::Cloud;
+use crate::autoscalers::nodes::{add_taint, remove_taint};
+use crate::autoscalers::{Alarm, Cause, Hindrance, Plan, Stay, passes_for_daemon};
 use crate::store::Store;
 use crate::{Cluster, Evictor, NodeId, Pod};
 
@@ -74,7 +75,7 @@ impl Removals {
     /// The pods that are still to be evicted, and will then need a place.
     pub fn pods_to_move<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = &'a Arc<Pod>> {
         let pods = self.nodes().flat_map(|node| cluster.resolve(&cluster.node(node).pods));
-        pods.filter(|pod| pod.is_active() && !pod.is_tied_to_node())
+        pods.filter(|pod| pod.is_active() && !goes_with_node(pod))
     }
 
     pub fn start(
@@ -89,10 +90,10 @@ impl Removals {
         let cordons = settings.cordons && !node.unschedulable;
         add_taint(&node.name, &dated_taint(TO_BE_DELETED, Effect::NoSchedule, store), store);
         if cordons {
-            store.edit(&node_ref(&node.name), |json| json.set("spec.unschedulable", true));
+            store.edit(&Ref::node(&node.name), |json| json.set("spec.unschedulable", true));
         }
         let message = "marked the node as toBeDeleted/unschedulable";
-        store.event(node_ref(&node.name), SOURCE, "ScaleDown", message.into());
+        store.event(Ref::node(&node.name), SOURCE, "ScaleDown", message.into());
         let evicts_from = store.now() + settings.delay_after_taint;
         let removal = Removal {
             group: group.clone(),
@@ -120,7 +121,7 @@ impl Removals {
             self.under_way.remove(id);
             if removal.held_by.is_none() {
                 store.event(
-                    node_ref(&name),
+                    Ref::node(&name),
                     SOURCE,
                     "ScaleDown",
                     "nodes removed by cluster autoscaler".into(),
@@ -158,7 +159,8 @@ impl Removal {
         for pod in pods.into_iter().filter(|pod| pod.priority() >= settings.priority_cutoff) {
             let is_awaited = !is_left_behind(&pod, now);
             let mut hindrance = None;
-            if !pod.is_terminating() && (is_awaited || (evicts_daemons && pod.is_daemon())) {
+            if !pod.is_terminating() && (is_awaited || (evicts_daemons && passes_for_daemon(&pod)))
+            {
                 let grace = pod.spec().grace_seconds.min(settings.max_grace_seconds);
                 hindrance =
                     cloud.evict(&pod, Evictor::ClusterAutoscaler, self.cause, Some(grace), store);
@@ -190,9 +192,9 @@ impl Removal {
     fn give_up(&self, node: &Name, store: &mut Store) {
         remove_taint(node, TO_BE_DELETED, store);
         if self.was_cordoned_for_it {
-            store.edit(&node_ref(node), |json| json.set("spec.unschedulable", Json::Null));
+            store.edit(&Ref::node(node), |json| json.set("spec.unschedulable", Json::Null));
         }
         let message = format!("failed to drain and delete node: Failed to drain node /{node}");
-        store.warning(node_ref(node), SOURCE, "ScaleDownFailed", message);
+        store.warning(Ref::node(node), SOURCE, "ScaleDownFailed", message);
     }
 }

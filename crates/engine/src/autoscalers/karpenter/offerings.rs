@@ -9,7 +9,7 @@ use podyard_model::{Kind, Name, Order, Ref, SortedSet, ZONE};
 
 use super::PoolRefusal;
 use crate::Cluster;
-use crate::autoscalers::cloud::capacity_of;
+use crate::autoscalers::nodes::capacity_of;
 
 /// The limit that counts a pool's nodes.
 pub(super) const NODES: &str = "nodes";
