@@ -19,6 +19,7 @@ mod log;
 mod reason;
 mod render;
 pub mod scheduler;
+mod sharded;
 mod store;
 mod timers;
 mod world;

@@ -19,7 +19,6 @@ pub const NOT_REPRODUCED: &str = "not-reproduced";
 
 #[derive(Clone, Debug)]
 pub struct Normalized {
-    pub kind: Kind,
     pub json: Json,
     /// What was ignored on the way.
     pub notices: Vec<Invalid>,
@@ -47,7 +46,7 @@ pub fn normalize(kind: Kind, mut json: Json, release: Release) -> Parsed<Normali
     if let Some(unmodelled) = definition.notices {
         notices.extend(unmodelled(&json));
     }
-    Ok(Normalized { kind, json, notices, caveats })
+    Ok(Normalized { json, notices, caveats })
 }
 
 fn set_metadata_defaults(kind: Kind, json: &mut Json) {

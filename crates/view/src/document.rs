@@ -1,7 +1,7 @@
 //! Explanations, panels and stories as a small tree. It has no place for markup, so a stranger's
 //! text can only ever be text.
 
-use crate::{Arrangement, FormId, Millis, Panel, Request, Subject};
+use crate::{Arrangement, FormId, Millis, Request, Subject};
 
 pub type Document = Vec<Block>;
 pub type Line = Vec<Span>;
@@ -30,8 +30,17 @@ plain_data! {
         /// Side by side where there is room.
         Columns(Vec<Document>),
         /// Where the page puts the proven fixes for a subject, once it has asked for them.
-        /// They are asked for again when the text changes, which stands for what they depend on.
-        Fixes(Subject, String),
+        Fixes(Subject, Situation),
+    }
+
+    /// What fixes depend on, so that they are asked for again when it changes.
+    #[derive(Default)]
+    pub struct Situation {
+        pub finding: String,
+        /// How often a node autoscaler has acted.
+        pub turns: u64,
+        /// The replicas that each pod autoscaler proposes, and those that it sets.
+        pub wishes: Vec<(i64, i64)>,
     }
 
     #[derive(Copy)]
@@ -83,7 +92,6 @@ plain_data! {
         Select(Subject),
         /// Pauses at a moment, with something selected.
         Visit(Millis, Option<Subject>),
-        Show(Panel),
         Edit(FormId),
         Arrange(Arrangement),
         NextHint,

@@ -81,7 +81,7 @@ pub struct State {
     pub dialog: Option<Dialog>,
     pub fixes: Option<Rc<Fixes>>,
     /// That in which they were last asked for.
-    fixes_situation: String,
+    fixes_situation: podyard_view::Situation,
     pub completions: Rc<Completions>,
     /// A refusal that has no better place; it stays until dismissed.
     pub alert: Option<String>,

@@ -130,7 +130,6 @@ impl State {
                     self.select(subject);
                 }
             }
-            Intent::Show(panel) => self.show_panel(Some(panel)),
             Intent::Edit(id) => self.open_form(id),
             Intent::NextHint => self.show_next_hint(),
             Intent::Arrange(arrangement) => {

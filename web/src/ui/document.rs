@@ -177,7 +177,6 @@ fn button(class: &'static str, action: &Action, follow: &Follow) -> Html {
         Intent::Request(_)
         | Intent::Select(_)
         | Intent::Visit(..)
-        | Intent::Show(_)
         | Intent::NextHint
         | Intent::Arrange(_) => {}
     }

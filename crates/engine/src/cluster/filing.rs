@@ -31,8 +31,9 @@ impl Filing {
 impl Cluster {
     /// Replaces or removes an object, and returns it as it was.
     pub(crate) fn swap_object(&mut self, id: &Ref, new: Option<Object>) -> Option<Arc<Object>> {
-        let old = self.objects.remove(id);
+        let old = self.objects_by_id.remove(id);
         if let Some(old) = &old {
+            self.objects.remove(id);
             self.file_object(old, Filing::Remove);
         }
         let view = new.as_ref().map(|new| &new.view);
@@ -46,7 +47,8 @@ impl Cluster {
             }
             let new = Arc::new(new);
             self.file_object(&new, Filing::Add);
-            self.objects.insert(id.clone(), new);
+            self.objects.insert(id.clone(), new.clone());
+            self.objects_by_id.insert(id.clone(), new);
         }
         old
     }

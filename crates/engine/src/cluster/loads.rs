@@ -80,11 +80,14 @@ impl<T: Copy, F: FnMut(&Node) -> T> ByLoad<'_, T, F> {
     #[inline]
     pub fn of(&mut self, node: NodeId) -> T {
         let load = self.loads[node.index()];
-        let (known, answer) = &mut self.answers[load.0 % REMEMBERED_ANSWERS];
-        if *known != load {
-            *known = load;
-            *answer = (self.ask)(&self.nodes[node.index()]);
-        }
-        *answer
+        let (known, answer) = &self.answers[load.0 % REMEMBERED_ANSWERS];
+        if *known == load { *answer } else { self.learn(node, load) }
+    }
+
+    #[cold]
+    fn learn(&mut self, node: NodeId, load: LoadId) -> T {
+        let answer = (self.ask)(&self.nodes[node.index()]);
+        self.answers[load.0 % REMEMBERED_ANSWERS] = (load, answer);
+        answer
     }
 }

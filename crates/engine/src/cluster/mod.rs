@@ -36,8 +36,9 @@ use podyard_model::{
     Feature, Key, Kind, Labels, Millis, Name, Ref, Release, Selector, SortedMap, SortedSet,
 };
 pub use revisions::Revision;
-use rustc_hash::FxHashMap;
 pub(crate) use usage::Totals;
+
+use crate::sharded::ShardedMap;
 
 /// How many pods there are in each state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,12 +84,14 @@ impl Census {
 pub struct Cluster {
     release: Release,
     objects: SortedMap<Ref, Arc<Object>>,
+    /// The same, for finding one.
+    objects_by_id: ShardedMap<Ref, Arc<Object>>,
     /// (owner, object) for everything but pods.
     children: SortedSet<(Ref, Ref)>,
     /// The ControllerRevisions that nothing controls.
     pub(crate) orphan_revisions: SortedSet<Ref>,
     nodes: node::Nodes,
-    pods: FxHashMap<PodId, Arc<Pod>>,
+    pods: ShardedMap<PodId, Arc<Pod>>,
     pod_ids: SortedMap<Key, PodId>,
     unscheduled: SortedSet<PodId>,
     nominees: SortedSet<PodId>,
@@ -132,7 +135,7 @@ impl Cluster {
         if id.kind == Kind::Pod {
             self.pod_ids.contains_key(&id.key)
         } else {
-            self.objects.contains_key(id)
+            self.object(id).is_some()
         }
     }
 
@@ -149,7 +152,7 @@ impl Cluster {
 
     /// Any object but a pod.
     pub fn object(&self, id: &Ref) -> Option<&Arc<Object>> {
-        self.objects.get(id)
+        self.objects_by_id.get(id)
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Arc<Object>> {
@@ -183,7 +186,7 @@ impl Cluster {
     /// The workload that users know a pod's owner by: the Deployment rather than its ReplicaSet.
     pub fn top_owner<'a>(&'a self, owner: &'a Ref) -> &'a Ref {
         let parent = self.object(owner).and_then(|object| object.owner.as_ref());
-        parent.filter(|parent| self.objects.contains_key(parent)).unwrap_or(owner)
+        parent.filter(|parent| self.object(parent).is_some()).unwrap_or(owner)
     }
 
     /// The workload at the top of the pod's owners, or else the pod itself.

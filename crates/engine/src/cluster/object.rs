@@ -10,6 +10,7 @@ pub struct Object {
     pub labels: Labels,
     pub owner: Option<Ref>,
     pub created: Millis,
+    is_deleted: bool,
     /// Rises in the order of creation.
     pub serial: u64,
     /// What logic reads of it.
@@ -23,6 +24,7 @@ impl Object {
             id: Ref::new(kind, metadata["namespace"].text(), metadata["name"].text()),
             labels: Labels::of(&metadata["labels"]),
             owner: controller_of(metadata, metadata["namespace"].text()),
+            is_deleted: metadata.has("deletionTimestamp"),
             view: View::parse(kind, &json)?,
             json,
             created,
@@ -66,7 +68,7 @@ impl Object {
 
     /// Whether it was deleted, and waits for something before it goes.
     pub(crate) fn is_terminating(&self) -> bool {
-        self.json["metadata"].has("deletionTimestamp")
+        self.is_deleted
     }
 
     /// The `ownerReferences` of what this object controls.

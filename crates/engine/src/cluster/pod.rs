@@ -136,19 +136,14 @@ pub struct Pod {
 }
 
 impl Pod {
-    pub(crate) fn new(
-        id: PodId,
-        key: Key,
-        template: Arc<Template>,
-        metadata: Json,
-        now: Millis,
-    ) -> Pod {
+    /// With no owner, and no further metadata.
+    pub(crate) fn new(id: PodId, key: Key, template: Arc<Template>, now: Millis) -> Pod {
         Pod {
             id,
-            owner: super::controller_of(&metadata, &key.namespace),
+            owner: None,
             key,
             template,
-            metadata,
+            metadata: Json::Null,
             replaces: None,
             created: now,
             node: None,
@@ -299,10 +294,7 @@ impl Pod {
 
     /// The condition of this type in the status that it was loaded with.
     pub fn recorded_condition(&self, kind: &str) -> Option<&Json> {
-        self.recorded["conditions"]
-            .items()
-            .iter()
-            .find(|condition| condition["type"].text() == kind)
+        self.recorded.condition(kind)
     }
 
     /// A hand-written "phase: Running" means a healthy pod.

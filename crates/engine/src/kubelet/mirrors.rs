@@ -5,7 +5,7 @@ use std::sync::Arc;
 use podyard_model::{Kind, SortedMap};
 
 use super::KubeletTimer;
-use crate::store::Store;
+use crate::store::{Provenance, Store};
 use crate::timers::Timer;
 use crate::{NodeId, Pod};
 
@@ -43,7 +43,9 @@ fn new_mirror(store: &mut Store, old: &Pod) -> Option<Pod> {
     let node = cluster.node_name_of(old).cloned();
     let mut metadata = old.metadata.clone();
     metadata.remove("uid");
-    let new = store.new_pod(old.key.clone(), old.template.clone(), metadata, node.as_ref()).ok()?;
+    let provenance = Provenance::of(metadata, &old.key.namespace);
+    let new =
+        store.new_pod(old.key.clone(), old.template.clone(), provenance, node.as_ref()).ok()?;
     Some(Pod {
         id: new.id,
         metadata: new.metadata,

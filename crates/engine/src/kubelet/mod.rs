@@ -13,7 +13,7 @@ mod stop;
 mod storms;
 mod sysctls;
 
-use podyard_model::{Condition, Feature, Kind, Millis, Ref, SortedMap, SortedSet};
+use podyard_model::{Condition, Feature, Millis, Ref, SortedMap, SortedSet};
 pub(crate) use preemption::PREEMPTING;
 pub use storms::{Rejection, Storm};
 
@@ -159,5 +159,5 @@ impl Kubelets {
 }
 
 fn node_ref(store: &Store, id: NodeId) -> Ref {
-    Ref::new(Kind::Node, "", &store.cluster().node(id).spec.name)
+    Ref::node(&store.cluster().node(id).spec.name)
 }

@@ -27,7 +27,7 @@ impl Registrations {
     /// A kubelet outlives its Node.
     pub fn find(&self, store: &Store, name: &str) -> Result<NodeId, ApiError> {
         let known = store.cluster().node_id(name).filter(|id| self.0.contains_key(id));
-        known.ok_or_else(|| ApiError::NotFound(Ref::new(Kind::Node, "", name)))
+        known.ok_or_else(|| ApiError::NotFound(Ref::node(name)))
     }
 
     /// What the kubelet runs on, whatever the node's label says by now.

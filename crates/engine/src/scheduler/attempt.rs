@@ -92,7 +92,7 @@ impl<'a> Attempt<'a> {
         let mut cycle = Cycle {
             attempt: self,
             search: Search::new(self),
-            decision: Decision::about(self.pod, self.profile, self.now),
+            decision: Decision::about(self.pod, self.now),
             next_start: self.start,
             work: topology.refresh(self.cluster),
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use podyard_model::pod::Spread;
 use podyard_model::{Key, Millis, Name, Ref};
 
-use super::{Plugin, Profile};
+use super::Plugin;
 use crate::{Pod, Reason};
 
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,6 @@ pub struct Decision {
     pub owner: Option<Ref>,
     /// The pod whose place this one takes.
     pub replaces: Option<Name>,
-    pub profile: Name,
     pub node: Option<Name>,
     /// The FailedScheduling text.
     pub message: Option<Arc<str>>,
@@ -85,13 +84,12 @@ pub struct Candidate {
 }
 
 impl Decision {
-    pub(super) fn about(pod: &Pod, profile: &Profile, now: Millis) -> Decision {
+    pub(super) fn about(pod: &Pod, now: Millis) -> Decision {
         Decision {
             at: now,
             pod: pod.key.clone(),
             owner: pod.owner.clone(),
             replaces: pod.replaces.clone(),
-            profile: profile.name.clone(),
             ..Decision::default()
         }
     }

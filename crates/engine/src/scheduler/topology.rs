@@ -122,6 +122,8 @@ pub(super) struct Domains {
     /// By node.
     slots: Vec<u32>,
     pub values: Vec<Name>,
+    /// How many different slots there are among all the nodes.
+    slots_in_use: usize,
 }
 
 impl Domains {
@@ -138,7 +140,8 @@ impl Domains {
                 slots[node.id.index()] = domain as u32;
             }
         }
-        Domains { slots, values }
+        let slots_in_use = values.len() + usize::from(slots.contains(&(values.len() as u32)));
+        Domains { slots, values, slots_in_use }
     }
 
     /// The slot of the nodes that lack the label. Giving them one spares the hot loops a branch.
@@ -166,6 +169,9 @@ impl Domains {
         for node in nodes {
             if !std::mem::replace(&mut is_seen[self.slot(*node)], true) {
                 count += 1;
+            }
+            if count == self.slots_in_use {
+                break;
             }
         }
         count

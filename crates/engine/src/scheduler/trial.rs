@@ -57,8 +57,7 @@ impl Trial {
         for resident in residents {
             let serial = self.cluster.next_serial();
             let key = Key::new(&resident.key.namespace, &format!("{}@{serial}", resident.key.name));
-            let mut copy =
-                Pod::new(PodId(serial), key, resident.template.clone(), Json::Null, self.now);
+            let mut copy = Pod::new(PodId(serial), key, resident.template.clone(), self.now);
             copy.node = Some(node);
             self.cluster.insert_pod(&Arc::new(copy));
         }
@@ -72,7 +71,7 @@ impl Trial {
         for pod in node.pods {
             self.remove_pod(pod);
         }
-        self.cluster.swap_object(&Ref::new(Kind::Node, "", &node.spec.name), None);
+        self.cluster.swap_object(&Ref::node(&node.spec.name), None);
         self.work += self.cluster.node_count();
     }
 

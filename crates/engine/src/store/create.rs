@@ -95,12 +95,13 @@ impl Store {
         let chance = self.chance.text(&prefix.namespace).text(&prefix.name);
         let end = prefix.name.char_indices().nth(LONGEST_STEM).map(|(end, _)| end);
         let stem = &prefix.name[..end.unwrap_or(prefix.name.len())];
-        let ordinal = self.ordinals.entry(prefix.clone()).or_default();
+        let mut ordinal = self.names_generated(prefix);
         loop {
-            let suffix = chance.number(*ordinal).suffix(SUFFIX_LENGTH);
-            *ordinal += 1;
+            let suffix = chance.number(ordinal).suffix(SUFFIX_LENGTH);
+            ordinal += 1;
             let name = Name::from([stem, &suffix].concat());
             if !self.cluster.has(&Ref::new(kind, &prefix.namespace, &name)) {
+                self.ordinals.insert(prefix.clone(), ordinal);
                 return name;
             }
         }

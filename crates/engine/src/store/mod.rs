@@ -27,9 +27,8 @@ pub use delete::{Cascade, Deletion};
 pub use error::{ApiError, RefusedClaim};
 pub use evict::{DrainHindrance, EvictionRefusal, HinderedDrain};
 pub(crate) use journal::{Change, Entry, NodeChange, ObjectChange, PodChange, Watcher};
-pub(crate) use pods::Templates;
+pub(crate) use pods::{Provenance, Templates};
 use podyard_model::{Key, Millis, Ref, Release, SortedMap};
-use rustc_hash::FxHashMap;
 pub(crate) use update::drop_server_fields;
 pub use uptime::{Loss, LossCause, Uptime};
 
@@ -37,6 +36,7 @@ use crate::chance::Chance;
 use crate::clock::Clock;
 use crate::cluster::{Evidence, NamespaceRule};
 use crate::controllers::Task;
+use crate::sharded::ShardedMap;
 use crate::timers::Timer;
 use crate::{Cluster, Event, PodId};
 
@@ -49,7 +49,7 @@ pub(crate) struct Store {
     work: u64,
     journal: Vec<Entry>,
     /// How many names each `generateName` has had.
-    ordinals: FxHashMap<Key, u64>,
+    ordinals: ShardedMap<Key, u64>,
     /// Rises when admission might answer otherwise.
     admission_epoch: u64,
     /// When a drain was first refused each pod.
@@ -131,7 +131,7 @@ impl Store {
             chance: Chance::new(seed),
             work: 0,
             journal: Vec::new(),
-            ordinals: FxHashMap::default(),
+            ordinals: ShardedMap::default(),
             admission_epoch: 0,
             refused_drains: SortedMap::new(),
             hindered_drains: SortedMap::new(),

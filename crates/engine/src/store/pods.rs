@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::admission::{self, Arrival};
 use super::{ApiError, Store};
+use crate::cluster::controller_of;
 use crate::{Cluster, Deleted, Pod, PodId};
 
 const DEFAULT_GRACE_SECONDS: i64 = 30;
@@ -49,9 +50,23 @@ impl Templates {
 
     fn share_metadata(&mut self, metadata: Json) -> Json {
         if metadata.has("uid") {
-            return metadata;
+            // A copy has no room to spare.
+            return Json::map(metadata.entries().to_vec());
         }
         self.metadata.entry(metadata.clone()).or_insert(metadata).clone()
+    }
+}
+
+/// What a pod has for metadata beside its name and its template's, and the owner that this names.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Provenance {
+    pub metadata: Json,
+    owner: Option<Ref>,
+}
+
+impl Provenance {
+    pub fn of(metadata: Json, namespace: &str) -> Provenance {
+        Provenance { owner: controller_of(&metadata, namespace), metadata }
     }
 }
 
@@ -92,9 +107,10 @@ impl Store {
         let created = self.clock.moment(&metadata.remove("creationTimestamp"));
         let gone_by = self.clock.moment(&metadata.remove("deletionTimestamp"));
         let grace_seconds = metadata.remove("deletionGracePeriodSeconds").int();
-        let metadata = known.share_metadata(metadata);
+        let provenance = Provenance::of(known.share_metadata(metadata), &id.key.namespace);
 
-        let mut pod = self.build_pod(id.key.clone(), template, metadata, node.as_ref(), arrival)?;
+        let mut pod =
+            self.build_pod(id.key.clone(), template, provenance, node.as_ref(), arrival)?;
         pod.created = created.unwrap_or(self.now());
         if let Some(gone_by) = gone_by {
             let usual = if node.is_some() { DEFAULT_GRACE_SECONDS } else { 0 };
@@ -153,17 +169,17 @@ impl Store {
         &mut self,
         key: Key,
         template: Arc<Template>,
-        metadata: Json,
+        provenance: Provenance,
         node: Option<&Name>,
     ) -> Result<Pod, ApiError> {
-        self.build_pod(key, template, metadata, node, Arrival::New)
+        self.build_pod(key, template, provenance, node, Arrival::New)
     }
 
     fn build_pod(
         &mut self,
         key: Key,
         template: Arc<Template>,
-        metadata: Json,
+        Provenance { metadata, owner }: Provenance,
         node: Option<&Name>,
         arrival: Arrival,
     ) -> Result<Pod, ApiError> {
@@ -176,7 +192,7 @@ impl Store {
             admission::admit_instance(&self.cluster, &key, &template.spec, node)?;
         }
         let id = PodId(self.cluster.next_serial());
-        let mut pod = Pod::new(id, key, template, metadata, self.now());
+        let mut pod = Pod { metadata, owner, ..Pod::new(id, key, template, self.now()) };
         if self.is_lifelike && arrival == Arrival::New {
             let is_of_job = pod.owner.as_ref().is_some_and(|owner| owner.kind == Kind::Job);
             pod.template = Arc::new(pod.template.lifelike(is_of_job));

@@ -7,6 +7,7 @@ use podyard_model::{Json, Key, Kind, Name, Order, Ref};
 
 use crate::controllers::pinned;
 use crate::scheduler::{Decision, Scheduler};
+use crate::store::Provenance;
 use crate::store::Store;
 use crate::{ApiError, Cluster, Object, Pod, PodId, World};
 
@@ -112,7 +113,7 @@ impl Rehearsal {
             && let Some(pod) = subject.pods.first()
         {
             let template = self.template_after(pod, subject);
-            let extra = Pod::new(PodId(0), pod.key.clone(), template, Json::Null, self.store.now());
+            let extra = Pod::new(PodId(0), pod.key.clone(), template, self.store.now());
             self.renewal.stalls = self.decide(extra).is_none();
         }
         for pod in subject.pods {
@@ -134,12 +135,13 @@ impl Rehearsal {
         let key = &subject.id.key;
         let admitted = self.store.admit_template(key, None, subject.source)?;
         if subject.pods.is_empty() {
-            let pod = self.store.new_pod(key.clone(), admitted, Json::Null, None)?;
+            let pod = self.store.new_pod(key.clone(), admitted, Provenance::default(), None)?;
             self.place(pod);
         }
         for old in subject.pods {
             let template = self.template_after(old, subject);
-            let pod = self.store.new_pod(old.key.clone(), template, old.metadata.clone(), None)?;
+            let provenance = Provenance::of(old.metadata.clone(), &old.key.namespace);
+            let pod = self.store.new_pod(old.key.clone(), template, provenance, None)?;
             self.place(pod);
         }
         Ok(())

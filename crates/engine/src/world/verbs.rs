@@ -43,11 +43,6 @@ impl World {
         self.create(kind, json)
     }
 
-    /// The form in which an object would be stored, with its defaults. Typos become notices.
-    pub fn normalized(&mut self, kind: Kind, json: Json) -> Result<Json, ApiError> {
-        self.act(|_, store| store.normalized(kind, json))
-    }
-
     /// Stores a new version of an object, and says whether anything changed.
     pub fn replace(&mut self, kind: Kind, json: Json) -> Result<bool, ApiError> {
         self.has_edited_nodes |= kind == Kind::Node;

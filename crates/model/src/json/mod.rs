@@ -28,6 +28,7 @@ pub enum Json {
 }
 
 static NULL: Json = Json::Null;
+const SMALL_MAP: usize = 16;
 
 /// Builds a [`Json`] map: `obj! {"name" => name, "spec" => obj! {}}`. Null values are left out.
 #[macro_export]
@@ -260,7 +261,7 @@ impl Index<&str> for Json {
     fn index(&self, key: &str) -> &Json {
         let entries = self.entries();
         // Most lookups miss in a small map, where lengths tell keys apart sooner than a search.
-        let found = if entries.len() <= 16 {
+        let found = if entries.len() <= SMALL_MAP {
             entries.iter().position(|(name, _)| name.len() == key.len() && name == key)
         } else {
             self.position(key).ok()
@@ -272,7 +273,12 @@ impl Index<&str> for Json {
 impl IndexMut<&str> for Json {
     fn index_mut(&mut self, key: &str) -> &mut Json {
         let index = self.position(key).unwrap_or_else(|index| {
-            self.entries_mut().insert(index, (key.into(), Json::Null));
+            let entries = self.entries_mut();
+            // Defaults go into most maps of a dump, and doubling those would waste a third.
+            if entries.len() < SMALL_MAP {
+                entries.reserve_exact(1);
+            }
+            entries.insert(index, (key.into(), Json::Null));
             index
         });
         &mut self.entries_mut()[index].1

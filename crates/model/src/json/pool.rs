@@ -3,6 +3,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::vec::Drain;
 
 use rustc_hash::FxHasher;
 
@@ -42,35 +43,38 @@ impl Pool {
         }
     }
 
-    /// Its items must have come from this pool to be recognised.
-    pub fn list(&mut self, mut items: Vec<Json>) -> Json {
+    /// Here and in `map`, the parts come off a stack, so that a list has no room to spare. They must
+    /// have come from this pool to be recognised.
+    pub fn list(&mut self, items: Drain<Json>) -> Json {
         let mut hasher = FxHasher::default();
-        for item in &items {
+        for item in items.as_slice() {
             hash_by_identity(item, &mut hasher);
         }
         match self.known(hasher.finish()) {
-            Some(known @ Json::List(known_items)) if **known_items == items => known.clone(),
-            _ => {
-                items.shrink_to_fit();
-                self.keep(hasher.finish(), items.into())
-            }
+            Some(known @ Json::List(_)) if known.items() == items.as_slice() => known.clone(),
+            _ => self.keep(hasher.finish(), Json::List(Arc::new(items.collect()))),
         }
     }
 
     /// Like [`Json::map`].
-    pub fn map(&mut self, mut entries: Vec<(Name, Json)>) -> Json {
-        super::sort_entries(&mut entries);
+    pub fn map(&mut self, entries: Drain<(Name, Json)>) -> Json {
+        if !entries.as_slice().is_sorted_by(|a, b| a.0 < b.0) {
+            let mut sorted = entries.collect();
+            super::sort_entries(&mut sorted);
+            return self.sorted_map(sorted.drain(..));
+        }
+        self.sorted_map(entries)
+    }
+
+    fn sorted_map(&mut self, entries: Drain<(Name, Json)>) -> Json {
         let mut hasher = FxHasher::default();
-        for (key, value) in &entries {
+        for (key, value) in entries.as_slice() {
             key.hash(&mut hasher);
             hash_by_identity(value, &mut hasher);
         }
         match self.known(hasher.finish()) {
-            Some(known @ Json::Map(known_entries)) if **known_entries == entries => known.clone(),
-            _ => {
-                entries.shrink_to_fit();
-                self.keep(hasher.finish(), Json::Map(Arc::new(entries)))
-            }
+            Some(known @ Json::Map(_)) if known.entries() == entries.as_slice() => known.clone(),
+            _ => self.keep(hasher.finish(), Json::Map(Arc::new(entries.collect()))),
         }
     }
 

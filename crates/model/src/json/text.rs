@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
-use super::{Json, Pool};
+use super::{Json, Name, Pool};
 
 /// Compact JSON; `{:#}` indents by four, as kubectl does.
 impl fmt::Display for Json {
@@ -60,6 +60,9 @@ impl<'de> Deserialize<'de> for Document {
 #[derive(Default)]
 struct Reader {
     pool: Pool,
+    /// Those of all open lists and maps, the innermost last.
+    items: Vec<Json>,
+    entries: Vec<(Name, Json)>,
     depth: usize,
     deepest: usize,
     repeats_a_key: bool,
@@ -113,24 +116,25 @@ impl<'de> Visitor<'de> for &mut Reader {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
         self.descend();
-        let mut items = Vec::new();
+        let first = self.items.len();
         while let Some(item) = access.next_element_seed(&mut *self)? {
-            items.push(item);
+            self.items.push(item);
         }
         self.depth -= 1;
-        Ok(self.pool.list(items))
+        Ok(self.pool.list(self.items.drain(first..)))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
         self.descend();
-        let mut entries = Vec::new();
+        let first = self.entries.len();
         while let Some(key) = access.next_key_seed(&mut *self)? {
             let Json::Str(key) = key else { return Err(A::Error::custom("a key must be text")) };
-            entries.push((key, access.next_value_seed(&mut *self)?));
+            let value = access.next_value_seed(&mut *self)?;
+            self.entries.push((key, value));
         }
         self.depth -= 1;
-        let keys = entries.len();
-        let map = self.pool.map(entries);
+        let keys = self.entries.len() - first;
+        let map = self.pool.map(self.entries.drain(first..));
         self.repeats_a_key |= map.entries().len() < keys;
         Ok(map)
     }

@@ -137,7 +137,8 @@ impl<K: Ord + Clone, V: Clone> SortedMap<K, V> {
                     chunk -= 1;
                     index = last.len();
                 }
-                None => self.chunks.push(Arc::default()),
+                // Most maps inside an index never get a second entry.
+                None => self.chunks.push(Arc::new(Vec::with_capacity(1))),
             }
         } else if self.chunks[chunk].len() == CHUNK {
             let upper = self.chunk_mut(chunk).split_off(CHUNK / 2);

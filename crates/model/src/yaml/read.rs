@@ -112,8 +112,8 @@ struct Measured {
 struct Open {
     is_map: bool,
     anchor: usize,
-    items: Vec<Json>,
-    entries: Vec<(Name, Json)>,
+    /// Where its items or entries start among the builder's.
+    first: usize,
     key: Option<Name>,
     bytes: usize,
     depth: usize,
@@ -123,6 +123,9 @@ struct Open {
 struct Builder {
     documents: Vec<Json>,
     open: Vec<Open>,
+    /// Those of all open lists and maps, the innermost last.
+    items: Vec<Json>,
+    entries: Vec<(Name, Json)>,
     pool: Pool,
     anchors: SortedMap<usize, Measured>,
     aliased_bytes: usize,
@@ -158,30 +161,35 @@ impl Builder {
             Event::SequenceStart { anchor_id, .. } => self.begin(false, anchor_id),
             Event::MappingStart { anchor_id, .. } => self.begin(true, anchor_id),
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Open { is_map, anchor, items, entries, bytes, depth, .. } =
+                let Open { is_map, anchor, first, bytes, depth, .. } =
                     self.open.pop().unwrap_or_default();
-                let json =
-                    if is_map { merged(self.close_map(entries)) } else { self.pool.list(items) };
+                let json = if is_map {
+                    merged(self.close_map(first))
+                } else {
+                    self.pool.list(self.items.drain(first..))
+                };
                 self.finish(Measured { json, bytes: bytes + 8, depth: depth + 1 }, anchor)
             }
             _ => Ok(()),
         }
     }
 
-    fn close_map(&mut self, entries: Vec<(Name, Json)>) -> Json {
+    fn close_map(&mut self, first: usize) -> Json {
+        let entries = &self.entries[first..];
         let first_key = self.key_lines.len() - entries.len();
         // Keys in order, as kubectl prints them, cannot repeat.
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
             let lines = &self.key_lines[first_key..];
-            self.repeats.extend(repeats::find(&entries, lines, self.open.is_empty()));
+            self.repeats.extend(repeats::find(entries, lines, self.open.is_empty()));
         }
         self.key_lines.truncate(first_key);
-        self.pool.map(entries)
+        self.pool.map(self.entries.drain(first..))
     }
 
     fn begin(&mut self, is_map: bool, anchor: usize) -> Result<(), String> {
         self.check_nesting(1)?;
-        self.open.push(Open { is_map, anchor, ..Open::default() });
+        let first = if is_map { self.entries.len() } else { self.items.len() };
+        self.open.push(Open { is_map, anchor, first, ..Open::default() });
         Ok(())
     }
 
@@ -204,9 +212,9 @@ impl Builder {
         parent.bytes += value.bytes;
         parent.depth = parent.depth.max(value.depth);
         if !parent.is_map {
-            parent.items.push(value.json);
+            self.items.push(value.json);
         } else if let Some(key) = parent.key.take() {
-            parent.entries.push((key, value.json));
+            self.entries.push((key, value.json));
         } else if let Json::Str(key) = value.json {
             parent.key = Some(key);
             self.key_lines.push(self.line);

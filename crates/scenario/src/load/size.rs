@@ -1,21 +1,30 @@
 //! Refuses input that is too large without parsing it, which would take many seconds.
 
+use memchr::{memchr_iter, memmem};
 use podyard_model::limits;
 
 use crate::{Problem, Source};
 
+const VALUE_STARTS: [&str; 6] = ["\n", ",", "[", "{", "- ", "? "];
+
 pub(super) fn check(sources: &[Source]) -> Result<(), Problem> {
     let bytes = sources.iter().map(|source| source.text.len()).fold(0, usize::saturating_add);
     check_bytes(bytes)?;
-    let count = |word| sources.iter().map(|it| it.text.matches(word).count()).sum::<usize>();
-    if bytes > limits::VALUES {
-        check_density(sources)?;
-    }
-    // Searching for a word is several times quicker than reading lines.
-    if count("kind: Node") > limits::NODES || count("kind: Pod") > limits::LIVE_PODS {
+    check_density(sources)?;
+    // Searching for a word is many times quicker than reading lines.
+    let has_many_nodes = count(sources, "kind: Node") > limits::NODES;
+    if has_many_nodes || count(sources, "kind: Pod") > limits::LIVE_PODS {
         check_objects(sources)?;
     }
     Ok(())
+}
+
+fn count(sources: &[Source], word: &str) -> usize {
+    let count_in = |source: &Source| match word.as_bytes() {
+        [byte] => memchr_iter(*byte, source.text.as_bytes()).count(),
+        _ => memmem::find_iter(source.text.as_bytes(), word).count(),
+    };
+    sources.iter().map(count_in).sum()
 }
 
 pub(super) fn check_bytes(bytes: usize) -> Result<(), Problem> {
@@ -27,12 +36,7 @@ pub(super) fn check_bytes(bytes: usize) -> Result<(), Problem> {
 
 /// Counts what can start a value, which is far quicker than reading the text.
 fn check_density(sources: &[Source]) -> Result<(), Problem> {
-    let starts_value =
-        |pair: &&[u8]| matches!(pair, [b'\n' | b',' | b'[' | b'{', _] | [b'-' | b'?', b' ']);
-    let values: usize = sources
-        .iter()
-        .map(|source| source.text.as_bytes().windows(2).filter(starts_value).count())
-        .sum();
+    let values: usize = VALUE_STARTS.iter().map(|start| count(sources, start)).sum();
     if values <= limits::VALUES {
         return Ok(());
     }

@@ -80,7 +80,7 @@ fn utf16_loads_and_other_encodings_are_named() {
     let big: Vec<u8> =
         format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_be_bytes).collect();
     for bytes in [&little, &big] {
-        assert_eq!(Source::decode("a.yaml", bytes).unwrap().text, CLEAN);
+        assert_eq!(Source::decode("a.yaml", bytes.clone()).unwrap().text, CLEAN);
     }
     let latin = Source::decode("a.yaml", b"kind: Node\n# caf\xe9\n").unwrap_err();
     assert_has(&latin.to_string(), &["a.yaml, line 2", "UTF-8"]);

@@ -109,8 +109,12 @@ fn place_for_fixes(scene: &Scene, id: &Ref, finding: &Finding) -> Block {
     let reckonings =
         world.autoscalers_of(finding.owner()).iter().filter_map(|it| world.reckoning(it));
     let wishes = reckonings.filter_map(|it| it.scaling()).map(|it| (it.proposal, it.desired));
-    let situation = (finding.kind.name(), world.turns().total(), wishes.collect::<Vec<_>>());
-    Block::Fixes(subject(id), format!("{situation:?}"))
+    let situation = podyard_view::Situation {
+        finding: finding.kind.name().into(),
+        turns: world.turns().total(),
+        wishes: wishes.collect(),
+    };
+    Block::Fixes(subject(id), situation)
 }
 
 fn in_full(scene: &Scene, finding: &Finding) -> Document {

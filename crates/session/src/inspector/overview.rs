@@ -4,14 +4,12 @@ use podyard_explain::words::{counted, listed};
 use podyard_model::text::shortened;
 use podyard_model::{Kind, Ref};
 use podyard_picture::Scene;
-use podyard_view::{Block, Document, Request, Section, Span};
+use podyard_view::{Block, Document, Section, Span};
 
 use super::warnings::warnings;
 use super::{course, findings, scaling, settings, workloads};
 use crate::desk::Desk;
-use crate::doc::{
-    ROWS, bullets, first_links, folded, heading, hint, link, quiet, request, rest, spans,
-};
+use crate::doc::{ROWS, bullets, first_links, folded, heading, hint, link, quiet, rest, spans};
 
 const LONGEST_NOTICE: usize = 600;
 

@@ -170,7 +170,6 @@ impl User {
             Intent::Select(subject) => self.focus.selection = Some(subject),
             Intent::Arrange(arrangement) => self.focus.arrangement = arrangement,
             Intent::NextHint => self.focus.hints_used += 1,
-            Intent::Show(panel) => self.focus.panel = Some(panel),
             Intent::Visit(at, subject) => {
                 self.focus.selection = subject.or(self.focus.selection.take());
                 self.seek(at);

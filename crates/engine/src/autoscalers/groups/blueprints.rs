@@ -125,13 +125,7 @@ fn kube_proxy() -> Option<Arc<Pod>> {
     let container = obj! {"name" => "kube-proxy", "resources" => requests};
     let template =
         Template::parse(&obj! {"spec" => obj! {"containers" => vec![container]}}).ok()?;
-    Some(Arc::new(Pod::new(
-        PodId(0),
-        Key::new("kube-system", "kube-proxy"),
-        Arc::new(template),
-        Json::Null,
-        0,
-    )))
+    Some(Arc::new(Pod::new(PodId(0), Key::new("kube-system", "kube-proxy"), Arc::new(template), 0)))
 }
 
 /// What another node of the same making would share with this one.

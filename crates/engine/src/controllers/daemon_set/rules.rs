@@ -159,7 +159,7 @@ impl Daemon {
         let key = &set.id.key;
         let admitted = store.admit_template(key, None, set.template_json());
         let template = admitted.unwrap_or_else(|_| workload.template.clone());
-        let mut pod = Pod::new(PodId(0), key.clone(), template, Json::Null, store.now());
+        let mut pod = Pod::new(PodId(0), key.clone(), template, store.now());
         pod.owner = Some(set.id.clone());
         Some(Daemon { pod: Arc::new(pod), rules: Rules::new(&key.namespace, workload, store) })
     }

@@ -23,19 +23,19 @@ use registry::AnyController;
 pub(super) use registry::Controller;
 pub use rollout::{Rollout, RolloutState};
 pub(super) use rollout::{Tally, Update};
-use rustc_hash::FxHashMap;
 pub(super) use scale_down::{Ranking, ScaleDown};
 pub(super) use watch::MemberChange;
 
 use super::job::Ending;
 use super::{DaemonCounts, Task, WorkQueues, Wrote};
 use crate::Object;
+use crate::sharded::ShardedMap;
 use crate::store::Store;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Workloads {
     /// One for each workload object.
-    records: FxHashMap<Ref, Arc<Record>>,
+    records: ShardedMap<Ref, Arc<Record>>,
     refusals: SortedMap<Ref, Refusal>,
     /// The ReplicaSets and ReplicationControllers that nothing controls.
     orphan_sets: SortedSet<Ref>,

@@ -8,6 +8,7 @@ use podyard_model::{Json, Key, Kind, Name, NodeTerms, Ref, obj};
 
 use super::SyncContext;
 use crate::controllers::Wrote;
+use crate::store::Provenance;
 use crate::{ApiError, Cluster, Event, NodeId, Pod, PodId};
 
 const REMEMBERED_VACANCIES: usize = 500;
@@ -37,7 +38,9 @@ struct Admitted {
     epoch: u64,
     source: Json,
     template: Arc<Template>,
-    metadata: Json,
+    provenance: Provenance,
+    /// The source's `nodeName`.
+    node: Option<Name>,
 }
 
 /// A pod that left and has no successor yet.
@@ -114,21 +117,20 @@ impl SyncContext<'_> {
             }
         };
         let key = Key { name, namespace: prefix.namespace.clone() };
-        let Admitted { mut template, mut metadata, .. } =
+        let Admitted { mut template, mut provenance, node, .. } =
             self.admit(source, &key, generated_from)?;
         if generated_from.is_none() && self.cluster().pod_named(&key).is_some() {
             return Err(ApiError::AlreadyExists(Ref { kind: Kind::Pod, key }));
         }
         match instance {
-            Instance::Indexed(_) => metadata.set("generateName", &prefix.name),
+            Instance::Indexed(_) => provenance.metadata.set("generateName", &prefix.name),
             Instance::Daemon(node) => {
                 template = Arc::new(pinned(&template, &self.cluster().node(*node).spec.name));
             }
             Instance::Replica | Instance::Member(_) => {}
         }
         let name = key.name.clone();
-        let node = source.at("spec.nodeName").some_name();
-        let mut pod = self.store.new_pod(key, template, metadata, node.as_ref())?;
+        let mut pod = self.store.new_pod(key, template, provenance, node.as_ref())?;
         pod.replaces = self.pods.fill_vacancy(instance);
         self.store.insert_pod(pod);
         Ok(name)
@@ -153,7 +155,9 @@ impl SyncContext<'_> {
             "ownerReferences" => self.object.as_owner(),
             "finalizers" => source.at("metadata.finalizers"),
         };
-        let admitted = Admitted { epoch, source: source.clone(), template, metadata };
+        let node = source.at("spec.nodeName").some_name();
+        let provenance = Provenance::of(metadata, &key.namespace);
+        let admitted = Admitted { epoch, source: source.clone(), template, provenance, node };
         self.pods.admitted = Some(admitted.clone());
         Ok(admitted)
     }

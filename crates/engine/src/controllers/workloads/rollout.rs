@@ -18,12 +18,10 @@ pub enum RolloutState {
 #[derive(Clone, Debug)]
 pub struct Rollout {
     pub state: RolloutState,
-    pub revision: i64,
     pub desired: i64,
     /// The active pods of every revision.
     pub total: i64,
     pub updated: i64,
-    pub ready: i64,
     pub available: i64,
     /// Set when an update can take no step until one of these comes up, and none of them will.
     pub blockers: Vec<PodId>,
@@ -101,10 +99,9 @@ impl Rollout {
             Some(awaited) if is_waiting => blockers_among(awaited, cluster),
             _ => Vec::new(),
         };
-        let Tally { total, updated, ready, available } = update.tally;
-        let revision = cluster.latest_revision(&owner.id);
+        let Tally { total, updated, available, .. } = update.tally;
         let desired = update.desired;
-        Rollout { state, revision, desired, total, updated, ready, available, blockers }
+        Rollout { state, desired, total, updated, available, blockers }
     }
 }
 

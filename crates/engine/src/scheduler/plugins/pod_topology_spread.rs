@@ -379,27 +379,21 @@ fn add_crowding_by_domain(tally: &Tally, nodes: &[NodeId], crowdings: &mut [f64]
 }
 
 fn write_scores(crowdings: &[f64], scores: &mut [i64]) {
-    let rounded = |crowding: f64| (crowding + 0.5) as i64;
-    let (mut lowest, mut highest) = (f64::MAX, 0.0);
-    for &crowding in crowdings {
-        if crowding < lowest {
-            lowest = crowding;
-        }
-        if crowding > highest {
-            highest = crowding;
-        }
+    let (mut lowest, mut highest) = (i64::MAX, 0);
+    for (crowding, rounded) in crowdings.iter().zip(&mut *scores) {
+        *rounded = (crowding + 0.5) as i64;
+        lowest = lowest.min(*rounded);
+        highest = highest.max(*rounded);
     }
-    let (lowest, highest) = (rounded(lowest), rounded(highest));
     let score_of = |crowding: i64| match highest {
         0 => MAX_SCORE,
         _ => MAX_SCORE * (highest + lowest - crowding) / highest,
     };
     // Most nodes are nearly as crowded as the best, and a division is slow.
     let common: Vec<i64> = (lowest..=highest).take(COMMON_CROWDINGS).map(score_of).collect();
-    for (crowding, score) in crowdings.iter().zip(scores) {
-        let crowding = rounded(*crowding);
-        let known = common.get((crowding - lowest).try_into().unwrap_or(usize::MAX));
-        *score = known.copied().unwrap_or_else(|| score_of(crowding));
+    for score in scores {
+        let known = usize::try_from(*score - lowest).ok().and_then(|above| common.get(above));
+        *score = known.copied().unwrap_or_else(|| score_of(*score));
     }
 }
 
