@@ -1,4 +1,4 @@
-"""What `kubectl get … -A` prints for a large cluster at rest, in which no two workloads are alike."""
+"""What `kubectl get … -A` prints for a large cluster at rest, with no two workloads alike."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import uuid
 from objects import HOST, ZONE, Object, apart_from, budget, container, make, node, selecting, spread
 
 CREATED = "2025-09-01T10:00:00Z"
+DOMAIN = "eu-central-1.compute.internal"
 TEAMS = 200
 SUFFIX_LETTERS = "bcdfghjklmnpqrstvwxz2456789"
 # Five on average.
@@ -20,7 +21,7 @@ class Dump:
     def __init__(self, nodes: int) -> None:
         self.chance = random.Random(0)
         self.objects: list[Object] = []
-        self.node_names = [f"ip-10-42-{i // 250}-{i % 250}.eu-central-1.compute.internal" for i in range(nodes)]
+        self.node_names = [f"ip-10-42-{i // 250}-{i % 250}.{DOMAIN}" for i in range(nodes)]
         self.pods = 0
         for team in range(TEAMS):
             self.store(make("v1", "Namespace", f"team-{team}"))
@@ -28,6 +29,12 @@ class Dump:
             self.add_node(name, "abc"[number % 3])
         for number in range(2 * nodes):
             self.add_workload(number)
+
+    def in_order(self) -> list[Object]:
+        def place(made: Object) -> tuple[str, str, str]:
+            return made["kind"], made["metadata"].get("namespace", ""), made["metadata"]["name"]
+
+        return sorted(self.objects, key=place)
 
     def store(self, made: Object, namespace: str | None = None, owner: Object | None = None) -> Object:
         """Gives the object what an API server would."""
@@ -52,8 +59,8 @@ class Dump:
         self.store(node(name, "15890m", "61000Mi", labels))
 
     def pod_spec(self, app: str, number: int) -> Object:
-        main = container("app", f"images.example.com/{app}:v2.{number % 40}.3",
-                         cpu=f"{50 * self.chance.randint(1, 15)}m", memory=f"{128 * self.chance.randint(1, 16)}Mi")
+        cpu, memory = f"{50 * self.chance.randint(1, 15)}m", f"{128 * self.chance.randint(1, 16)}Mi"
+        main = container("app", f"images.example.com/{app}:v2.{number % 40}.3", cpu=cpu, memory=memory)
         main |= {"env": [{"name": "SERVICE_NAME", "value": app}], "ports": [{"containerPort": 8080}]}
         rules: list[Object] = [{}, {"affinity": apart_from(app, HOST)},
                                {"topologySpreadConstraints": [spread(ZONE, app, when="ScheduleAnyway")]}]
@@ -61,10 +68,12 @@ class Dump:
 
     def add_workload(self, number: int) -> None:
         app, namespace = f"storefront-service-{number}", f"team-{number % TEAMS}"
-        replicas, pod_spec, revision = REPLICAS[number % len(REPLICAS)], self.pod_spec(app, number), self.suffix(10)
+        replicas = REPLICAS[number % len(REPLICAS)]
+        pod_spec, revision = self.pod_spec(app, number), self.suffix(10)
 
         def workload(kind: str, name: str, labels: Object) -> Object:
-            made = make("apps/v1", kind, name, status={"replicas": replicas, "readyReplicas": replicas}, spec={
+            status = {"replicas": replicas, "readyReplicas": replicas}
+            made = make("apps/v1", kind, name, status=status, spec={
                 "replicas": replicas, "selector": {"matchLabels": labels},
                 "template": {"metadata": {"labels": labels}, "spec": pod_spec}})
             made["metadata"] |= {"labels": labels, "annotations": {"deployment.kubernetes.io/revision": "1"}}
@@ -73,7 +82,8 @@ class Dump:
         labels = {"app": app, "pod-template-hash": revision}
         deployment = self.store(workload("Deployment", app, selecting(app)["matchLabels"]), namespace)
         replica_set = self.store(workload("ReplicaSet", f"{app}-{revision}", labels), namespace, deployment)
-        self.store(make("v1", "Service", app, spec={"selector": {"app": app}, "ports": [{"port": 80}]}), namespace)
+        service = make("v1", "Service", app, spec={"selector": {"app": app}, "ports": [{"port": 80}]})
+        self.store(service, namespace)
         self.store(budget(app, maxUnavailable=1), namespace)
         for _ in range(replicas):
             self.add_pod(replica_set)
@@ -82,7 +92,8 @@ class Dump:
         template = owner["spec"]["template"]
         on = self.node_names[self.pods % len(self.node_names)]
         self.pods += 1
-        status = {"phase": "Running", "startTime": CREATED, "conditions": [{"type": "Ready", "status": "True"}]}
+        ready = {"type": "Ready", "status": "True"}
+        status = {"phase": "Running", "startTime": CREATED, "conditions": [ready]}
         made = make("v1", "Pod", f"{owner['metadata']['name']}-{self.suffix(5)}",
                     spec={**template["spec"], "nodeName": on}, status=status)
         made["metadata"]["labels"] = template["metadata"]["labels"]

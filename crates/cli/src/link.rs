@@ -14,6 +14,10 @@ pub fn base(address: &str) -> Result<String, &'static str> {
     if address.trim().is_empty() {
         return Err("give the address of a Podyard page");
     }
+    let after_scheme = address.split_once("://").map_or(address, |(_, rest)| rest);
+    if after_scheme.split(['/', '?', '#']).next().is_some_and(|host| host.contains('@')) {
+        return Err("every link would hand out the name and the password in this address");
+    }
     Ok(address.into())
 }
 

@@ -166,7 +166,9 @@ fn every_shared_form_warns_when_it_ends_differently() {
         let ran = podyard(form, &text);
         assert!(ran.stderr.contains("step 2 ends with exit code 1, not 0"), "{}", ran.stderr);
     }
-    assert_eq!(podyard(&["link", "-", "--base", ""], &text).code, 2);
+    for base in ["", "https://ann:hunter2@example.org/", "ann@example.org"] {
+        assert_eq!(podyard(&["link", "-", "--base", base], &text).code, 2, "{base}");
+    }
 }
 
 #[test]

@@ -133,9 +133,13 @@ impl Resources {
 
     /// Adds `other` `times` over. Absurd sums wrap, so that subtracting always undoes adding.
     pub fn add(&mut self, other: &Resources, times: i64) {
-        for (name, amount) in other.iter() {
-            let slot = self.slot(name);
-            *slot = slot.wrapping_add(amount.wrapping_mul(times));
+        let add = |sum: &mut i64, amount: i64| *sum = sum.wrapping_add(amount.wrapping_mul(times));
+        add(&mut self.cpu, other.cpu);
+        add(&mut self.memory, other.memory);
+        add(&mut self.ephemeral, other.ephemeral);
+        add(&mut self.pods, other.pods);
+        for (name, amount) in other.other.iter().filter(|(_, amount)| *amount != 0) {
+            add(self.slot(name), *amount);
         }
     }
 

@@ -65,7 +65,8 @@ fn notices(verdict: &Verdict, scenario: &Scenario, start: &Start) -> Vec<String>
     let mut notices = Vec::new();
     let drains = acts().any(|act| matches!(act, Act::Drain(_) | Act::Upgrade(_)));
     if drains && cluster.objects(Kind::PodDisruptionBudget).next().is_none() {
-        notices.push("The input has no PodDisruptionBudget. If the cluster has, add them.".into());
+        notices
+            .push("The input has no PodDisruptionBudget. If the cluster has any, add them.".into());
     }
     for act in acts() {
         if let Act::Apply(change) = act {
@@ -113,7 +114,7 @@ impl Report<'_> {
         let shown = all.min(self.shown_spots());
         (explained < all).then(|| {
             let spots = counted(all, "trouble");
-            format!("Of {spots}, {shown} are shown and {explained} explained; --explain sets that.")
+            format!("Of {spots}, this shows {shown} and explains {explained}; --explain sets that.")
         })
     }
 

@@ -151,10 +151,9 @@ impl Cluster {
         &self.nodes.slots[id.index()]
     }
 
-    /// What chance knows a node by.
-    #[inline]
-    pub(crate) fn name_hash(&self, id: NodeId) -> u64 {
-        self.nodes.name_hashes[id.index()]
+    /// What chance knows each node by, indexed by its id.
+    pub(crate) fn name_hashes(&self) -> &[u64] {
+        &self.nodes.name_hashes
     }
 
     /// `ask` may read only a node's `size`, `requested` and `accounted`.

@@ -74,11 +74,7 @@ fn score(attempt: &Attempt, topology: &mut Topology, nodes: &[NodeId]) -> Scoreb
         match (scoring.score)(attempt, topology, nodes, &mut scores) {
             Scored::NoOpinion => continue,
             Scored::AllAlike(score) => scores[..detailed_nodes].fill(score),
-            Scored::EveryNode => {
-                for (total, score) in board.totals.iter_mut().zip(&scores) {
-                    *total += score * weight;
-                }
-            }
+            Scored::EveryNode => add_weighted(&mut board.totals, &scores, weight),
         }
         board.scorers.push((plugin, weight));
         for (details, score) in board.details.iter_mut().zip(&scores) {
@@ -88,18 +84,27 @@ fn score(attempt: &Attempt, topology: &mut Topology, nodes: &[NodeId]) -> Scoreb
     board
 }
 
+fn add_weighted(totals: &mut [i64], scores: &[i64], weight: i64) {
+    for (total, score) in totals.iter_mut().zip(scores) {
+        *total += score * weight;
+    }
+}
+
 /// Among the nodes with the top score, the one with the highest lot wins.
 fn draw_lots(attempt: &Attempt, nodes: &[NodeId], totals: &[i64]) -> Winner {
-    let top = totals.iter().copied().max().unwrap_or(0);
+    let name_hashes = attempt.cluster.name_hashes();
     let mut winner = Winner { place: 0, tied: 0 };
-    let mut best_lot = 0;
-    for (place, (node, total)) in nodes.iter().zip(totals).enumerate() {
-        if *total < top {
+    let (mut top, mut best_lot) = (i64::MIN, 0);
+    for (place, (node, &total)) in nodes.iter().zip(totals).enumerate() {
+        if total < top {
             continue;
+        }
+        if total > top {
+            (top, best_lot, winner.tied) = (total, 0, 0);
         }
         winner.tied += 1;
         // Never 0, so that the first of them takes the lead.
-        let lot = attempt.chance.number(attempt.cluster.name_hash(*node)).value() | 1;
+        let lot = attempt.chance.number(name_hashes[node.index()]).value() | 1;
         if lot > best_lot {
             winner.place = place;
             best_lot = lot;

@@ -126,7 +126,7 @@ fn arithmetic(sum: &Sum) -> String {
     };
     let ratio = (sum.ratio * 100.0).round() / 100.0;
     if sum.is_tolerated {
-        return format!("{lead} {ratio} times the target, which is no reason to change.");
+        return format!("{lead} {ratio:.2} times the target, which is no reason to change.");
     }
     let pods = counted(sum.count, "pod");
     format!("{lead} {ratio} times the target: {pods} × {ratio}, rounded up, is {}.", sum.proposal)

@@ -184,7 +184,7 @@ fn load(cx: &mut Context) -> Outcome {
 
 pub(super) static NODE_GROUPS: Spec = Spec {
     path: "node-groups",
-    usage: "[--label=KEY] [--max=N]",
+    usage: "[--label=KEY] [--min=N] [--max=N]",
     summary: "Make a NodeGroup of each pool of nodes",
     flags: &[&[
         Flag::text("label").means(Meaning::SELECTOR),

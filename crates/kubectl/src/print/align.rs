@@ -9,11 +9,12 @@ fn align(text: &str, least_width: usize, padding: usize) -> String {
             widths[column] = widths[column].max(cell.chars().count() + padding);
         }
     });
+    let spaces = " ".repeat(widths.iter().copied().max().unwrap_or(0));
     let mut aligned = String::with_capacity(text.len() * 2);
     each_cell(text, |cell, column| {
         aligned.push_str(cell);
         if let Some(column) = column {
-            aligned.extend(std::iter::repeat_n(' ', widths[column] - cell.chars().count()));
+            aligned.push_str(&spaces[..widths[column] - cell.chars().count()]);
         }
     });
     aligned
@@ -30,7 +31,7 @@ fn each_cell(text: &str, mut visit: impl FnMut(&str, Option<usize>)) {
             opened += 1;
             opened - 1
         });
-        for (place, cell) in line.split('\t').enumerate() {
+        for (place, cell) in line.split(['\t']).enumerate() {
             visit(cell, open.get(place).copied());
         }
     }

@@ -54,6 +54,10 @@ pub fn needs_nodes_supposed<'a>(
     !manifests.clone().any(|(kind, _)| kind == Kind::Node) && manifests.any(is_refused)
 }
 
+fn is_about_node(thing: &Thing) -> bool {
+    thing.kind == Kind::Node || thing.source == Source::NodeListing
+}
+
 impl Paste {
     /// `manifests` are the whole objects of all texts.
     pub fn complete(self, manifests: &[(Kind, Json)]) -> Completed {
@@ -96,9 +100,13 @@ impl Paste {
         Completed { invalid, has_cause, is_inconclusive, ..summary::close(scene, manifests, read) }
     }
 
+    pub fn has_more_than_nodes(&self) -> bool {
+        !self.reports.is_empty() || self.things.iter().any(|thing| !is_about_node(thing))
+    }
+
     /// Beside a Scenario, output is an illustration. Only its nodes are meant to be used.
     pub fn complete_nodes(mut self, manifests: &[(Kind, Json)]) -> Completed {
-        self.things.retain(|thing| thing.kind == Kind::Node || thing.source == Source::NodeListing);
+        self.things.retain(is_about_node);
         let mut scene = Scene::default();
         scene.take_all(self.things);
         nodes::match_totals(&mut scene);

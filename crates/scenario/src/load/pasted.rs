@@ -17,6 +17,8 @@ use crate::{Halt, Object, Player, Problem, Scenario, findings_and_remarks, relea
 
 const NOTHING_FOUND: &str = "the input has no Kubernetes object and no Scenario. Give manifests, \
     the output of kubectl get or describe, or a FailedScheduling message";
+const ONLY_NODES_USED: &str = "Beside a Scenario that has steps or pods of its own, only the nodes \
+    of pasted output are used. To play its pods and messages, give it without the Scenario.";
 const MOST_SKIPS_NAMED: usize = 12;
 
 #[derive(Default)]
@@ -94,8 +96,10 @@ impl Reader {
 
     /// Beside output, a command tells how that came about and is not meant to be run again.
     fn tell_of_commands(&mut self, paste: &Paste) {
-        let unrun = paste.unrun.iter().filter(|_| !paste.has_output());
-        for (line, command) in unrun.take(MOST_SKIPS_NAMED) {
+        if paste.has_output() {
+            return;
+        }
+        for (line, command) in paste.unrun.iter().take(MOST_SKIPS_NAMED) {
             // Links carry this notice.
             let shown = crate::share::public_line(command);
             if shown.starts_with(['\'', '$']) {
@@ -110,7 +114,7 @@ impl Reader {
     }
 
     fn finish(mut self) -> Result<Found, Problem> {
-        let has_story = !self.found.scenarios.is_empty();
+        let has_story = self.has_story();
         let complains = self.paste.complains;
         let completed = self.complete(has_story);
         self.skipped.retain(|(_, it)| !(matches!(it.why, Why::Symptom(_)) && completed.has_cause));
@@ -137,6 +141,14 @@ impl Reader {
         Ok(self.found)
     }
 
+    /// A Scenario with no steps and no pods only says how to play the output that is beside it.
+    fn has_story(&self) -> bool {
+        let Found { scenarios, objects, .. } = &self.found;
+        let [(story, _)] = scenarios.as_slice() else { return !scenarios.is_empty() };
+        let has_plot = ["steps", "variants"].iter().any(|field| !story["spec"][field].is_empty());
+        has_plot || !self.paste.has_output() || objects.iter().any(|it| it.kind.runs_pods())
+    }
+
     fn complete(&mut self, has_story: bool) -> Completed {
         let objects = &self.found.objects;
         let lacks_nodes =
@@ -148,6 +160,9 @@ impl Reader {
             objects.iter().map(|it| (it.kind, it.json.clone())).collect();
         let paste = std::mem::take(&mut self.paste);
         if has_story {
+            if paste.has_more_than_nodes() {
+                self.found.notice(ONLY_NODES_USED.into());
+            }
             paste.complete_nodes(&manifests)
         } else if paste.has_output() || lacks_nodes {
             self.found.is_completed = true;
@@ -198,19 +213,27 @@ impl Reader {
             .objects
             .extend(completed.added.into_iter().map(|(kind, json)| Object::new(kind, json)));
         if !completed.steps.is_empty() {
-            let reading = found.server_version.or_else(|| release::of_nodes(&found.objects));
-            let spec = obj! {
-                "title" => "Your cluster",
-                "release" => reading.map_or(Version::NEWEST, VersionReading::nearest).to_string(),
-                "steps" => Json::list(completed.steps),
-            };
-            found.is_story_supposed = true;
-            let story = obj! {"apiVersion" => "podyard/v1", "kind" => "Scenario", "spec" => spec};
-            let piece =
-                Arc::new(Piece { file: None, lines_before: 0, text: yaml::to_yaml(&story) });
-            found.pieces.push(piece.clone());
-            found.scenarios.push((story, Origin { piece, document: 0, path: Default::default() }));
+            self.add_story(Json::list(completed.steps));
         }
+    }
+
+    /// The steps that bring the trouble about go into the Scenario, which is supposed if need be.
+    fn add_story(&mut self, steps: Json) {
+        let found = &mut self.found;
+        let mut story = if let Some((story, origin)) = found.scenarios.pop() {
+            found.pieces.retain(|piece| !Arc::ptr_eq(piece, &origin.piece));
+            story
+        } else {
+            found.is_story_supposed = true;
+            let reading = found.server_version.or_else(|| release::of_nodes(&found.objects));
+            let release = reading.map_or(Version::NEWEST, VersionReading::nearest);
+            let spec = obj! {"title" => "Your cluster", "release" => release.to_string()};
+            obj! {"apiVersion" => "podyard/v1", "kind" => "Scenario", "spec" => spec}
+        };
+        story.set("spec.steps", steps);
+        let piece = Arc::new(Piece { file: None, lines_before: 0, text: yaml::to_yaml(&story) });
+        found.pieces.push(piece.clone());
+        found.scenarios.push((story, Origin { piece, document: 0, path: Default::default() }));
     }
 
     fn tell_of_skips(&mut self) {

@@ -7,9 +7,12 @@ mod large;
 mod plain;
 mod sharing;
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use podyard_engine::{DaemonCounts, Evictor, Phase, World};
-use podyard_model::{Kind, Millis};
+use podyard_kubectl::{Shell, Status};
+use podyard_model::{Kind, Millis, SortedMap};
 use podyard_scenario::{Halt, Player, Scenario, Step};
 
 const SEEDS: u64 = 40;
@@ -182,4 +185,25 @@ fn a_replay_equals_the_live_run() {
         assert_eq!(replay.advance(live.now(), u64::MAX), Halt::Reached);
         assert!(report(&replay) == report(&live), "seed {seed}");
     }
+}
+
+/// A sorted table renders each pod in full, and a plain one only what its columns read.
+#[test]
+fn a_table_of_pods_has_the_same_rows_when_it_is_sorted() {
+    let table = |world: &World, more: &str| {
+        let line = format!("kubectl get pods -o wide --show-labels {more}");
+        match Shell::new(SortedMap::new()).start(&mut world.clone(), &line, "") {
+            Status::Done(output) => BTreeSet::from_iter(output.stdout.lines().map(String::from)),
+            _ => panic!("{line} waits"),
+        }
+    };
+    let mut running = 0;
+    for seed in 0..SEEDS / 4 {
+        play(seed, |_, world| {
+            let plain = table(world, "");
+            running += plain.iter().filter(|row| row.contains("Running")).count();
+            assert_eq!(plain, table(world, "--sort-by=.metadata.name"));
+        });
+    }
+    assert!(running > 0, "no pod ever ran");
 }

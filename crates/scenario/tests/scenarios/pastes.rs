@@ -283,3 +283,16 @@ fn real_descriptions_of_claims_volumes_and_quotas_are_read() {
         assert!(!object.json.at(field).is_null(), "{kind} has no {field}");
     }
 }
+
+#[test]
+fn a_scenario_of_settings_alone_plays_the_paste_beside_it() {
+    let beside = |spec: &str, paste: &str| {
+        let story = format!("{{apiVersion: podyard/v1, kind: Scenario, spec: {spec}}}");
+        told(&format!("```\n{}\n```\n```yaml\n{story}\n```\n", text_of(paste)))
+    };
+    let settings = "{initialWait: 30s}";
+    assert!(beside(settings, "get-pods-and-describe.txt").contains("agent-q7w2n fits no node"));
+    assert!(beside(settings, "drain-output.txt").contains("blocked-drain"));
+    let illustrated = beside("{steps: [kubectl get pods]}", "get-pods-and-describe.txt");
+    assert!(illustrated.contains("only the nodes of pasted output are used"), "{illustrated}");
+}

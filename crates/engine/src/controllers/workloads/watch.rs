@@ -100,7 +100,7 @@ impl Watcher for Workloads {
 
 /// Whether a pod that some selector could match has lost its controller, or changed without one.
 fn brings_orphan(change: &PodChange) -> bool {
-    let Some(pod) = change.after() else { return false };
+    let Some(pod) = change.after().filter(|pod| pod.owner.is_none()) else { return false };
     let changes_hands = change.before().is_some_and(|old| old.owner != pod.owner);
     (changes_hands || change.touches_template())
         && !pod.has_controller()

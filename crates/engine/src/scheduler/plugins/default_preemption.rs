@@ -155,7 +155,8 @@ impl Rank {
             priority_sum: plan.victims.iter().map(|victim| victim.priority() + OFFSET).sum(),
             victims: plan.victims.len(),
             started: Reverse(first.and_then(|victim| victim.started).unwrap_or(attempt.now)),
-            lot: attempt.chance.number(attempt.cluster.name_hash(plan.node.id)).value() as i64,
+            lot: attempt.chance.number(attempt.cluster.name_hashes()[plan.node.id.index()]).value()
+                as i64,
         }
     }
 
