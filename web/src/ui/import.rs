@@ -70,7 +70,7 @@ fn pasting(import: &Import, dispatch: &Dispatch) -> Html {
     let on_change = dispatch.reform(move |add| Action::Import { text: text.clone(), add });
     html! {
         <>
-            <textarea rows="5" aria-label="Text to import" spellcheck="false"
+            <textarea rows="5" autofocus=true aria-label="Text to import" spellcheck="false"
                 value={import.text.clone()} placeholder={WHAT_TO_PASTE} {oninput} />
             { import.problem.as_ref().map(problem) }
             <div class="actions">
