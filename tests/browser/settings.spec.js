@@ -91,7 +91,7 @@ test("the keyboard stays in its pane when its control goes", async ({ page, pody
 
   await podyard.menu("More", "Run 100 seeds");
   await page.keyboard.press("Escape");
-  await expect(page.locator(".top .menu.right > summary")).toBeFocused();
+  await expect(page.locator(".top summary", { hasText: "More" })).toBeFocused();
 });
 
 test("after a fix to a Deployment, the inspector shows the Deployment", async ({ podyard }) => {

@@ -71,6 +71,7 @@ impl Survey {
 impl ReleaseChange {
     /// `flat` has no variants.
     pub fn find(flat: &Scenario, to: Version) -> Result<ReleaseChange, Problem> {
+        crate::check_is_askable(flat)?;
         // Both sides break ties alike, since which of equal nodes wins is no news.
         let old = flat.release.with(Feature::TiesGoByOrder, false);
         let new = flat.release.at(to).with(Feature::TiesGoByOrder, false);

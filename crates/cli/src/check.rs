@@ -120,6 +120,7 @@ impl Check {
             return Err(Problem::new(format!("there is no file {word}; {help}")));
         }
         let (scenario, variant) = self.input.load()?;
+        podyard_check::check_is_askable(&scenario)?;
         let mut scenario = scenario.resolved(variant.as_deref())?;
         if let Some(target) = self.release_to {
             return self.change_release(scenario, target);

@@ -207,7 +207,8 @@ fn show(mut desk: Desk, at: Option<Moment>) -> (Desk, Opened) {
     }
     let paused =
         at.is_some() || scenario.is_dump() || scenario.is_pasted || view["paused"].is_true();
-    (desk, Opened { focus, paused })
+    let is_pasted = desk.draft.scenario.is_pasted;
+    (desk, Opened { focus, paused, is_pasted })
 }
 
 fn named_panel(view: &Json) -> Option<Panel> {

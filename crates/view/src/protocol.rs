@@ -264,6 +264,8 @@ plain_data! {
     pub struct Opened {
         pub focus: Focus,
         pub paused: bool,
+        /// It is a bug report, so its findings matter more than its picture.
+        pub is_pasted: bool,
     }
 
     pub struct Share {

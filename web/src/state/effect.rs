@@ -24,6 +24,9 @@ pub enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Inspector,
+    /// The same, scrolled to.
+    Findings,
+    Stage,
     Presentation,
     Prompt,
     WrongField,

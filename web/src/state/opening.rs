@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use podyard_view::{Millis, Moment, Opened, Problem, Request, Source, Subject};
 
-use super::{Beginning, Chore, Dialog, Effect, SETTLING, SPEEDS, State, YamlPane};
+use super::{Beginning, Chore, Dialog, Effect, SETTLING, SPEEDS, State, Target, YamlPane};
 use crate::address::{self, Address};
 use crate::drafts::Kept;
 use crate::place::Place;
@@ -93,6 +93,9 @@ impl State {
         let is_first = self.restore.is_none();
         if !is_first {
             self.alert = None;
+        }
+        if opened.is_pasted && opened.focus.selection.is_none() && self.embed.is_none() {
+            self.order(Effect::Focus(Target::Findings));
         }
         self.leave_scenario();
         self.begin_scenario(opened, opening.as_ref());

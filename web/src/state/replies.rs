@@ -155,6 +155,8 @@ impl State {
             Answer::Compare(variant) => {
                 self.finish_edit(request);
                 self.compare(Some(variant));
+                // On a phone the menu that asked for it is far below.
+                self.order(Effect::Focus(Target::Stage));
             }
             Answer::Looked => {}
             Answer::Form(form) => {

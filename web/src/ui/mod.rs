@@ -51,7 +51,8 @@ pub type Dispatch = Callback<Action>;
 
 pub fn selector_of(target: Target) -> &'static str {
     match target {
-        Target::Inspector => ".inspector",
+        Target::Inspector | Target::Findings => ".inspector",
+        Target::Stage => ".stage",
         Target::Presentation => ".presentation",
         Target::Prompt => ".terminal textarea",
         Target::WrongField => ".edit [aria-invalid=true], .edit .field-error",

@@ -82,7 +82,7 @@ pub fn Stage(props: &Props) -> Html {
     let selection = props.focus.selection.clone();
     let picture = html! { <Picture cluster={props.cluster.clone()} {selection} {on_gesture} /> };
     html! {
-        <section class="stage" aria-label="Cluster">
+        <section class="stage" aria-label="Cluster" tabindex="-1">
             <div>{ toolbar(props) }{ knobs(&props.knobs, &props.dispatch) }</div>
             <div class="scroll" tabindex="0">
                 if let Some(comparison) = &props.comparison {

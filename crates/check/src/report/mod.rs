@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use podyard_explain::uptime::Fate;
 use podyard_explain::words::{counted, duration, listed};
 use podyard_explain::{Finding, FindingKind, findings_and_remarks, grouped};
-use podyard_model::{Kind, Release};
+use podyard_model::Release;
 use podyard_scenario::link::COMFORTABLE_LENGTH;
 use podyard_scenario::{Player, Problem, Scenario, on_every_core};
 
@@ -61,13 +61,7 @@ impl<'a> Inquiry<'a> {
 
 fn notices(verdict: &Verdict, scenario: &Scenario, start: &Start) -> Vec<String> {
     let acts = || verdict.answers.iter().flat_map(|answer| &answer.question.acts);
-    let cluster = start.world().cluster();
-    let mut notices = Vec::new();
-    let drains = acts().any(|act| matches!(act, Act::Drain(_) | Act::Upgrade(_)));
-    if drains && cluster.objects(Kind::PodDisruptionBudget).next().is_none() {
-        notices
-            .push("The input has no PodDisruptionBudget. If the cluster has any, add them.".into());
-    }
+    let mut notices = verdict.premises(start.world().cluster());
     for act in acts() {
         if let Act::Apply(change) = act {
             notices.extend(change.notices.iter().cloned());
@@ -86,7 +80,6 @@ fn notices(verdict: &Verdict, scenario: &Scenario, start: &Start) -> Vec<String>
         ));
     }
     notices.extend(scenario.why_this_release());
-    notices.extend(verdict.notices.iter().cloned());
     notices.extend(start.player().notices().into_iter().map(|notice| notice.message));
     notices
 }

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 mod autoscalers;
+mod dumps;
 #[path = "../../../scenario/tests/scenarios/manifests.rs"]
 #[allow(dead_code)]
 mod manifests;

@@ -241,6 +241,16 @@ impl Pod {
         self.deleted.map_or(self.spec().grace_seconds, |deleted| deleted.grace / SECOND)
     }
 
+    /// Whether it comes from a real cluster, with the status that it had there.
+    pub(crate) fn is_from_dump(&self) -> bool {
+        self.metadata.has("uid") && self.recorded.has("phase")
+    }
+
+    /// Whether it runs and is not ready, for a reason that only the real cluster knows.
+    pub fn is_unready_as_dumped(&self) -> bool {
+        self.is_running() && self.containers == Containers::Recorded && !self.was_recorded_ready()
+    }
+
     pub fn is_mirror(&self) -> bool {
         !self.annotation("kubernetes.io/config.mirror").is_null()
     }

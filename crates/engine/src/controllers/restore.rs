@@ -1,13 +1,16 @@
 //! Fills the gaps of a cluster dump, so that no controller replaces pods that are fine.
 
+use std::fmt::Display;
+
 use podyard_model::{Json, Kind, Name, SortedSet};
 
 use super::deployment::restore_sets;
+use super::stateful_set::restore_claims;
 use super::workloads::restore_revision;
 use super::{Availability, Workloads};
 use crate::store::Store;
 
-const MISSING_NODES_NAMED: usize = 5;
+const MOST_NAMED: usize = 5;
 const COUNTING_KINDS: [Kind; 4] =
     [Kind::ReplicaSet, Kind::ReplicationController, Kind::StatefulSet, Kind::DaemonSet];
 
@@ -20,6 +23,18 @@ pub(crate) fn mend_dump(workloads: &mut Workloads, store: &mut Store) {
     }
     restore_availability(store);
     report_missing_nodes(store);
+    if let Some(claims) = first_few(restore_claims(store)) {
+        store.notice(format!(
+            "The input lacks claims that running pods use: {claims}. Each has the volume that \
+             names it, or else is supposed to have one where its pod runs."
+        ));
+    }
+    if let Some(workloads) = first_few(store.learn_injections()) {
+        store.notice(format!(
+            "Running pods request more than their template, as when a webhook adds a sidecar or \
+             sets requests: {workloads}. Their new pods get the same."
+        ));
+    }
     if store.note_absent_owners() {
         store.notice(
             "A budget selects pods whose owner is not in the file. It has no status, so that \
@@ -52,11 +67,14 @@ fn report_missing_nodes(store: &mut Store) {
     let named = cluster.pods().filter_map(|pod| pod.node).map(|node| cluster.node(node));
     let missing: SortedSet<Name> =
         named.filter(|node| !node.exists).map(|node| node.spec.name.clone()).collect();
-    if missing.is_empty() {
-        return;
+    if let Some(names) = first_few(missing.into_iter().collect()) {
+        store.notice(format!("Pods are bound to nodes that the file lacks: {names}."));
     }
-    let first: Vec<Name> = missing.iter().take(MISSING_NODES_NAMED).cloned().collect();
-    let more = if missing.len() > first.len() { " and others" } else { "" };
-    let names = first.join(", ");
-    store.notice(format!("Pods are bound to nodes that the file lacks: {names}{more}."));
+}
+
+/// `None` if there are none.
+fn first_few(all: Vec<impl Display>) -> Option<String> {
+    let first: Vec<String> = all.iter().take(MOST_NAMED).map(ToString::to_string).collect();
+    let more = if all.len() > first.len() { " and others" } else { "" };
+    (!all.is_empty()).then(|| first.join(", ") + more)
 }

@@ -10,6 +10,7 @@ mod delete;
 mod error;
 mod evict;
 mod grace;
+mod injections;
 mod journal;
 mod pods;
 mod recorded;
@@ -60,6 +61,7 @@ pub(crate) struct Store {
     refused_claims: SortedMap<Key, RefusedClaim>,
     uptimes: uptime::Uptimes,
     labelled: topology_labels::Labelled,
+    injections: injections::Injections,
     /// Whether new pods get lifelike times.
     pub is_lifelike: bool,
 }
@@ -138,6 +140,7 @@ impl Store {
             refused_claims: SortedMap::new(),
             uptimes: uptime::Uptimes::default(),
             labelled: topology_labels::Labelled::default(),
+            injections: SortedMap::new(),
             is_lifelike: false,
         };
         store.set_release(release);

@@ -134,6 +134,7 @@ impl Store {
     /// `prefix` is what the name was generated from, if it was.
     pub fn admit_template(
         &self,
+        owner: &Ref,
         key: &Key,
         prefix: Option<&str>,
         source: &Json,
@@ -148,6 +149,7 @@ impl Store {
         };
         let mut pod = obj! {"metadata" => metadata, "spec" => &source["spec"]};
         pod.set("spec.nodeName", Json::Null);
+        self.inject(owner, &mut pod["spec"]);
         let pod = normalize(Kind::Pod, pod, self.release())
             .map_err(|cause| ApiError::invalid(Kind::Pod, &key.name, cause))?;
         admission::admit_pod(

@@ -133,7 +133,7 @@ impl Rehearsal {
 
     fn make_pods(&mut self, subject: Subject) -> Result<(), ApiError> {
         let key = &subject.id.key;
-        let admitted = self.store.admit_template(key, None, subject.source)?;
+        let admitted = self.store.admit_template(subject.id, key, None, subject.source)?;
         if subject.pods.is_empty() {
             let pod = self.store.new_pod(key.clone(), admitted, Provenance::default(), None)?;
             self.place(pod);

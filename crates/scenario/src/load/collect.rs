@@ -1,5 +1,6 @@
 //! Finds the objects in texts, whatever holds them.
 
+use std::iter::once;
 use std::sync::Arc;
 
 use podyard_model::{Invalid, Json, Kind, Path, yaml};
@@ -20,6 +21,13 @@ const EXPORTED: [(&str, Kind); 7] = [
 ];
 
 const MOST_LOSSES: usize = 50;
+const CUT_OFF: &str = "the dump looks cut off, since kubectl ends one with \"kind: List\"";
+
+/// kubectl prints a list's `kind` after its items.
+fn is_cut_off(list: &Json, items: &Json) -> bool {
+    let is_dumped = items.items().first().is_some_and(|item| item["metadata"].has("uid"));
+    is_dumped && list.has("apiVersion") && !list.has("kind")
+}
 
 #[derive(Default)]
 pub(super) struct Found {
@@ -91,6 +99,10 @@ impl Found {
                 if !matches!(items, Json::Null | Json::List(_)) {
                     return Err(origin
                         .error(&kind, Invalid::value(&items, "must be a list").within("items")));
+                }
+                if is_cut_off(&json, &items) {
+                    let end = origin.piece.text.lines().count();
+                    self.report_losses(once(origin.piece.problem(Some(end), CUT_OFF.into())));
                 }
                 self.take_items(
                     items,

@@ -238,6 +238,14 @@ fn old_and_rare_wordings_are_read() {
             "Node group supposed-group is at its maximum of 1 node.",
         ),
         (
+            "Name: web\nNamespace: shop\nNode: <none>\nStatus: Pending\nNode-Selectors: pool=a\n\
+             Events:\n  Warning FailedScheduling 1m default-scheduler 0/3 nodes are available: \
+             1 Insufficient cpu, 2 node(s) didn't match Pod's node affinity/selector.\n  Normal \
+             NotTriggerScaleUp 1m cluster-autoscaler pod didn't trigger scale-up: 1 max node group \
+             size reached",
+            "Node group supposed-group is at its maximum of 1 node.",
+        ),
+        (
             "NAME STATUS ROLES AGE VERSION\nw Ready worker 1d v1.20.0\n\n0/2 nodes are available: 1 \
              Insufficient cpu, 1 node(s) had taint {node-role.kubernetes.io/master: }.",
             "w: Needs 1 CPU",

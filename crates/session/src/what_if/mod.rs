@@ -18,6 +18,7 @@ use crate::text::missing_steps;
 
 /// `flat` has no variants, and ends with this cluster.
 pub fn check(flat: Scenario, cluster: &Cluster, asked: &WhatIf) -> Result<Check, Refusal> {
+    podyard_check::check_is_askable(&flat)?;
     let workload = |named: &Subject| reference(named).ok_or("There is no such workload.");
     let questions = match asked {
         WhatIf::Drain(names) => vec![Act::Drain(nodes(cluster, names)).into()],

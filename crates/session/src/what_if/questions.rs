@@ -1,6 +1,6 @@
 //! The buttons that ask.
 
-use podyard_check::{Nodes, zones};
+use podyard_check::{Nodes, check_is_askable, zones};
 use podyard_engine::{Cluster, Object};
 use podyard_explain::words::counted;
 use podyard_explain::workloads::can_restart;
@@ -35,7 +35,10 @@ fn zone_row(zone: &Nodes) -> (Line, Line) {
 pub fn questions(desk: &Desk, chosen: &[String]) -> Document {
     let cluster = desk.world().cluster();
     if cluster.node_count() == 0 || cluster.census().live() == 0 {
-        return vec![hint("This cluster needs nodes and pods first. Import a dump, or add some.")];
+        return vec![hint("This cluster needs nodes and pods first. Paste a dump, or add some.")];
+    }
+    if let Err(problem) = check_is_askable(&desk.draft.scenario) {
+        return vec![hint(problem.to_string())];
     }
     let mut document = vec![hint(
         "It is played on copies of the cluster as it is now, and nothing here changes. Select a \

@@ -56,6 +56,7 @@ pub(super) fn draw(verdict: &Verdict, present: &World) -> Document {
     if !old.is_empty() {
         document.push(hint(format!("There before, and not counted: {}.", listed(old))));
     }
+    document.extend(verdict.premises(present.cluster()).into_iter().take(ROWS).map(hint));
     let another = request("Ask another", Request::Questions(Vec::new()));
     document.push(Block::Actions(vec![another]));
     document

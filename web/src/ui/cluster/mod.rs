@@ -122,7 +122,7 @@ fn group(group: &NodeGroup, plan: Plan, Props { cluster, selection, on_gesture }
 fn heading(Heading { key, value, totals }: &Heading) -> Html {
     html! {
         <p class="group-title">
-            <span title={format!("{key}{value}")}><span>{ key }</span><b>{ value }</b></span>
+            <span title={format!("{key}{value}")}><span>{ key }</span><b><bdi>{ value }</bdi></b></span>
             <small>{ totals }</small>
         </p>
     }

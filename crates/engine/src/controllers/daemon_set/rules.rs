@@ -157,7 +157,7 @@ impl Daemon {
     fn of(set: &Object, store: &Store) -> Option<Daemon> {
         let workload = set.workload()?;
         let key = &set.id.key;
-        let admitted = store.admit_template(key, None, set.template_json());
+        let admitted = store.admit_template(&set.id, key, None, set.template_json());
         let template = admitted.unwrap_or_else(|_| workload.template.clone());
         let mut pod = Pod::new(PodId(0), key.clone(), template, store.now());
         pod.owner = Some(set.id.clone());

@@ -1,12 +1,14 @@
 //! The StatefulSet controller: one pod for each ordinal, with claims of its own.
 
 mod claims;
+mod restore;
 mod roster;
 
 use claims::{claim_id, create_claim, follow_retention, prepare_claims, release_claims};
 use podyard_model::kinds::rollout::UpdateStrategy;
 use podyard_model::kinds::stateful_set::StatefulSet;
 use podyard_model::{Json, Kind, Name, SortedSet, obj};
+pub(super) use restore::restore_claims;
 use roster::Roster;
 
 use super::Wrote;

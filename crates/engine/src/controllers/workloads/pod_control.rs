@@ -149,7 +149,7 @@ impl SyncContext<'_> {
         {
             return Ok(known.clone());
         }
-        let template = self.store.admit_template(key, prefix, source)?;
+        let template = self.store.admit_template(&self.object.id, key, prefix, source)?;
         let metadata = obj! {
             "generateName" => format!("{}-", self.object.name()),
             "ownerReferences" => self.object.as_owner(),
