@@ -29,6 +29,17 @@ test("a playground loads when scrolled to, and notices when it is out of sight",
   await expect(embedded(page).page.locator("body")).toHaveAttribute("data-out-of-sight");
 });
 
+test("a playground that plays goes on when it comes back into sight", async ({ page, host }) => {
+  await host(`<podyard-playground example="host-port-retry-storm"></podyard-playground><div class="gap"></div>`);
+  const podyard = embedded(page);
+  await expect.poll(podyard.now).toBeGreaterThan(0);
+  await page.evaluate(() => scrollTo(0, 3000));
+  await expect(podyard.page.locator("body")).toHaveAttribute("data-out-of-sight");
+  const left = await podyard.now();
+  await page.evaluate(() => scrollTo(0, 0));
+  await expect.poll(podyard.now).toBeGreaterThan(left + 1000);
+});
+
 test("it starts small, grows, resets and leaves no trace @main", async ({ page, host }) => {
   await page.setViewportSize({ width: 700, height: 1400 });
   await host(`<podyard-playground src="pending.yaml" t="end"></podyard-playground>`);

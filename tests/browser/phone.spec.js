@@ -58,6 +58,13 @@ test("on a phone, an edit leaves the nodes in sight", async ({ page, podyard }) 
   await expect(podyard.nodes.first()).toBeInViewport({ ratio: 0.5 });
 });
 
+test("on a phone, a pasted problem opens with its finding in sight", async ({ page, podyard }) => {
+  await page.setViewportSize(PHONE);
+  await podyard.open();
+  await podyard.paste("0/12 nodes are available: 12 Insufficient cpu.");
+  await expect(podyard.inspector.getByText(/fits no node/).first()).toBeInViewport();
+});
+
 test("on a phone, the sheet leaves half the screen to the cards, and keeps its Close", async ({ page, podyard }) => {
   await page.setViewportSize(PHONE);
   await podyard.open("?example=welcome&t=end&select=Pod/default/db-0");

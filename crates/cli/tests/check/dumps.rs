@@ -47,11 +47,15 @@ fn a_replacement_is_as_large_as_the_pods_that_run() {
 }
 
 #[test]
-fn requests_that_are_edited_take_the_place_of_those_that_ran() {
-    let steps = "steps: [kubectl set resources rs web --requests=cpu=1, kubectl delete pod web-1, \
-                 'kubectl get pods -o jsonpath={..cpu}']";
-    let ran = podyard("run -", &(story(steps) + &web_with(&[container("app", "2500m")])));
-    assert!(ran.out.contains("2500m 1") || ran.out.contains("1 2500m"), "{}", ran.out);
+fn an_edit_raises_the_requests_that_ran_and_does_not_lower_them() {
+    for (edited, of_new_pod) in [("1", "2500m"), ("3", "3")] {
+        let steps = format!(
+            "steps: [kubectl set resources rs web --requests=cpu={edited}, kubectl delete pod \
+             web-1 web-2, 'kubectl get pods -o jsonpath={{..requests.cpu}}']"
+        );
+        let ran = podyard("run -", &(story(&steps) + &web_with(&[container("app", "2500m")])));
+        assert_has(&ran.out, &[&format!("{of_new_pod} {of_new_pod}")]);
+    }
 }
 
 #[test]

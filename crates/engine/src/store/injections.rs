@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use podyard_model::pod::{CONTAINER_LISTS, PodSpec};
-use podyard_model::{Json, Ref, SortedMap, obj};
+use podyard_model::{Json, Quantities, Ref, Resources, SortedMap, obj};
 
 use super::Store;
 use crate::{Object, Pod};
@@ -20,7 +20,6 @@ pub(super) struct Injection {
 }
 
 impl Injection {
-    /// A container keeps resources that were edited since.
     fn apply(&self, spec: &mut Json) {
         for list in CONTAINER_LISTS {
             for got in self.got[list].items() {
@@ -28,7 +27,7 @@ impl Injection {
                 let own = spec.each_mut(list).iter_mut().find(|it| it["name"] == got["name"]);
                 match (asked, own) {
                     (None, None) => spec[list].items_mut().push(as_injected(got)),
-                    (Some(asked), Some(own)) if own["resources"] == asked["resources"] => {
+                    (Some(asked), Some(own)) if is_overridden(own, asked, got) => {
                         own.set("resources", &got["resources"]);
                     }
                     _ => {}
@@ -36,6 +35,20 @@ impl Injection {
             }
         }
     }
+}
+
+/// What fills in missing requests leaves stated ones alone. What raises stated ones would raise
+/// any that are lower.
+fn is_overridden(own: &Json, asked: &Json, got: &Json) -> bool {
+    if own["resources"] == asked["resources"] {
+        return true;
+    }
+    let requests = |container: &Json| Quantities::of(container.at("resources.requests")).amounts();
+    !asked.at("resources.requests").is_empty() && !exceeds(&requests(own), &requests(got))
+}
+
+fn exceeds(requests: &Resources, others: &Resources) -> bool {
+    requests.iter().any(|(resource, amount)| amount > others.get(resource))
 }
 
 fn named<'a>(containers: &'a [Json], like: &Json) -> Option<&'a Json> {
@@ -54,8 +67,7 @@ fn as_injected(container: &Json) -> Json {
 }
 
 fn requests_more(pod: &Pod, than: &PodSpec) -> bool {
-    let mut requests = pod.spec().demand.requests.iter();
-    requests.any(|(resource, amount)| amount > than.demand.requests.get(resource))
+    exceeds(&pod.spec().demand.requests, &than.demand.requests)
 }
 
 /// Whether its pods may be of an older template.
