@@ -88,6 +88,9 @@ impl Command {
     }
 }
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// What a terminal shows before each line of a heredoc.
+const HEREDOC_PROMPT: &str = "> ";
 const COMMANDS: usize = 1000;
 const WORDS: usize = 5000;
 const JOINTS: [(&str, Joint); 4] =
@@ -125,8 +128,9 @@ pub fn is_unfinished(text: &str) -> bool {
     parser.read_all().is_err() && parser.wants_more
 }
 
+/// As at a terminal, a carriage return ends a line.
 fn normalised(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The end mark of the first heredoc that a line opens, even if the rest of it does not parse.
@@ -147,8 +151,13 @@ pub fn heredoc_mark(first_line: &str) -> Option<String> {
     None
 }
 
-/// A line that parses as these commands. It has no comment and no prompt.
+/// A text that parses as these commands. It has no comment, and a prompt only where it needs one.
 pub fn print(commands: &[Command]) -> String {
+    let lines = commands.chunk_by(|_, next| next.joint != Joint::NewLine);
+    lines.map(print_line).collect::<Vec<String>>().join("\n")
+}
+
+fn print_line(commands: &[Command]) -> String {
     let mut line = String::new();
     let mut heredocs = String::new();
     for command in commands {
@@ -156,7 +165,7 @@ pub fn print(commands: &[Command]) -> String {
             match JOINTS.iter().find(|(_, joint)| *joint == command.joint) {
                 Some((sign, Joint::Always)) => line += &format!("{sign} "),
                 Some((sign, _)) => line += &format!(" {sign} "),
-                None => line += &format!("{}\n", std::mem::take(&mut heredocs)),
+                None => {}
             }
         }
         line += &command.typed.join(" ");
@@ -168,12 +177,20 @@ pub fn print(commands: &[Command]) -> String {
         }
         if let Some(text) = &command.heredoc {
             let mark = end_mark(text);
-            let line_end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             line += &format!(" <<'{mark}'");
-            heredocs += &format!("\n{text}{line_end}{mark}");
+            heredocs += &format!("\n{}{mark}", heredoc_lines(text));
         }
     }
-    line + &heredocs
+    // Only one prompt is skipped, so this guards a start that would pass for one.
+    let needs_prompt = line.starts_with(BYTE_ORDER_MARK) || Parser::starts_with_prompt(&line);
+    let prompt = if needs_prompt { "$ " } else { "" };
+    format!("{prompt}{line}{heredocs}")
+}
+
+/// With prompts if the text's own start would be taken for one.
+fn heredoc_lines(text: &str) -> String {
+    let prompt = if text.starts_with(HEREDOC_PROMPT) { HEREDOC_PROMPT } else { "" };
+    text.lines().flat_map(|line| [prompt, line, "\n"]).collect()
 }
 
 /// A word that is no line of the text.
@@ -195,6 +212,12 @@ impl Parser<'_> {
     fn of(text: &str) -> Parser<'_> {
         let may_have_roots_prompt = !text.lines().any(starts_with_a_client);
         Parser { rest: text, may_have_roots_prompt, ..Parser::default() }
+    }
+
+    fn starts_with_prompt(line: &str) -> bool {
+        let mut parser = Parser { rest: line, ..Parser::default() };
+        parser.skip_prompt();
+        parser.rest.len() < line.len()
     }
 
     fn read_all(&mut self) -> Result<(), String> {
@@ -318,6 +341,9 @@ impl Parser<'_> {
 
     fn end_line(&mut self) -> Result<(), String> {
         self.end_command();
+        if let Some(redirect) = self.current.redirects.first() {
+            return Err(format!("a command should come before `{}`", redirect.stream.sign()));
+        }
         for awaited in std::mem::take(&mut self.awaited) {
             let text = self.heredoc(&awaited.end_mark)?;
             let command = self.commands.get_mut(awaited.command);
@@ -327,8 +353,7 @@ impl Parser<'_> {
     }
 
     fn heredoc(&mut self, end_mark: &str) -> Result<String, String> {
-        // A heredoc typed at a terminal shows `> ` before each line.
-        let is_prompted = self.rest.starts_with("> ");
+        let is_prompted = self.rest.starts_with(HEREDOC_PROMPT);
         let mut text = String::new();
         for mut line in self.rest.split_inclusive('\n') {
             self.rest = &self.rest[line.len()..];
@@ -439,6 +464,10 @@ mod tests {
             ("a>f 2>&1&&b||c|d", "a > f 2>&1 && b || c | d"),
             ("a <<END-OF-FILE; b\nEOF\nEND-OF-FILE\nc", "a <<'EOF_'; b\nEOF\nEOF_\nc"),
             ("a <<X |\n> x\n> X\nb <<Y\nY", "a <<'EOF' | b <<'EOF'\nx\nEOF\nEOF"),
+            ("a <<X\n> > x\n> y\n> X", "a <<'EOF'\n> > x\n> y\nEOF"),
+            ("a <<X\r\nx\r\r\nX\rb", "a <<'EOF'\nx\n\nEOF\nb"),
+            ("%\ta\nme@host#>f b", "$ % a\n$ me@host# b > f"),
+            (" \u{feff}a", "$ \u{feff}a"),
         ];
         for (typed, printed) in cases {
             let commands = parse(typed).unwrap();
@@ -471,6 +500,7 @@ mod tests {
             ("a -l “b”", "typographic"),
             (&"a;".repeat(2000), "limit of 1000 commands"),
             ("a >", "end of line"),
+            ("> f\na", "before `>`"),
         ];
         for (text, cause) in cases {
             assert!(parse(text).unwrap_err().contains(cause), "{text}");
