@@ -7,6 +7,7 @@ const VERBS: [&str; 14] = [
     "get", "describe", "drain", "adm", "apply", "create", "delete", "logs", "top", "version",
     "cordon", "rollout", "scale", "events",
 ];
+const LONGEST_KEPT: usize = 1000;
 
 /// The command on a line that starts with a prompt or with a program that we know.
 pub(crate) fn command_in(line: &str) -> Option<&str> {
@@ -53,6 +54,7 @@ pub(crate) struct Command {
     pub name: Option<Name>,
     pub namespace: Option<Name>,
     pub is_for_all_namespaces: bool,
+    /// Only its start, since it is searched for each cell of a table.
     pub text: String,
 }
 
@@ -65,7 +67,8 @@ pub(crate) enum Verb {
 
 impl Command {
     pub fn of(text: &str) -> Command {
-        let mut command = Command { text: text.into(), ..Command::default() };
+        let start = text.chars().take(LONGEST_KEPT).collect();
+        let mut command = Command { text: start, ..Command::default() };
         let mut words = text.split('|').next().unwrap_or("").split_whitespace();
         while let Some(word) = words.next() {
             match word.split_once('=').unwrap_or((word, "")) {

@@ -64,6 +64,10 @@ const OF_NO_CONCERN: [&str; 4] =
     ["FailedBinding", "NodeNotReady", "Rebooted", "InvalidDiskCapacity"];
 const UNNAMED_DISK: &str = "supposed-disk";
 const MOST_LINES: usize = 200;
+/// A longer stretch that holds no message is not searched again from each of its lines.
+const MOST_LINES_RETRIED: usize = 20;
+/// How far back an event can end an earlier one's trouble.
+const MOST_REPORTS_ENDED: usize = 200;
 const LONGEST_MESSAGE: usize = 20_000;
 
 pub(crate) fn is_event_row(line: Line) -> bool {
@@ -142,6 +146,10 @@ pub(crate) fn read(
         if of_autoscaler.is_some() {
             return Some(length);
         }
+        if length > MOST_LINES_RETRIED && !is_event_row(first) {
+            paste.skip(first.number, length, Why::NotUnderstood);
+            return Some(length);
+        }
         let (is_warning, reason) = event_reason(first)?;
         if reason == "SuccessfulAttachVolume" {
             end_multi_attach(&text, first.number, paste);
@@ -164,7 +172,9 @@ fn end_multi_attach(event: &str, line: usize, paste: &mut Paste) {
         _ => false,
     };
     if paste.reports.last().is_some_and(is_over) {
-        paste.reports.retain(|report| !is_over(report));
+        let recent =
+            paste.reports.split_off(paste.reports.len().saturating_sub(MOST_REPORTS_ENDED));
+        paste.reports.extend(recent.into_iter().filter(|report| !is_over(report)));
         let passed =
             "the Multi-Attach error has passed. A disk takes a while to leave its old node.";
         paste.skip(line, 0, Why::Passed(passed));

@@ -108,6 +108,11 @@ fn without_colours(text: &str) -> String {
 /// Web pages indent with no-break spaces.
 const SPACES: [char; 2] = [' ', '\u{a0}'];
 
+fn shared_start<'a>(one: &'a str, other: &str) -> &'a str {
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b);
+    &one[..shared.map(|(c, _)| c.len_utf8()).sum()]
+}
+
 /// Takes off what all lines start with, and mends line ends and spaces. Lines keep their numbers.
 pub fn without_margin(text: String) -> String {
     let is_margin = |c: char| SPACES.contains(&c) || c == '\t' || c == '>';
@@ -118,9 +123,7 @@ pub fn without_margin(text: String) -> String {
         if margin.is_empty() {
             break;
         }
-        while !line.starts_with(margin) {
-            margin = &margin[..margin.char_indices().last().map_or(0, |(at, _)| at)];
-        }
+        margin = shared_start(margin, line);
     }
     if margin.is_empty()
         && !text.contains('\r')

@@ -2,7 +2,7 @@
 //! pods name.
 
 use podyard_explain::recorded::{Message, Obstacle};
-use podyard_model::{Json, Kind, Name, obj};
+use podyard_model::{Json, Kind, Name, SortedMap, SortedSet, obj};
 
 use super::families;
 use super::scene::{Id, Scene};
@@ -13,6 +13,11 @@ use crate::thing::{Aspect, Thing};
 
 const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
 const WAITS: &str = "WaitForFirstConsumer";
+const SUPPOSED_VOLUME: &str = "supposed-volume";
+/// A Deployment's pods share their volumes, so each one that is supposed is added to them all.
+const MOST_SUPPOSED_VOLUMES: usize = 8;
+/// For each pod that names no claim.
+const MOST_CLAIMS_SEARCHED: usize = 1000;
 const OF_VOLUMES: [Obstacle; 4] = [
     Obstacle::ClaimUnbound,
     Obstacle::NoVolumeToBind,
@@ -21,24 +26,27 @@ const OF_VOLUMES: [Obstacle; 4] = [
 ];
 
 pub(super) fn suppose(reports: &[Report], scene: &mut Scene) {
+    let mut shown = scene.ids(Kind::PersistentVolumeClaim);
+    shown.truncate(MOST_CLAIMS_SEARCHED);
     for pod in scene.ids_where(&|pod| pod.refusal().is_some()) {
-        follow_message(pod, scene);
+        follow_message(pod, &shown, scene);
     }
     give_a_waiting_claim_a_user(scene);
+    let volumes = volumes_by_claim(scene);
     for user in scene.ids_where(&|thing| thing.kind.runs_pods()) {
         suppose_classes_of_pod(user, scene);
-        let is_missing = |claim: &Name| {
-            Message::read(&scene[user].refusal().unwrap_or_default())
-                .has(&Obstacle::ClaimMissing(claim.clone()))
-        };
+        let message = Message::read(&scene[user].refusal().unwrap_or_default());
         let mut claims = claims_of(&scene[user]);
-        claims.retain(|claim| !is_missing(claim));
+        claims.retain(|claim| !message.has(&Obstacle::ClaimMissing(claim.clone())));
         for claim in claims {
-            suppose_bound(user, &claim, scene);
+            suppose_bound(user, &claim, &volumes, scene);
         }
     }
+    let is_reported = |trouble: &Trouble| reports.iter().any(|report| report.trouble == *trouble);
+    let mut troubles = vec![Trouble::ClassMissing, Trouble::AwaitsConsumer];
+    troubles.retain(is_reported);
     for claim in scene.ids(Kind::PersistentVolumeClaim) {
-        suppose_backing(claim, reports, scene);
+        suppose_backing(claim, &troubles, scene);
     }
 }
 
@@ -48,8 +56,8 @@ pub(super) fn claims_of(user: &Thing) -> Vec<Name> {
 }
 
 pub(super) fn mount(scene: &mut Scene, pod: Id, claim: &str) {
-    let volume =
-        obj! {"name" => "supposed-volume", "persistentVolumeClaim" => obj! {"claimName" => claim}};
+    let Some(name) = free_volume_name(&scene[pod]) else { return };
+    let volume = obj! {"name" => name, "persistentVolumeClaim" => obj! {"claimName" => claim}};
     let is_shared =
         scene[pod].family.as_ref().is_some_and(|family| family.kind == Kind::Deployment);
     if is_shared {
@@ -59,8 +67,17 @@ pub(super) fn mount(scene: &mut Scene, pod: Id, claim: &str) {
     }
 }
 
-/// Gives the pod the claim that its message is about.
-fn follow_message(pod: Id, scene: &mut Scene) {
+fn free_volume_name(pod: &Thing) -> Option<String> {
+    let volumes = pod.pod_spec()["volumes"].items().iter();
+    match volumes.filter(|volume| volume["name"].text().starts_with(SUPPOSED_VOLUME)).count() {
+        0 => Some(SUPPOSED_VOLUME.into()),
+        MOST_SUPPOSED_VOLUMES.. => None,
+        count => Some(format!("{SUPPOSED_VOLUME}-{}", count + 1)),
+    }
+}
+
+/// Gives the pod the claim that its message is about. `shown` are the claims of the text.
+fn follow_message(pod: Id, shown: &[Id], scene: &mut Scene) {
     let message = Message::read(&scene[pod].refusal().unwrap_or_default());
     let mut own = claims_of(&scene[pod]);
     for clause in &message.clauses {
@@ -73,9 +90,8 @@ fn follow_message(pod: Id, scene: &mut Scene) {
     let Some(obstacle) = OF_VOLUMES.iter().find(|obstacle| message.has(obstacle)) else { return };
     let waits = matches!(obstacle, Obstacle::ClaimUnbound | Obstacle::NoVolumeToBind);
     if own.is_empty() && !scene[pod].knows(Aspect::Rules) {
-        let pasted = scene.ids_where(&|it| {
-            it.kind == Kind::PersistentVolumeClaim && (it.phase() != "Bound") == waits
-        });
+        let mut pasted = shown.to_vec();
+        pasted.retain(|id| (scene[*id].phase() != "Bound") == waits);
         let of_this_pod =
             pasted.iter().find(|id| scene[**id].name().ends_with(scene[pod].name().as_str()));
         let name =
@@ -110,7 +126,7 @@ fn follow_message(pod: Id, scene: &mut Scene) {
 fn give_a_waiting_claim_a_user(scene: &mut Scene) {
     let waiting =
         scene.ids_where(&|it| it.kind == Kind::PersistentVolumeClaim && it.phase() == "Pending");
-    let names: Vec<Name> = waiting.iter().map(|id| scene[*id].name()).collect();
+    let names: SortedSet<Name> = waiting.iter().map(|id| scene[*id].name()).collect();
     let is_user = |it: &Thing| {
         claims_of(it).iter().any(|claim| names.contains(claim))
             || it.json["spec"].has("volumeClaimTemplates")
@@ -152,18 +168,25 @@ fn suppose_classes_of_pod(user: Id, scene: &mut Scene) {
     }
 }
 
-fn suppose_bound(user: Id, name: &str, scene: &mut Scene) {
+/// The first volume that is held for each claim. One whose claim is not shown is under "".
+fn volumes_by_claim(scene: &Scene) -> SortedMap<Name, Id> {
+    let mut volumes = SortedMap::new();
+    for volume in scene.ids(Kind::PersistentVolume).into_iter().rev() {
+        let claim = scene[volume].json.at("spec.claimRef.name").name();
+        if !claim.is_empty() || scene[volume].phase() != "Available" {
+            volumes.insert(claim, volume);
+        }
+    }
+    volumes
+}
+
+fn suppose_bound(user: Id, name: &str, volumes: &SortedMap<Name, Id>, scene: &mut Scene) {
     let namespace = scene[user].namespace();
     if scene.find(Kind::PersistentVolumeClaim, Some(&namespace), name).is_some() {
         return;
     }
     let claim = scene.need(Kind::PersistentVolumeClaim, Some(&namespace), name);
-    let is_its = |volume: &Thing| {
-        let owner = volume.json.at("spec.claimRef.name").text();
-        volume.kind == Kind::PersistentVolume
-            && (owner == name || owner.is_empty() && volume.phase() != "Available")
-    };
-    let pasted = scene.ids_where(&is_its).first().map(|id| scene[*id].name());
+    let pasted = volumes.get(name).or(volumes.get("")).map(|id| scene[*id].name());
     let claim = &mut scene[claim].json;
     claim.set(
         "spec.volumeName",
@@ -175,7 +198,7 @@ fn suppose_bound(user: Id, name: &str, scene: &mut Scene) {
 }
 
 /// The volume of a bound claim, or the class of one that is not.
-fn suppose_backing(claim: Id, reports: &[Report], scene: &mut Scene) {
+fn suppose_backing(claim: Id, troubles: &[Trouble], scene: &mut Scene) {
     let Thing { json, totals, .. } = scene[claim].clone();
     if let Some(name) =
         json.at("spec.volumeName").some_name().filter(|_| scene[claim].phase() == "Bound")
@@ -194,16 +217,15 @@ fn suppose_backing(claim: Id, reports: &[Report], scene: &mut Scene) {
         }
         return;
     }
-    let has = |trouble: Trouble| reports.iter().any(|report| report.trouble == trouble);
     let Some(name) = json.at("spec.storageClassName").some_name() else { return };
     if scene[claim].phase() != "Pending"
-        || has(Trouble::ClassMissing)
+        || troubles.contains(&Trouble::ClassMissing)
         || scene.find(Kind::StorageClass, None, &name).is_some()
     {
         return;
     }
     let mode = totals["volumeBindingMode"].some_name();
-    let works = mode.is_none() && has(Trouble::AwaitsConsumer);
+    let works = mode.is_none() && troubles.contains(&Trouble::AwaitsConsumer);
     let class = scene.need(Kind::StorageClass, None, &name);
     scene[class].json.set("provisioner", if works { ANYWHERE } else { NO_PROVISIONER });
     scene[class].json.set("volumeBindingMode", if works { Some(WAITS.into()) } else { mode });

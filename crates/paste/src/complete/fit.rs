@@ -11,6 +11,8 @@ use crate::thing::{Aspect, Source, Thing};
 
 /// Each takes a load of the cluster. Further pods mostly wait for the same reasons.
 const MOST_PODS_FITTED: usize = 6;
+/// Each one that is built makes the next more work.
+const MOST_CLAUSES_ON_A_NODE: usize = 8;
 
 pub(super) fn to_messages(scene: &mut Scene) {
     let mut seen = SortedSet::new();
@@ -154,7 +156,8 @@ impl Site {
 
     /// How ill it suits a clause. `None` if it cannot count for it.
     fn reluctance(&self, obstacle: &Obstacle, scene: &Scene) -> Option<(u8, usize, u8)> {
-        if self.given.iter().any(|given| given == obstacle)
+        if self.given.len() >= MOST_CLAUSES_ON_A_NODE
+            || self.given.iter().any(|given| given == obstacle)
             || !self.fails(obstacle) && !obstacles::can_build(obstacle, &scene[self.node])
         {
             return None;

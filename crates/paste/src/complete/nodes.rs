@@ -9,6 +9,10 @@ use super::{obstacles, pod_rules};
 use crate::thing::{Aspect, ROLE_PREFIX, Source, Thing};
 
 const MOST_FILLERS: i64 = 300;
+/// A few words can stand for hundreds of pods. Past this many things, one pod stands for them all.
+const MOST_THINGS_FILLED: usize = 30_000;
+/// Above any quantity, and far enough from overflow that a few such sums can be added.
+const LARGEST_SUM: i64 = 1 << 60;
 /// Where the text has pods and no word of nodes.
 const USUAL_COUNT: usize = 3;
 
@@ -26,7 +30,10 @@ pub(super) fn add_those_that_pods_name(scene: &mut Scene) {
 pub(super) fn requested_by(pods: &[Id], scene: &Scene) -> Resources {
     let mut sum = Resources::default();
     for view in pods.iter().filter_map(|pod| scene.view_of(*pod)) {
-        sum.add(&view.spec.demand.requests, 1);
+        for (resource, amount) in view.spec.demand.requests.iter() {
+            let total = sum.slot(resource);
+            *total = total.saturating_add(amount).clamp(0, LARGEST_SUM);
+        }
     }
     sum
 }
@@ -57,7 +64,12 @@ pub(super) fn request(container: &mut Json, resource: &str, amount: &str) {
 }
 
 pub(super) fn add_fillers(node: Id, namespace: &str, count: i64, scene: &mut Scene) -> Vec<Id> {
-    (0..count.min(MOST_FILLERS)).map(|_| scene.add_filler(node, namespace)).collect()
+    let is_full = scene.size() >= MOST_THINGS_FILLED;
+    if is_full && count > 1 {
+        scene.suppose("The text counts too many pods to suppose each, so some nodes have fewer.");
+    }
+    let most = if is_full { 1 } else { MOST_FILLERS };
+    (0..count.min(most)).map(|_| scene.add_filler(node, namespace)).collect()
 }
 
 /// Adds what "Allocated resources" has beyond the listed pods: devices, and rows that were cut.

@@ -48,6 +48,8 @@ pub(super) struct Builder {
     unplaced: Vec<Id>,
     siblings: usize,
     blockers: usize,
+    /// Where the search for a sibling's free name starts.
+    next_number: usize,
     replicas: Option<usize>,
 }
 
@@ -67,6 +69,7 @@ impl Builder {
             unplaced,
             siblings,
             blockers: 0,
+            next_number: 0,
             replicas,
         })
     }
@@ -254,7 +257,9 @@ impl Builder {
             "The pods in the way of {} are supposed to be of {which}.",
             scene[self.pod].name()
         ));
-        families::add_sibling(scene, self.pod, revision, self.pods_by_node.len())
+        let number = self.next_number.max(self.pods_by_node.len());
+        self.next_number = number + 1;
+        families::add_sibling(scene, self.pod, revision, number)
     }
 
     fn stranger(

@@ -2,7 +2,7 @@
 
 use podyard_explain::recorded::between;
 use podyard_model::names::check_subdomain;
-use podyard_model::{Json, Kind, Quantities, Quantity, obj, show_amount};
+use podyard_model::{Json, Kind, Order, Quantities, Quantity, obj, show_amount};
 
 use super::nodes;
 use super::scene::{Id, Scene};
@@ -14,6 +14,8 @@ const SECURITY: &str = "violates PodSecurity \"";
 const EXCEEDED: &str = "exceeded quota: ";
 const NO_CLASS: &str = "no PriorityClass with name ";
 const UNSTATED: &str = "failed quota: ";
+/// Each takes a look at every pod.
+const MOST_QUOTAS_MATCHED: usize = 50;
 
 /// Whether the text after "is forbidden: " tells of a refusal that can be brought about.
 pub(crate) fn knows_refusal(why: &str) -> bool {
@@ -26,6 +28,7 @@ pub(super) fn suppose(reports: &[Report], scene: &mut Scene) {
         Trouble::CreationRefused(why) => Some((why, report.subject.as_ref())),
         _ => None,
     });
+    let mut refusing = None;
     // The first is the least likely to be cut off.
     if let Some((why, subject)) = refusals.next() {
         let workload = refused_workload(subject, scene);
@@ -38,7 +41,7 @@ pub(super) fn suppose(reports: &[Report], scene: &mut Scene) {
         } else if let Some(bound) = bound_in(why) {
             suppose_limit_range(&bound, workload, scene);
         } else {
-            suppose_quota(why, workload, scene);
+            refusing = Some(suppose_quota(why, workload, scene));
         }
     }
     for Report { trouble, subject, .. } in reports {
@@ -48,9 +51,16 @@ pub(super) fn suppose(reports: &[Report], scene: &mut Scene) {
             break;
         }
     }
-    for quota in
-        scene.ids_where(&|it| it.kind == Kind::ResourceQuota && it.json["status"].has("used"))
-    {
+    let mut quotas =
+        scene.ids_where(&|it| it.kind == Kind::ResourceQuota && it.json["status"].has("used"));
+    if quotas.len() > MOST_QUOTAS_MATCHED {
+        scene.suppose(format!(
+            "Pods are supposed for the use of only {MOST_QUOTAS_MATCHED} quotas."
+        ));
+        // The quota that refuses the pods matters most.
+        quotas.order_by_key(|quota| Some(*quota) != refusing);
+    }
+    for quota in quotas.into_iter().take(MOST_QUOTAS_MATCHED) {
         match_use(quota, scene);
     }
 }
@@ -197,7 +207,7 @@ fn amounts<'a>(why: &'a str, word: &str) -> Vec<(&'a str, &'a str)> {
     pairs.filter(|(_, amount)| Quantity::parse_text(amount).is_some()).collect()
 }
 
-fn suppose_quota(why: &str, workload: Id, scene: &mut Scene) {
+fn suppose_quota(why: &str, workload: Id, scene: &mut Scene) -> Id {
     let name = between(why, EXCEEDED, ",").or(between(why, UNSTATED, ":"));
     let name = name.filter(|name| check_subdomain(name).is_ok()).unwrap_or("supposed");
     let quota = scene.need(Kind::ResourceQuota, Some(&scene[workload].namespace()), name);
@@ -225,6 +235,7 @@ fn suppose_quota(why: &str, workload: Id, scene: &mut Scene) {
         "The quota {name} and the pods of {} are as the message tells.",
         scene[workload].name()
     ));
+    quota
 }
 
 /// Gives a container the requests and limits that a quota's lines count.
@@ -266,8 +277,8 @@ fn match_use(quota: Id, scene: &mut Scene) {
         let demands = views.iter().map(|view| &view.spec.demand);
         let shown: i64 = demands
             .map(|it| if side == "limits" { &it.limits } else { &it.requests }.get(resource))
-            .sum();
-        match podyard_model::amount_of(resource, used) - shown {
+            .fold(0, i64::saturating_add);
+        match podyard_model::amount_of(resource, used).saturating_sub(shown) {
             ..=0 => {}
             left if resource == "pods" => count = left,
             left => rest.push((line.into(), show_amount(resource, left))),

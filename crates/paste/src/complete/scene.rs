@@ -46,6 +46,10 @@ impl Scene {
         self.things.iter().enumerate().filter(|(_, thing)| !thing.is_dropped)
     }
 
+    pub fn size(&self) -> usize {
+        self.things.len()
+    }
+
     pub fn dropped_manifests(&self) -> Vec<usize> {
         let dropped = self.things.iter().filter(|thing| thing.is_dropped);
         dropped

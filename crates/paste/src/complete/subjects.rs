@@ -53,6 +53,7 @@ pub(super) fn tell_evicted(reports: &[Report], scene: &mut Scene) {
 
 /// Events are in order of time, so of a pod's messages the last counts.
 pub(super) fn tell_unschedulable(reports: &[Report], scene: &mut Scene) {
+    const MOST_CLAUSES: usize = 50;
     let mut unclaimed = None;
     let mut clauses: Vec<&str> = Vec::new();
     for Report { trouble, subject, .. } in reports {
@@ -67,7 +68,9 @@ pub(super) fn tell_unschedulable(reports: &[Report], scene: &mut Scene) {
             (Trouble::Unschedulable(message), _) => {
                 unclaimed = Some((message.clone(), subject.as_ref()))
             }
-            (Trouble::Clause(clause), _) if !clauses.contains(&clause.as_str()) => {
+            (Trouble::Clause(clause), _)
+                if clauses.len() < MOST_CLAUSES && !clauses.contains(&clause.as_str()) =>
+            {
                 clauses.push(clause)
             }
             _ => {}

@@ -61,6 +61,7 @@ pub(crate) fn read(lines: &[Line], command: &Command, paste: &mut Paste) -> Opti
     let length = 1 + lines[1..].iter().take_while(is_row).count();
     let joined = headings.join(" ");
     let told = TELLING_HEADINGS.iter().find(|(heading, _)| joined.contains(heading));
+    let is_of_concern = !is_of_no_concern(&joined);
     let mut rows = lines[1..length].to_vec();
     if length == lines.len() {
         drop_cut_cell(&mut rows);
@@ -73,7 +74,7 @@ pub(crate) fn read(lines: &[Line], command: &Command, paste: &mut Paste) -> Opti
         };
         if let Some(meaning) = meaning_of_row(&line.words()) {
             paste.skip(line.number, 1, Why::Autoscaler(meaning));
-        } else if !is_read && !is_of_no_concern(&joined) {
+        } else if !is_read && is_of_concern {
             paste.skip(line.number, 1, Why::NotUnderstood);
         }
     }
@@ -169,6 +170,10 @@ fn read_row(
 pub(crate) fn age(word: &str) -> Option<Millis> {
     const HOUR: Millis = 60 * MINUTE;
     const DAY: Millis = 24 * HOUR;
+    const LONGEST: usize = 9;
+    if word.len() > LONGEST {
+        return None;
+    }
     let mut total = None;
     for part in word.split_inclusive(|c: char| !c.is_ascii_digit()) {
         let count: u16 = part.strip_suffix(|c: char| c.is_ascii_lowercase())?.parse().ok()?;
@@ -182,7 +187,7 @@ pub(crate) fn age(word: &str) -> Option<Millis> {
         };
         total = Some(total.unwrap_or(0) + Millis::from(count) * unit);
     }
-    total.filter(|_| word.len() < 10)
+    total
 }
 
 /// The two numbers of `1/3`.

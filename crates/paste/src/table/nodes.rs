@@ -23,6 +23,8 @@ const OWN_COLUMNS: [&str; 11] = [
 ];
 
 const MOST_COLUMNS: usize = 64;
+/// In bytes. A heading is read again for each row.
+const LONGEST_HEADING: usize = 2000;
 
 struct Word<'a> {
     /// The column at which it starts.
@@ -119,6 +121,7 @@ pub(super) fn read(
     paste: &mut Paste,
 ) -> bool {
     let row = words(line.text);
+    let heading = heading.filter(|heading| heading.text.len() <= LONGEST_HEADING);
     let headings =
         heading.map(|heading| words(heading.text)).filter(|all| all.len() <= MOST_COLUMNS);
     let by_heading = headings.as_ref().and_then(|headings| {
