@@ -197,7 +197,8 @@ fn heredoc_lines(text: &str) -> String {
 fn end_mark(text: &str) -> String {
     let rivals = text.lines().map(str::trim).filter(|line| line.starts_with("EOF"));
     let longest = rivals.map(str::len).max().unwrap_or(0);
-    format!("{:_<1$}", "EOF", longest + 1)
+    let padding = (longest + 1).saturating_sub("EOF".len());
+    format!("EOF{}", "_".repeat(padding))
 }
 
 fn starts_with_a_client(line: &str) -> bool {
@@ -474,6 +475,12 @@ mod tests {
             assert_eq!(print(&commands), printed);
             assert_eq!(parse(printed).unwrap(), commands);
         }
+    }
+
+    #[test]
+    fn an_end_mark_outgrows_a_line_of_any_length() {
+        let commands = parse(&format!("a <<X\nEOF{}\nX", "_".repeat(70_000))).unwrap();
+        assert!(parse(&print(&commands)) == Ok(commands));
     }
 
     #[test]
