@@ -152,15 +152,16 @@ impl<'a> Parser<'a> {
         let Some(flag) = self.flags.iter().find(|flag| flag.long == name) else {
             return Err(format!("unknown flag: --{name}"));
         };
-        self.take_value(flag, attached, &format!("--{name}"))
+        self.take_value(flag, attached, &|| format!("--{name}"))
     }
 
     /// Reads `Aowide`: switches, then at most one flag with a value.
     fn take_shorts(&mut self, mut letters: &'a str) -> Result<(), String> {
         while let Some(letter) = letters.chars().next() {
-            let spelling = format!("'{letter}' in -{letters}");
+            // Made only for an error, since a copy for each letter is quadratic work.
+            let spelling = move || format!("'{letter}' in -{letters}");
             let Some(flag) = self.flags.iter().find(|flag| flag.short == Some(letter)) else {
-                return Err(format!("unknown shorthand flag: {spelling}"));
+                return Err(format!("unknown shorthand flag: {}", spelling()));
             };
             letters = &letters[letter.len_utf8()..];
             if let Some(value) = letters.strip_prefix('=') {
@@ -178,7 +179,7 @@ impl<'a> Parser<'a> {
         &mut self,
         flag: &'static Flag,
         attached: Option<&'a str>,
-        spelling: &str,
+        spelling: &dyn Fn() -> String,
     ) -> Result<(), String> {
         let may_stand_alone =
             matches!(flag.value, Value::Switch | Value::OptionalText | Value::Unsupported);
@@ -186,7 +187,7 @@ impl<'a> Parser<'a> {
             return self.accept(flag, "true");
         }
         let Some(value) = attached.or_else(|| self.next_word()) else {
-            return Err(format!("flag needs an argument: {spelling}"));
+            return Err(format!("flag needs an argument: {}", spelling()));
         };
         if matches!(flag.value, Value::Text | Value::OptionalText) {
             self.note_text(Slot::Flag(flag), value);

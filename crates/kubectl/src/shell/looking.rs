@@ -52,6 +52,11 @@ mod tests {
     }
 
     #[test]
+    fn a_word_of_very_many_switches_is_read() {
+        assert!(!only_looks(&format!("kubectl delete pods -{}", "A".repeat(1_000_000))));
+    }
+
+    #[test]
     fn changing_writing_and_sleeping_do_more() {
         let lines = [
             "kubectl get nodes && kubectl cordon a",
