@@ -34,7 +34,7 @@ conda_install() {
   }
 }
 
-# The address of its makers' build of a program for this machine.
+# Where on GitHub the makers of a program have their build of a version, for this machine.
 ready_build_of() {
   local processor system=unknown-linux-musl binaryen_system=linux
   processor=$(uname -m)

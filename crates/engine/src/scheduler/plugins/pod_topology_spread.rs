@@ -331,12 +331,17 @@ fn score(
     }
     write_scores(&crowdings, &mut scores[..rated.len()]);
     if rated.len() < nodes.len() {
-        let mut earned = rated.iter().zip(scores.to_vec()).peekable();
-        for (node, score) in nodes.iter().zip(scores) {
-            *score = earned.next_if(|(rated, _)| *rated == node).map_or(0, |(_, earned)| earned);
-        }
+        insert_zeros(&rated, nodes, scores);
     }
     Scored::EveryNode
+}
+
+/// `scores` starts with those of the `rated` nodes. Each moves to its node's place among all.
+fn insert_zeros(rated: &[NodeId], all: &[NodeId], scores: &mut [i64]) {
+    let mut earned = rated.iter().zip(scores.to_vec()).peekable();
+    for (node, score) in all.iter().zip(scores) {
+        *score = earned.next_if(|(rated, _)| *rated == node).map_or(0, |(_, earned)| earned);
+    }
 }
 
 /// What each matching pod weighs. Many domains make it weigh more.
