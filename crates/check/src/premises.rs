@@ -2,7 +2,7 @@
 
 use podyard_engine::Cluster;
 use podyard_explain::words::listed;
-use podyard_model::{GUESSED, Kind, SortedSet};
+use podyard_model::{GUESSED, Kind, SUPPOSED_NODE, SortedSet};
 use podyard_scenario::{Object, Problem, Scenario};
 
 use crate::{Act, Verdict};
@@ -25,7 +25,7 @@ pub fn check_is_askable(scenario: &Scenario) -> Result<(), Problem> {
 
 fn is_supposed_node(Object { kind, json, .. }: &Object) -> bool {
     *kind == Kind::Node
-        && json.at("metadata.name").text().starts_with("supposed-")
+        && json.at("metadata.name").text().starts_with(SUPPOSED_NODE)
         && json.at("metadata.annotations").has(GUESSED)
 }
 

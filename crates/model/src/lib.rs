@@ -49,7 +49,9 @@ pub use kinds::workload::Workload;
 pub use kinds::{Kind, View};
 pub use labels::{ARCH, BETA_REGION, BETA_ZONE, HOSTNAME, INSTANCE_TYPE, Labels, OS, REGION, ZONE};
 pub use node_rule::{NodeRule, NodeTerm, NodeTerms, PreferredNodes};
-pub use normalize::{GUESSED, NOT_REPRODUCED, Normalized, SUPPOSED_LABEL, UNREAD, normalize};
+pub use normalize::{
+    GUESSED, NOT_REPRODUCED, Normalized, SUPPOSED_LABEL, SUPPOSED_NODE, UNREAD, normalize,
+};
 pub use order::{Order, groups};
 pub use quantity::{Notation, Quantity};
 pub use release::{Feature, Features, Origin, Release, Topic, Version, VersionReading};

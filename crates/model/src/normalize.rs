@@ -8,6 +8,9 @@ use crate::{Invalid, Json, Kind, Labels, Parsed, Release};
 /// An annotation that lists what the source of an object, such as a table, did not say.
 pub const GUESSED: &str = "podyard/guessed";
 
+/// How the name of a node starts that a text does not describe at all.
+pub const SUPPOSED_NODE: &str = "supposed-";
+
 /// The label that a pod is supposed to ask for, where a message shows only that it asks for some.
 pub const SUPPOSED_LABEL: &str = "supposed/pool";
 

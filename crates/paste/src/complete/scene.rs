@@ -5,7 +5,7 @@ use std::sync::Arc;
 use podyard_engine::{Setup, World};
 use podyard_kubectl::merge;
 use podyard_model::pod::Template;
-use podyard_model::{Json, Kind, Name, Release, SortedMap, normalize, obj};
+use podyard_model::{Json, Kind, Name, Release, SUPPOSED_NODE, SortedMap, normalize, obj};
 
 use super::validity;
 use crate::describe::owned_by;
@@ -153,7 +153,7 @@ impl Scene {
     }
 
     fn add_numbered_node(&mut self, number: usize) -> Id {
-        self.need(Kind::Node, None, &format!("supposed-{number}"))
+        self.need(Kind::Node, None, &format!("{SUPPOSED_NODE}{number}"))
     }
 
     /// Adds nodes like the first of known size, until there are this many. Gives all of them.
